@@ -1,0 +1,28 @@
+import js from '@eslint/js';
+import globals from 'globals';
+import typescript from 'typescript-eslint';
+
+export default typescript.config(
+  {ignores: ['**/dist', '**/node_modules', '.cache', 'test/**/fixtures']},
+  js.configs.recommended,
+  typescript.configs.strict,
+  {
+    languageOptions: {globals: {...globals.node, ...globals.browser}},
+    rules: {
+      eqeqeq: ['error', 'always', {null: 'ignore'}],
+      'no-eval': 'error',
+      'no-new-func': 'error',
+      '@typescript-eslint/no-dynamic-delete': 'off',
+      '@typescript-eslint/unified-signatures': 'off',
+      '@typescript-eslint/no-unused-vars': ['error', {argsIgnorePattern: '^_', varsIgnorePattern: '^_'}],
+    },
+  },
+  {
+    files: ['src/**/*.ts'],
+    rules: {'@typescript-eslint/explicit-function-return-type': ['error', {allowExpressions: true}]},
+  },
+  {
+    files: ['test/**'],
+    rules: {'@typescript-eslint/no-explicit-any': 'off', '@typescript-eslint/no-non-null-assertion': 'off'},
+  },
+);

@@ -1,0 +1,37 @@
+import type {BackendMemoryInfo} from '../../core/backend.js';
+import {BufferBackend, type StoredBuffer} from '../../core/buffer-backend.js';
+import {type BackendValues, type DataType, type TypedArray, zeroValues} from '../../core/dtypes.js';
+import type {HostTensor} from '../../core/kernel-forms.js';
+import {adopt, type Tensor} from '../../core/tensor.js';
+import type {DataId, TensorInfo} from '../../core/types.js';
+
+/** Plain TypeScript on typed arrays: the reference that the other backends are checked against. */
+export class CpuBackend extends BufferBackend<never, HostTensor> {
+  /** How users' kernels read an input: `backend.data.get(x.dataId).values`. */
+  readonly data = {get: (id: DataId): StoredBuffer<never> => this.buffer(id)};
+
+  override operand({dataId, shape, dtype}: TensorInfo): HostTensor {
+    return {shape, dtype, values: this.peek(dataId) as TypedArray};
+  }
+
+  protected override download(buffer: StoredBuffer<never>): BackendValues {
+    return (buffer.values = zeroValues(buffer.dtype, buffer.size));
+  }
+
+  /** How users' kernels return a tensor. */
+  makeOutput<T extends Tensor>(values: BackendValues, shape: number[], dtype: DataType): T {
+    return adopt(this.makeTensorInfo(shape, dtype, values));
+  }
+
+  override memory(): BackendMemoryInfo {
+    return {
+      unreliable: true,
+      reasons: ['The garbage collector may have freed tensors that were never disposed.'],
+    };
+  }
+}
+
+/** The factory to give to `registerBackend('cpu', …)`. */
+export function createBackend(): CpuBackend {
+  return new CpuBackend();
+}

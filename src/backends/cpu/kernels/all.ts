@@ -1,0 +1,4 @@
+// Written by scripts/write-lists.mjs.
+export * from './filling.js';
+export * from './identity.js';
+export * from './movement.js';

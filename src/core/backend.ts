@@ -1,0 +1,119 @@
+import type {BackendValues, DataType} from './dtypes.js';
+import {fail} from './errors.js';
+import type {Executable, Program} from './program.js';
+import type {Tensor} from './tensor.js';
+import type {DataId, DataToGPUOptions, GPUData, TensorInfo, WebGLData, WebGPUData} from './types.js';
+
+export interface BackendTimingInfo {
+  kernelMs: number | {error: string};
+  getExtraProfileInfo?(): string;
+}
+
+export interface BackendMemoryInfo {
+  unreliable: boolean;
+  reasons?: string[];
+}
+
+/** A buffer's identity also says which backend holds it, which spares each kernel call a lookup. */
+export interface OwnedDataId {
+  owner: KernelBackend;
+}
+
+function missing(method: string): never {
+  return fail(`this backend has no ${method}().`);
+}
+
+/** Holds tensors' data for one device. A buffer lives while its reference count is above zero. */
+export class KernelBackend {
+  /** True of one that works but is slow, such as a GPU in software. It is the default only if no other works. */
+  declare isFallback?: boolean;
+
+  /** Turns a traced program into something faster than its calls one by one. */
+  compile?(program: Program): Executable;
+
+  /** Stores a copy of the values, with one reference. */
+  write(_values: BackendValues, _shape: number[], _dtype: DataType): DataId {
+    return missing('write');
+  }
+
+  /** Takes over a buffer that another backend has given up. */
+  move(_id: DataId, _values: BackendValues, _shape: number[], _dtype: DataType, _refCount: number): void {
+    missing('move');
+  }
+
+  readSync(_id: DataId): BackendValues {
+    return missing('readSync');
+  }
+
+  async read(id: DataId): Promise<BackendValues> {
+    return this.readSync(id);
+  }
+
+  readToGPU(_id: DataId, _options?: DataToGPUOptions): GPUData {
+    return missing('readToGPU');
+  }
+
+  createTensorFromGPUData(_values: WebGLData | WebGPUData, _shape: number[], _dtype: DataType): Tensor {
+    return missing('createTensorFromGPUData');
+  }
+
+  incRef(_id: DataId): void {
+    missing('incRef');
+  }
+
+  refCount(_id: DataId): number {
+    return missing('refCount');
+  }
+
+  /** Drops one reference, or all when forced. Says whether the buffer is gone. */
+  disposeData(_id: DataId, _force?: boolean): boolean {
+    return missing('disposeData');
+  }
+
+  numDataIds(): number {
+    return missing('numDataIds');
+  }
+
+  memory(): BackendMemoryInfo {
+    return {unreliable: false};
+  }
+
+  timerAvailable(): boolean {
+    return true;
+  }
+
+  async time(action: () => void): Promise<BackendTimingInfo> {
+    const start = performance.now();
+    action();
+    return {kernelMs: performance.now() - start};
+  }
+
+  floatPrecision(): 16 | 32 {
+    return 32;
+  }
+
+  /** A number too small to matter at this backend's precision. */
+  epsilon(): number {
+    return this.floatPrecision() === 32 ? 1e-7 : 1e-4;
+  }
+
+  /** Frees the device when the backend is removed. */
+  dispose(): void {
+    // A backend that holds only JavaScript objects has nothing to free.
+  }
+}
+
+/** The backend that holds a buffer. */
+export function ownerOf(id: DataId): KernelBackend {
+  return (id as OwnedDataId).owner;
+}
+
+/** Hands a tensor's buffer, with all its references, to another backend. */
+export function moveData({dataId, shape, dtype}: TensorInfo, backend: KernelBackend): void {
+  const owner = ownerOf(dataId);
+  const values = owner.readSync(dataId);
+  const references = owner.refCount(dataId);
+  owner.disposeData(dataId, true);
+  backend.move(dataId, values, shape, dtype, references);
+  (dataId as OwnedDataId).owner = backend;
+}

@@ -1,0 +1,11 @@
+import {state} from './state.js';
+
+/** Throws an error that starts with the name of the op that the user called, if one is running. */
+export function fail(message: string): never {
+  throw new Error(state.operation ? `${state.operation}: ${message}` : message);
+}
+
+/** The message of whatever was thrown. */
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

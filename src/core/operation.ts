@@ -1,0 +1,26 @@
+import {endScope, startScope} from './scopes.js';
+import {state} from './state.js';
+import {Tensor} from './tensor.js';
+
+/**
+ * Makes a function a public op. Its temporaries are disposed, also when it throws; its errors start with its
+ * name; and if it returns a tensor that it was given, the caller gets a clone that it may dispose.
+ */
+export function op<F extends (...args: never[]) => unknown>(name: string, body: F): F {
+  const wrapped = (...args: never[]): unknown => {
+    const outer = state.operation;
+    const firstNewId = state.nextTensorId;
+    let result: unknown;
+    state.operation ??= name;
+    startScope();
+    try {
+      result = body(...args);
+      if (result instanceof Tensor && result.id < firstNewId) result = result.clone();
+      return result;
+    } finally {
+      endScope(result);
+      state.operation = outer;
+    }
+  };
+  return Object.defineProperty(wrapped, 'name', {value: name}) as F;
+}

@@ -1,0 +1,378 @@
+// Tensors run kernels and kernels make tensors, so the classes and `run` share a file.
+import {backend} from './backend-registry.js';
+import {type OwnedDataId, ownerOf} from './backend.js';
+import type {Attributes, Contract, Each, Inputs, Result} from './contract.js';
+import {Cast, Identity, Reshape} from './contracts.js';
+import {launchKernel} from './dispatch.js';
+import {
+  type BackendValues,
+  type DataType,
+  type DataTypeMap,
+  decodeText,
+  elementBytes,
+  encodeText,
+  type NumericDataType,
+  zeroValues,
+} from './dtypes.js';
+import {fail} from './errors.js';
+import {checkShape, nest, sameShape, showShape, sizeOf, stridesOf} from './shapes.js';
+import {state} from './state.js';
+import {formatValues} from './tensor-format.js';
+import type {
+  ArrayMap,
+  DataId,
+  DataToGPUOptions,
+  GPUData,
+  Rank,
+  ShapeMap,
+  SingleValueMap,
+  TensorInfo,
+} from './types.js';
+
+/** The key of the method that `using` calls; compilers fall back to this one where the engine has none. */
+const DISPOSE: typeof Symbol.dispose = Symbol.dispose ?? Symbol.for('Symbol.dispose');
+
+/** An immutable array of any rank, whose values lie on a backend. */
+export class Tensor<R extends Rank = Rank> implements TensorInfo, Disposable {
+  readonly size: number;
+  /** True once `keep` has exempted it from `tidy`. */
+  kept = false;
+  /** True once disposed. */
+  isDisposed = false;
+  /** What this tensor adds to `memory().numBytes`. */
+  byteCount: number;
+  declare [Symbol.dispose]: () => void;
+
+  /** Takes over one reference to the buffer. Use `tensor()` to make a tensor from values. */
+  constructor(
+    readonly shape: ShapeMap[R],
+    readonly dtype: DataType,
+    public dataId: DataId,
+    readonly id: number = state.nextTensorId++,
+  ) {
+    this.size = sizeOf(shape);
+    state.numBytes += this.byteCount = this.size * elementBytes(dtype);
+    state.numTensors++;
+    if (dtype === 'string') state.numStringTensors++;
+    if (state.scopeStarts.length > 0) state.tracked.push(this);
+  }
+
+  get rank(): number {
+    return this.shape.length;
+  }
+
+  get rankType(): R {
+    return (this.rank < 5 ? `${this.rank}` : 'higher') as R;
+  }
+
+  /** The steps in the flat values along each axis but the last. */
+  get strides(): number[] {
+    return stridesOf(this.shape).slice(0, -1);
+  }
+
+  throwIfDisposed(): void {
+    if (this.isDisposed) fail(`the tensor of shape ${showShape(this.shape)} is disposed.`);
+  }
+
+  /** A copy of the values, flat. It does not block while a GPU works. */
+  async data<D extends DataType = NumericDataType>(): Promise<DataTypeMap[D]> {
+    this.throwIfDisposed();
+    return decoded(await ownerOf(this.dataId).read(this.dataId));
+  }
+
+  /** A copy of the values, flat. */
+  dataSync<D extends DataType = NumericDataType>(): DataTypeMap[D] {
+    this.throwIfDisposed();
+    return decoded(ownerOf(this.dataId).readSync(this.dataId));
+  }
+
+  /** The values as they lie on the GPU. */
+  dataToGPU(options?: DataToGPUOptions): GPUData {
+    this.throwIfDisposed();
+    return ownerOf(this.dataId).readToGPU(this.dataId, options);
+  }
+
+  /** The bytes of the values: of each string, for a tensor of strings. */
+  async bytes(): Promise<Uint8Array[] | Uint8Array> {
+    this.throwIfDisposed();
+    const values = await ownerOf(this.dataId).read(this.dataId);
+    return Array.isArray(values) ? values.map((text) => text.slice()) : new Uint8Array(values.buffer);
+  }
+
+  /** The values as nested arrays. */
+  async array(): Promise<ArrayMap[R]> {
+    return nested(this, await this.data());
+  }
+
+  /** The values as nested arrays. */
+  arraySync(): ArrayMap[R] {
+    return nested(this, this.dataSync());
+  }
+
+  /** A copy of the values that can be changed. */
+  async buffer<D extends DataType = 'float32'>(): Promise<TensorBuffer<R, D>> {
+    return new TensorBuffer(this.shape, this.dtype as D, await this.data<D>());
+  }
+
+  /** A copy of the values that can be changed. */
+  bufferSync<D extends DataType = 'float32'>(): TensorBuffer<R, D> {
+    return new TensorBuffer(this.shape, this.dtype as D, this.dataSync<D>());
+  }
+
+  /** Frees the tensor. Others that share its buffer stay valid. */
+  dispose(): void {
+    if (this.isDisposed) return;
+    this.isDisposed = true;
+    state.numTensors--;
+    state.numBytes -= this.byteCount;
+    if (this.dtype === 'string') state.numStringTensors--;
+    ownerOf(this.dataId).disposeData(this.dataId);
+  }
+
+  [DISPOSE as never](): void {
+    this.dispose();
+  }
+
+  toString(verbose = false): string {
+    const {dtype, rank, shape} = this;
+    const header = verbose ? `\n  dtype: ${dtype}\n  rank: ${rank}\n  shape: [${shape}]\n  values:` : '';
+    return `Tensor${header}\n    ${formatValues(this.dataSync(), shape, dtype)}`;
+  }
+
+  /** Logs the values, and when verbose the dtype and shape. */
+  print(verbose = false): void {
+    console.log(this.toString(verbose));
+  }
+
+  /** A second tensor of the same values, which can be disposed on its own. */
+  clone<T extends Tensor>(this: T): T {
+    return run(Identity, {x: this}, {});
+  }
+
+  /** The values in another dtype. */
+  cast<T extends Tensor>(this: T, dtype: DataType): T;
+  cast<T extends Tensor>(dtype: DataType): T;
+  cast(dtype: DataType): Tensor {
+    return dtype === this.dtype ? this.clone() : run(Cast, {x: this}, {dtype});
+  }
+
+  /** The values in another dtype. */
+  asType<T extends Tensor>(this: T, dtype: DataType): T {
+    return this.cast(dtype);
+  }
+
+  /** The same values in another shape, in which one length may be -1. */
+  reshape<T extends Tensor>(shape: number[]): T {
+    return run(Reshape, {x: this}, {shape});
+  }
+
+  flatten(): Tensor<Rank.R1> {
+    return this.reshape([this.size]);
+  }
+
+  as1D(): Tensor<Rank.R1> {
+    return this.flatten();
+  }
+
+  as2D(...shape: ShapeMap[Rank.R2]): Tensor<Rank.R2> {
+    return this.reshape(shape);
+  }
+
+  as3D(...shape: ShapeMap[Rank.R3]): Tensor<Rank.R3> {
+    return this.reshape(shape);
+  }
+
+  as4D(...shape: ShapeMap[Rank.R4]): Tensor<Rank.R4> {
+    return this.reshape(shape);
+  }
+
+  as5D(...shape: ShapeMap[Rank.R5]): Tensor<Rank.R5> {
+    return this.reshape(shape);
+  }
+
+  /** A variable that starts with these values. */
+  variable(trainable = true, name?: string, dtype?: DataType): Variable<R> {
+    this.throwIfDisposed();
+    const initial = this.cast(dtype ?? this.dtype);
+    try {
+      return new Variable(initial, trainable, name);
+    } finally {
+      initial.dispose();
+    }
+  }
+}
+
+let nextVariableName = 0;
+
+/** A tensor that can take new values. `tidy` never disposes it. */
+export class Variable<R extends Rank = Rank> extends Tensor<R> {
+  /** Counts assignments, so that what was computed from the values can tell when it is stale. */
+  version = 0;
+  name: string;
+
+  constructor(
+    initial: Tensor<R>,
+    public trainable: boolean,
+    name?: string,
+  ) {
+    const variables = state.registeredVariables;
+    if (name && name in variables) fail(`a variable named '${name}' exists already.`);
+    while (!name || name in variables) name = `${nextVariableName++}`;
+    super(initial.shape, initial.dtype, initial.dataId);
+    ownerOf(this.dataId).incRef(this.dataId);
+    this.kept = true;
+    variables[(this.name = name)] = this;
+  }
+
+  /** Takes the values of a tensor of the same shape and dtype. */
+  assign(value: Tensor<R>): void {
+    this.throwIfDisposed();
+    value.throwIfDisposed();
+    if (value.dtype !== this.dtype || !sameShape(value.shape, this.shape)) {
+      fail(
+        `the variable '${this.name}' is ${this.dtype} ${showShape(this.shape)} and cannot take ` +
+          `${value.dtype} ${showShape(value.shape)}.`,
+      );
+    }
+    state.tracer?.willAssign(this);
+    ownerOf(value.dataId).incRef(value.dataId);
+    ownerOf(this.dataId).disposeData(this.dataId);
+    this.dataId = value.dataId;
+    this.version++;
+  }
+
+  override dispose(): void {
+    if (state.registeredVariables[this.name] === this) delete state.registeredVariables[this.name];
+    super.dispose();
+  }
+}
+
+/** Values on the host that can be changed one at a time and then made a tensor. */
+export class TensorBuffer<R extends Rank, D extends DataType = 'float32'> {
+  size: number;
+  shape: ShapeMap[R];
+  strides: number[];
+  values: DataTypeMap[D];
+
+  constructor(
+    shape: ShapeMap[R],
+    public dtype: D,
+    values?: DataTypeMap[D],
+  ) {
+    if (dtype === 'complex64') fail('a buffer cannot be complex64: use one for each part.');
+    this.size = checkShape(shape);
+    this.shape = [...shape];
+    this.strides = stridesOf(shape).slice(0, -1);
+    this.values = values ?? decoded(zeroValues(dtype, this.size));
+    if (this.values.length !== this.size) {
+      fail(`the shape ${showShape(shape)} holds ${this.size} values, but got ${this.values.length}.`);
+    }
+  }
+
+  get rank(): number {
+    return this.shape.length;
+  }
+
+  set(value: SingleValueMap[D], ...location: number[]): void {
+    this.values[this.checkedIndex(location)] = value as never;
+  }
+
+  get(...location: number[]): SingleValueMap[D] {
+    return this.values[this.checkedIndex(location)] as SingleValueMap[D];
+  }
+
+  private checkedIndex(location: number[]): number {
+    const {shape, rank} = this;
+    const fits = (at: number, axis: number): boolean => at >= 0 && at < (shape[axis] ?? 1);
+    if ((rank > 0 && location.length > 0 && location.length !== rank) || !location.every(fits)) {
+      fail(`the location ${showShape(location)} is not in a buffer of shape ${showShape(shape)}.`);
+    }
+    return this.locToIndex(location);
+  }
+
+  locToIndex(location: number[]): number {
+    return location.reduce((index, at, axis) => index + at * (this.strides[axis] ?? 1), 0);
+  }
+
+  indexToLoc(index: number): number[] {
+    return this.shape.map((length, axis) => Math.floor(index / (this.strides[axis] ?? 1)) % length);
+  }
+
+  toTensor(): Tensor<R> {
+    const values: DataTypeMap[DataType] = this.values;
+    return tensorOf(
+      Array.isArray(values) ? Array.from(values, (text) => encodeText(text ?? '')) : values,
+      this.shape,
+      this.dtype,
+    );
+  }
+}
+
+function decoded<D extends DataType>(values: BackendValues): DataTypeMap[D] {
+  return (Array.isArray(values) ? values.map(decodeText) : values) as DataTypeMap[D];
+}
+
+function nested<R extends Rank>({shape, dtype}: Tensor<R>, values: ArrayLike<unknown>): ArrayMap[R] {
+  // A complex tensor reads as pairs along its last axis.
+  const lengths = dtype === 'complex64' ? [...shape.slice(0, -1), 2 * (shape.at(-1) ?? 1)] : shape;
+  return nest(values, lengths) as ArrayMap[R];
+}
+
+/** Wraps a reference to a buffer, which the active backend holds unless it says otherwise. */
+export function adopt<T extends Tensor = Tensor>(info: TensorInfo): T {
+  if (info instanceof Tensor) return info as T;
+  (info.dataId as OwnedDataId).owner ??= backend();
+  return new Tensor(info.shape.slice(), info.dtype, info.dataId) as T;
+}
+
+/** A tensor of a copy of values that are already in the form that backends store. */
+export function tensorOf<T extends Tensor = Tensor>(
+  values: BackendValues,
+  shape: number[],
+  dtype: DataType,
+): T {
+  const tensor = adopt<T>({dataId: backend().write(values, shape, dtype), shape, dtype});
+  if (Array.isArray(values)) {
+    state.numBytes += tensor.byteCount = values.reduce((sum, text) => sum + text.length, 0);
+  }
+  return tensor;
+}
+
+/** Runs a kernel by name on the active backend, and tells the tapes. */
+export function runKernel<T extends Tensor | Tensor[]>(
+  kernelName: string,
+  inputs: Inputs<Tensor>,
+  attrs: Attributes = {},
+): T {
+  const outer = state.operation;
+  state.operation ??= kernelName;
+  try {
+    const launched = (state.launch ?? launchKernel)(kernelName, inputs, attrs);
+    const result = Array.isArray(launched) ? launched.map((info) => adopt(info)) : adopt(launched);
+    if (state.kernelDepth === 0) {
+      for (const tape of state.tapes) tape.record({kernelName, inputs, attrs, outputs: [result].flat()});
+    }
+    return result as T;
+  } finally {
+    state.operation = outer;
+  }
+}
+
+/** Runs a kernel with the inputs and attributes that its contract declares. */
+export function run<I, A, T extends Tensor = Tensor>(
+  contract: Contract<I, A>,
+  inputs: NoInfer<Each<I, Tensor>>,
+  attrs: NoInfer<A>,
+): T;
+export function run<I, A, T extends Tensor = Tensor>(
+  contract: Contract<I, A, true>,
+  inputs: NoInfer<Each<I, Tensor>>,
+  attrs: NoInfer<A>,
+): T[];
+export function run<I, A>(
+  contract: Contract<I, A, boolean>,
+  inputs: Each<I, Tensor>,
+  attrs: A,
+): Result<boolean, Tensor> {
+  return runKernel(contract.name, inputs as Inputs<Tensor>, attrs as Attributes);
+}

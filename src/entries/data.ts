@@ -1,0 +1,2 @@
+// `tenonjs/data`
+export {};

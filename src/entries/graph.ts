@@ -1,0 +1,2 @@
+// `tenonjs/graph`
+export {};

@@ -1,0 +1,2 @@
+// Written by scripts/write-lists.mjs.
+export {};

@@ -1,0 +1,127 @@
+// Runs TensorFlow.js's own tests against an implementation of its public API. See README.md.
+import {fork} from 'node:child_process';
+import {on} from 'node:events';
+import {readdirSync, readFileSync, writeFileSync} from 'node:fs';
+import {createRequire} from 'node:module';
+import {dirname, join, sep} from 'node:path';
+import {parseArgs} from 'node:util';
+import {bundle} from './bundle.mjs';
+import {load, publicNames} from './surface.mjs';
+
+const {values: options} = parseArgs({
+  options: {
+    impl: {type: 'string'},
+    backend: {type: 'string', default: 'cpu'},
+    filter: {type: 'string', default: ''},
+    failures: {type: 'string'},
+    timeout: {type: 'string', default: '60'},
+    'any-wording': {type: 'boolean', default: false},
+    verbose: {type: 'boolean', default: false},
+  },
+});
+const {impl, backend, verbose} = options;
+const filter = new RegExp(options.filter);
+
+function stop(message) {
+  console.error(message);
+  process.exit(2);
+}
+
+if (!impl) stop('Usage: node run.mjs --impl <specifier or path> --backend <name>. See README.md.');
+
+const require = createRequire(join(process.cwd(), sep));
+const root = join(dirname(require.resolve('@tensorflow/tfjs-core/package.json')), 'dist');
+const paths = readdirSync(root, {recursive: true})
+  .filter((path) => path.endsWith('_test.js'))
+  .sort();
+if (paths.length === 0) stop(`No tests in ${root}.`);
+
+const excluded = JSON.parse(readFileSync(new URL('excluded.json', import.meta.url), 'utf8'));
+const setup = {
+  impl,
+  backend,
+  excluded,
+  filter: options.filter,
+  anyWording: options['any-wording'],
+  names: [...publicNames(await load('@tensorflow/tfjs'))],
+  assertions: await bundle(root, join(root, 'test_util.js')),
+};
+
+/** Starts a process that has loaded the implementation. `next()` gives its next message, or why there is none. */
+async function startWorker() {
+  const child = fork(new URL('worker.mjs', import.meta.url), {
+    stdio: ['ignore', verbose ? 1 : 'ignore', 'pipe', 'ipc'],
+  });
+  let stderr = '';
+  child.stderr.on('data', (text) => (stderr = (stderr + text).slice(-2000)));
+  child.on('close', (code, signal) =>
+    child.emit('message', {type: 'lost', detail: `The process ended (${signal ?? code}).\n${stderr}`}),
+  );
+  const messages = on(child, 'message');
+  const next = async () => {
+    const late = () => child.emit('message', {type: 'lost', detail: `No answer in ${options.timeout} s.`});
+    const timer = setTimeout(late, options.timeout * 1000);
+    const [message] = (await messages.next()).value;
+    clearTimeout(timer);
+    return message;
+  };
+  const worker = {next, send: (message) => child.send(message, () => {}), end: () => child.kill('SIGKILL')};
+  worker.send(setup);
+  const {type, detail} = await next();
+  if (type === 'ready') return worker;
+  worker.end();
+  stop(`Cannot start ${impl} on ${backend}. ${detail}`);
+}
+
+const counts = {passed: 0, failed: 0, skipped: 0};
+const failures = [];
+
+function record(file, {name, status, detail}) {
+  counts[status]++;
+  if (status === 'failed')
+    failures.push(`${file}: ${name}\n${detail.slice(0, 2000).replace(/^/gm, '    ')}\n`);
+  if (status === 'failed' || verbose)
+    console.log(`${status} ${file}: ${name}${detail && ` - ${detail.split('\n')[0].slice(0, 160)}`}`);
+}
+
+let worker;
+
+/** Runs one file. After a hang, a crash or a leak, a fresh process takes over the tests that are left. */
+async function runFile(file, code, finished = []) {
+  worker ??= await startWorker();
+  worker.send({file, code, finished});
+  let message, running;
+  while (['start', 'result'].includes((message = await worker.next()).type)) {
+    running = message.type === 'start' ? message : undefined;
+    if (running) continue;
+    finished.push(message.id);
+    record(file, message);
+  }
+  if (message.clean) return;
+  worker.end();
+  worker = undefined;
+  if (message.type === 'lost')
+    record(file, {name: running?.name ?? '(rest of the file)', status: 'failed', detail: message.detail});
+  if (running) await runFile(file, code, [...finished, running.id]);
+  else if (message.type === 'restart') await runFile(file, code, finished);
+}
+
+for (const path of paths) {
+  const file = `core/${path.replaceAll(sep, '/').replace(/_test\.js$/, '')}`;
+  const recordFile = (status, detail) =>
+    filter.test(`${file}: `) && record(file, {name: '(whole file)', status, detail});
+  if (typeof excluded[file] === 'string') {
+    recordFile('skipped', excluded[file]);
+    continue;
+  }
+  const code = await bundle(root, join(root, path)).catch(
+    (error) => void recordFile('failed', error.message),
+  );
+  if (code) await runFile(file, code);
+}
+worker?.end();
+
+if (options.failures) writeFileSync(options.failures, failures.join(''));
+console.log(`${counts.passed} passed, ${counts.failed} failed, ${counts.skipped} skipped`);
+// A run in which nothing passed, as with a mistyped filter, is not a success.
+process.exitCode = counts.failed > 0 || counts.passed === 0 ? 1 : 0;

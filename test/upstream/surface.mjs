@@ -1,0 +1,69 @@
+// Prints the public names of @tensorflow/tfjs that an implementation lacks.
+// Usage: node surface.mjs --impl <specifier or path>
+import {spawnSync} from 'node:child_process';
+import {realpathSync, statSync} from 'node:fs';
+import {fileURLToPath, pathToFileURL} from 'node:url';
+import {parseArgs} from 'node:util';
+
+/** Imports a file or a package, ESM or CommonJS, as a module in the working directory would. */
+export async function load(specifier) {
+  const isFile = statSync(specifier, {throwIfNoEntry: false})?.isFile();
+  const url = isFile ? pathToFileURL(specifier).href : resolvePackage(specifier);
+  const {default: commonJs, ...named} = await import(url);
+  return {...commonJs, ...named};
+}
+
+// A script given with -e resolves from the working directory, with the `import` condition.
+function resolvePackage(specifier) {
+  const script = 'process.stdout.write(import.meta.resolve(process.argv[1]))';
+  const {stdout} = spawnSync(process.execPath, ['--input-type=module', '-e', script, specifier], {
+    encoding: 'utf8',
+  });
+  if (!stdout) throw new Error(`Cannot find ${specifier} from ${process.cwd()}.`);
+  return stdout;
+}
+
+/** Lists a library's names: `add`, `image.resizeBilinear`, `Tensor.prototype.abs`. */
+export function publicNames(tf) {
+  const names = members(tf, '');
+  for (
+    let owner = tf.Tensor?.prototype;
+    owner && owner !== Object.prototype;
+    owner = Object.getPrototypeOf(owner)
+  ) {
+    for (const [name, {value}] of Object.entries(Object.getOwnPropertyDescriptors(owner))) {
+      if (typeof value === 'function' && name !== 'constructor') names.push(`Tensor.prototype.${name}`);
+    }
+  }
+  return new Set(names);
+}
+
+/** The insides of TensorFlow.js's own cpu and webgl backends, which no other implementation can offer. */
+const INTERNAL =
+  /^(shared|gpgpu_util|webgl_util|GPGPUContext|MathBackendCPU|MathBackendWebGL|setWebGLContext)\b/;
+const NOT_API = ['default', '__esModule', 'module.exports', 'length', 'name', 'prototype'];
+
+function members(namespace, prefix) {
+  return Object.getOwnPropertyNames(namespace)
+    .filter((name) => !NOT_API.includes(name) && namespace[name] !== undefined)
+    .flatMap((name) => {
+      const [path, value] = [prefix + name, namespace[name]];
+      // `train` is a class of static methods in TensorFlow.js.
+      return path === 'train' || isPlain(value) ? [path, ...members(value, `${path}.`)] : [path];
+    });
+}
+
+const isPlain = (value) => value !== null && [null, Object.prototype].includes(Object.getPrototypeOf(value));
+
+if (realpathSync(process.argv[1] ?? '.') === fileURLToPath(import.meta.url)) {
+  const {impl} = parseArgs({options: {impl: {type: 'string'}}}).values;
+  if (!impl) throw new Error('Usage: node surface.mjs --impl <specifier or path>');
+  // The implementation is listed first, so that nothing TensorFlow.js patches in is credited to it.
+  const offered = publicNames(await load(impl));
+  const wanted = new Set(
+    [...publicNames(await load('@tensorflow/tfjs'))].filter((name) => !INTERNAL.test(name)),
+  );
+  const missing = [...wanted].filter((name) => !offered.has(name)).sort();
+  for (const name of missing) console.log(name);
+  console.log(`${wanted.size - missing.length} of ${wanted.size} names`);
+}

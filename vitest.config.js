@@ -1,0 +1,19 @@
+import {fileURLToPath} from 'node:url';
+import {defineConfig} from 'vitest/config';
+
+const entries = fileURLToPath(new URL('src/entries/', import.meta.url));
+
+export default defineConfig({
+  cacheDir: '.cache/vite',
+  resolve: {
+    // `tenonjs/backend/cpu/kernels` is `src/entries/backend-cpu-kernels.ts`.
+    alias: [
+      {
+        find: /^tenonjs(?:\/([a-z/-]+))?$/,
+        replacement: '$1',
+        customResolver: (path) => `${entries}${path.replaceAll('/', '-') || 'index'}.ts`,
+      },
+    ],
+  },
+  test: {include: ['test/**/*.test.ts'], testTimeout: 120_000, hookTimeout: 120_000},
+});
