@@ -15,5 +15,10 @@ export default defineConfig({
       },
     ],
   },
-  test: {include: ['test/**/*.test.ts'], testTimeout: 120_000, hookTimeout: 120_000},
+  test: {
+    include: ['test/**/*.test.ts'],
+    setupFiles: ['src/entries/node-platform.ts'],
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
 });

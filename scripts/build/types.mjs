@@ -1,0 +1,24 @@
+// One set of declarations, in CommonJS form, so that `import` and `require` see the same classes.
+import {execFileSync} from 'node:child_process';
+import {readFileSync} from 'node:fs';
+import {createRequire} from 'node:module';
+import {join} from 'node:path';
+import {root, writeOutput} from './entries.mjs';
+
+const REFERENCES = `/// <reference lib="esnext.disposable" />\n/// <reference types="@webgpu/types" />\n`;
+
+/** Writes dist/types. Checking the types is left to `npm run lint`. */
+export function buildTypes(entries, exportsOf) {
+  const compiler = createRequire(import.meta.url).resolve('typescript/bin/tsc');
+  const options = '--noEmit false --noCheck --declaration --emitDeclarationOnly --outDir dist/types';
+  execFileSync(process.execPath, [compiler, ...options.split(' ')], {cwd: root, stdio: 'inherit'});
+  writeOutput('types/package.json', '{"type": "commonjs"}\n');
+  for (const {name, source} of entries) {
+    const path = `types/entries/${name}.d`;
+    writeOutput(`${path}.ts`, REFERENCES + readFileSync(join(root, 'dist', `${path}.ts`), 'utf8'));
+    const withDefault = exportsOf.get(source).includes('default')
+      ? `import entry from './${name}.js';\nexport default entry.default;\n`
+      : '';
+    writeOutput(`${path}.mts`, `export * from './${name}.js';\n${withDefault}`);
+  }
+}
