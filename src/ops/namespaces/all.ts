@@ -1,2 +1,2 @@
 // Written by scripts/write-lists.mjs.
-export {};
+export * as serialization from './serialization.js';
