@@ -1,0 +1,213 @@
+// How a window slides over two or three spatial axes, for convolutions, pools and dilation.
+import {fail} from '../../core/errors.js';
+import {showShape} from '../../core/shapes.js';
+
+/** The padding before and after each of the four axes of the input, in the order of its data format. */
+export type ExplicitPadding = [[number, number], [number, number], [number, number], [number, number]];
+export type Padding = 'valid' | 'same' | number | ExplicitPadding;
+export type RoundingMode = 'floor' | 'round' | 'ceil';
+export type DataFormat = 'NHWC' | 'NCHW' | 'NDHWC' | 'NCDHW';
+
+/** The attributes that all sliding kernels share. A number stands for the same value on each spatial axis. */
+export type WindowAttrs = {
+  strides: number | number[];
+  pad: Padding;
+  dataFormat?: DataFormat;
+  dilations?: number | number[];
+  dimRoundingMode?: RoundingMode;
+};
+
+/**
+ * The arrays have one entry for each spatial axis. On an axis, tap `t` of output `o` reads the input at
+ * `o * stride - padBefore + t * dilation`. A backward kernel has the window of its forward one, so `input`
+ * always means `x`, and `output` means `y` or `dy`.
+ */
+export interface Window {
+  batch: number;
+  inChannels: number;
+  outChannels: number;
+  channelsFirst: boolean;
+  input: number[];
+  output: number[];
+  filter: number[];
+  strides: number[];
+  dilations: number[];
+  padBefore: number[];
+  /** How far the last window reaches past the input. */
+  padAfter: number[];
+  inShape: number[];
+  outShape: number[];
+}
+
+/** A number or a list as one positive whole number for each spatial axis. */
+export function perAxis(value: number | number[], rank: number, name: string): number[] {
+  const list = Array.isArray(value) ? value : new Array<number>(rank).fill(value);
+  if (list.length !== rank || !list.every((entry) => Number.isInteger(entry) && entry > 0)) {
+    fail(`the ${name} must be a positive whole number or ${rank} of them, but got ${JSON.stringify(value)}.`);
+  }
+  return list;
+}
+
+/** Says whether a data format has the channels before the spatial axes. */
+export function isChannelsFirst(dataFormat: string | undefined, rank: number): boolean {
+  const [last, first] = [`N${'DHW'.slice(-rank)}C`, `NC${'DHW'.slice(-rank)}`];
+  if (dataFormat != null && dataFormat !== last && dataFormat !== first) {
+    fail(`the data format must be '${last}' or '${first}', but got '${dataFormat}'.`);
+  }
+  return dataFormat === first;
+}
+
+/** Refuses a rounding mode beside a padding that leaves nothing to round. */
+export function checkRounding(pad: Padding, mode: RoundingMode | undefined): void {
+  if (mode == null) return;
+  if (!['floor', 'round', 'ceil'].includes(mode)) {
+    fail(`dimRoundingMode must be 'floor', 'round' or 'ceil', but got '${mode}'.`);
+  }
+  if (![pad].flat(2).every(Number.isInteger)) {
+    fail(`with dimRoundingMode '${mode}' the padding must be whole numbers, but got ${JSON.stringify(pad)}.`);
+  }
+}
+
+/** The padding before and after each spatial axis, for any padding but 'same'. */
+export function givenPadding(pad: Padding, rank: number, channelsFirst: boolean): number[][] {
+  const amount = pad === 'valid' ? 0 : pad;
+  const first = channelsFirst ? 2 : 1;
+  const pairs: unknown[] = Array.isArray(amount)
+    ? amount.slice(first, first + rank)
+    : new Array(rank).fill([amount, amount]);
+  const isPair = (pair: unknown): pair is number[] =>
+    Array.isArray(pair) && pair.length === 2 && pair.every((side) => Number.isInteger(side) && side >= 0);
+  if (pairs.length === rank && pairs.every(isPair)) return pairs;
+  return fail(
+    `the padding must be 'valid', 'same', a whole number or a pair of them for each axis, but got ${JSON.stringify(pad)}.`,
+  );
+}
+
+/** The window of a filter of spatial size `filter` over a tensor of `inShape`, which by default keeps its channels. */
+export function slideWindow(
+  inShape: number[],
+  filter: number[],
+  attrs: WindowAttrs,
+  outChannels?: number,
+): Window {
+  const rank = filter.length;
+  if (inShape.length !== rank + 2) {
+    fail(`the input must have rank ${rank + 2}, but its shape is ${showShape(inShape)}.`);
+  }
+  perAxis(filter, rank, 'size of the filter');
+  checkRounding(attrs.pad, attrs.dimRoundingMode);
+  const channelsFirst = isChannelsFirst(attrs.dataFormat, rank);
+  const strides = perAxis(attrs.strides, rank, 'strides');
+  const dilations = perAxis(attrs.dilations ?? 1, rank, 'dilations');
+  const given = attrs.pad === 'same' ? undefined : givenPadding(attrs.pad, rank, channelsFirst);
+  const input = channelsFirst ? inShape.slice(2) : inShape.slice(1, -1);
+  const [output, padBefore, padAfter]: number[][] = [[], [], []];
+  input.forEach((length, axis) => {
+    const span = (filter[axis] - 1) * dilations[axis] + 1;
+    const steps = given
+      ? Math[attrs.dimRoundingMode ?? 'trunc'](
+          (length + given[axis][0] + given[axis][1] - span) / strides[axis] + 1,
+        )
+      : Math.ceil(length / strides[axis]);
+    if (steps < 0) {
+      fail(
+        `a filter of size ${showShape(filter)} with dilations ${showShape(dilations)} does not fit ` +
+          `the input ${showShape(inShape)} with padding ${JSON.stringify(attrs.pad)}.`,
+      );
+    }
+    const overhang = Math.max(0, (steps - 1) * strides[axis] + span - length);
+    output[axis] = Math.max(0, steps);
+    padBefore[axis] = given ? given[axis][0] : overhang >> 1;
+    padAfter[axis] = Math.max(0, overhang - padBefore[axis]);
+  });
+  const [batch, inChannels] = [inShape[0], inShape[channelsFirst ? 1 : rank + 1]];
+  outChannels ??= inChannels;
+  const outShape = channelsFirst ? [batch, outChannels, ...output] : [batch, ...output, outChannels];
+  return {
+    batch,
+    inChannels,
+    outChannels,
+    channelsFirst,
+    input,
+    output,
+    filter,
+    strides,
+    dilations,
+    padBefore,
+    padAfter,
+    inShape,
+    outShape,
+  };
+}
+
+function filteredWindow(
+  inShape: number[],
+  filterShape: number[],
+  attrs: WindowAttrs,
+  rank: number,
+  filterRank: number,
+  outChannels: number,
+): Window {
+  if (filterShape.length !== filterRank) {
+    fail(`the filter must have rank ${filterRank}, but its shape is ${showShape(filterShape)}.`);
+  }
+  const window = slideWindow(inShape, filterShape.slice(0, rank), attrs, outChannels);
+  if (window.inChannels !== filterShape[rank]) {
+    fail(
+      `the input has ${window.inChannels} channels but the filter expects ${filterShape[rank]} ` +
+        `(input ${showShape(inShape)}, filter ${showShape(filterShape)}).`,
+    );
+  }
+  return window;
+}
+
+/** The window of a convolution, whose filter is `[...spatial, inChannels, outChannels]`. */
+export function convolutionWindow(
+  inShape: number[],
+  filterShape: number[],
+  attrs: WindowAttrs,
+  rank = inShape.length - 2,
+): Window {
+  return filteredWindow(inShape, filterShape, attrs, rank, rank + 2, filterShape[rank + 1]);
+}
+
+/** The window of a depthwise convolution, whose filter is `[height, width, inChannels, multiplier]`. */
+export function depthwiseWindow(inShape: number[], filterShape: number[], attrs: WindowAttrs): Window {
+  return filteredWindow(inShape, filterShape, attrs, 2, 4, filterShape[2] * filterShape[3]);
+}
+
+/** The window of a greyscale dilation, whose filter is `[height, width, channels]`. Channels are always last. */
+export function dilationWindow(inShape: number[], filterShape: number[], attrs: WindowAttrs): Window {
+  if (isChannelsFirst(attrs.dataFormat, 2)) fail(`the data format must be 'NHWC', but got 'NCHW'.`);
+  return filteredWindow(inShape, filterShape, attrs, 2, 3, filterShape[2]);
+}
+
+/** Pools have no dilations, and those of two axes always have their channels last. */
+export type PoolAttrs = Omit<WindowAttrs, 'dilations'> & {filterSize: number | number[]};
+
+/** The window of a pool. */
+export function poolWindow(inShape: number[], attrs: PoolAttrs, rank = inShape.length - 2): Window {
+  const {filterSize, strides, pad, dimRoundingMode} = attrs;
+  const dataFormat = rank === 3 ? attrs.dataFormat : undefined;
+  return slideWindow(inShape, perAxis(filterSize, rank, 'filter size'), {
+    strides,
+    pad,
+    dimRoundingMode,
+    dataFormat,
+  });
+}
+
+/** The same window with three spatial axes, so that one loop serves both ranks. The shapes stay as they are. */
+export function withThreeAxes(window: Window): Window {
+  if (window.input.length === 3) return window;
+  return {
+    ...window,
+    input: [1, ...window.input],
+    output: [1, ...window.output],
+    filter: [1, ...window.filter],
+    strides: [1, ...window.strides],
+    dilations: [1, ...window.dilations],
+    padBefore: [0, ...window.padBefore],
+    padAfter: [0, ...window.padAfter],
+  };
+}

@@ -1,0 +1,55 @@
+// Padding takes no part in a pool. An average is over the taps inside the input, and 0 if there are none.
+// A maximum is the first tap greater than the lowest value of the dtype (-Infinity, -2^31 or false) and than all
+// taps before it, so NaN is ignored. Where there is none it is that lowest value, has the index -1 and no gradient.
+import {type Contract, kernel, like, multiKernel} from '../core/contract.js';
+import type {UnaryInputs} from '../core/contracts.js';
+import type {DataType} from '../core/dtypes.js';
+import type {Spec, TensorInfo} from '../core/types.js';
+import {requireDataType, requireShape} from './checks.js';
+import {type PoolAttrs, poolWindow} from './geometry/window.js';
+
+export type Pooling = Contract<UnaryInputs, PoolAttrs>;
+export type AvgPoolGradInputs = {dy: TensorInfo; input: TensorInfo};
+export type MaxPoolGradInputs = AvgPoolGradInputs & {output?: TensorInfo};
+
+/** Where the search for a maximum starts. */
+export function lowestValue(dtype: DataType): number {
+  return dtype === 'float32' ? -Infinity : dtype === 'int32' ? -(2 ** 31) : 0;
+}
+
+function pooling(name: string, rank: number, dtype?: DataType): Pooling {
+  return kernel(name, ({x}, attrs): Spec => {
+    if (dtype) requireDataType(dtype, {x});
+    return {shape: poolWindow(x.shape, attrs, rank).outShape, dtype: x.dtype};
+  });
+}
+
+function poolingGrad<I extends AvgPoolGradInputs>(name: string, rank: number): Contract<I, PoolAttrs> {
+  return kernel<I, PoolAttrs>(name, ({dy, input}, attrs) => {
+    requireDataType('float32', {dy, input});
+    requireShape(dy, poolWindow(input.shape, attrs, rank).outShape, 'dy');
+    return like(input);
+  });
+}
+
+export const MaxPool = pooling('MaxPool', 2);
+export const MaxPool3D = pooling('MaxPool3D', 3);
+export const AvgPool = pooling('AvgPool', 2, 'float32');
+export const AvgPool3D = pooling('AvgPool3D', 3, 'float32');
+
+export const MaxPoolGrad = poolingGrad<MaxPoolGradInputs>('MaxPoolGrad', 2);
+export const MaxPool3DGrad = poolingGrad<MaxPoolGradInputs>('MaxPool3DGrad', 3);
+export const AvgPoolGrad = poolingGrad<AvgPoolGradInputs>('AvgPoolGrad', 2);
+export const AvgPool3DGrad = poolingGrad<AvgPoolGradInputs>('AvgPool3DGrad', 3);
+
+/** The maxima, and the flat index of each in its image or, with `includeBatchInIndex`, in all of `x`. */
+export const MaxPoolWithArgmax = multiKernel<UnaryInputs, PoolAttrs & {includeBatchInIndex?: boolean}>(
+  'MaxPoolWithArgmax',
+  ({x}, attrs) => {
+    const shape = poolWindow(x.shape, attrs, 2).outShape;
+    return [
+      {shape, dtype: x.dtype},
+      {shape, dtype: 'int32'},
+    ];
+  },
+);
