@@ -1,10 +1,90 @@
-import {Add} from '../core/contracts.js';
-import {toMatchingTensors} from '../core/conversion.js';
+import type {Contract, NoAttributes} from '../core/contract.js';
+import {Add, type BinaryInputs} from '../core/contracts.js';
+import {asDataType, toMatchingTensors, toTensor, toTensors} from '../core/conversion.js';
 import {op} from '../core/operation.js';
 import {run, type Tensor} from '../core/tensor.js';
-import type {TensorLike} from '../core/types.js';
+import type {Rank, TensorLike} from '../core/types.js';
+import {
+  AddN,
+  Atan2,
+  BitwiseAnd,
+  FloorDiv,
+  Maximum,
+  Minimum,
+  Mod,
+  Multiply,
+  Pow,
+  RealDiv,
+  SquaredDifference,
+  Sub,
+} from '../kernels/arithmetic.js';
+import {type BinaryOp, binaryOp} from './arguments/elementwise.js';
+import {ones, zeros} from './filling.js';
+import {equal, where} from './logic.js';
+
+/** A binary op that takes bools as the integers 0 and 1. */
+function countingOp(name: string, contract: Contract<BinaryInputs, NoAttributes>): BinaryOp {
+  return op<BinaryOp>(name, (left, right) => {
+    const {a, b} = toMatchingTensors(left, right);
+    const dtype = a.dtype === 'bool' ? 'int32' : a.dtype;
+    return run(contract, {a: asDataType(a, dtype), b: asDataType(b, dtype)}, {});
+  });
+}
 
 /** `a + b`, broadcast. */
-export const add = op('add', <T extends Tensor>(a: Tensor | TensorLike, b: Tensor | TensorLike): T =>
-  run(Add, toMatchingTensors(a, b), {}),
+export const add = binaryOp('add', Add);
+
+/** `a - b`, broadcast. */
+export const sub = binaryOp('sub', Sub);
+
+/** `a * b`, broadcast. */
+export const mul = binaryOp('mul', Multiply);
+
+/** `a / b`, broadcast. Two int32 tensors divide as in `floorDiv`. */
+export const div = op('div', <T extends Tensor>(a: Tensor | TensorLike, b: Tensor | TensorLike): T => {
+  const inputs = toMatchingTensors(a, b);
+  return run(inputs.a.dtype === 'int32' ? FloorDiv : RealDiv, inputs, {});
+});
+
+/** `a / b`, broadcast, and 0 where `b` is 0. */
+export const divNoNan = op(
+  'divNoNan',
+  <T extends Tensor>(a: Tensor | TensorLike, b: Tensor | TensorLike): T => {
+    const {a: dividend, b: divisor} = toMatchingTensors(a, b);
+    const isZero = equal(divisor, zeros([], divisor.dtype));
+    // Dividing by 1 in place of 0 keeps NaN out of the gradient too.
+    const quotient = div(dividend, where(isZero, ones([], divisor.dtype), divisor));
+    return where(isZero, zeros([], quotient.dtype), quotient) as T;
+  },
+);
+
+/** `a / b` rounded down, broadcast. An integer divided by 0 gives 0. */
+export const floorDiv = countingOp('floorDiv', FloorDiv);
+
+/** The remainder of `floorDiv`, which has the sign of `b`. */
+export const mod = binaryOp('mod', Mod);
+
+/** `base ** exp`, broadcast. */
+export const pow = binaryOp('pow', Pow);
+
+/** The angle of the point whose y is `a` and whose x is `b`, broadcast. */
+export const atan2 = binaryOp('atan2', Atan2);
+
+/** The greater of `a` and `b`, broadcast, or NaN if either is. */
+export const maximum = countingOp('maximum', Maximum);
+
+/** The lesser of `a` and `b`, broadcast, or NaN if either is. */
+export const minimum = countingOp('minimum', Minimum);
+
+/** `(a - b) ** 2`, broadcast. */
+export const squaredDifference = binaryOp('squaredDifference', SquaredDifference);
+
+/** The bits that two int32 tensors have in common, broadcast. */
+export const bitwiseAnd = op('bitwiseAnd', <R extends Rank>(x: Tensor, y: Tensor): Tensor<R> =>
+  run(BitwiseAnd, {a: toTensor(x, 'x'), b: toTensor(y, 'y')}, {}),
+);
+
+/** The sum of tensors of one shape and dtype. */
+export const addN = op('addN', <T extends Tensor>(tensors: (T | TensorLike)[]): T =>
+  run(AddN, toTensors(tensors, 'tensors'), {}),
 );

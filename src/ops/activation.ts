@@ -1,0 +1,63 @@
+import {toTensor} from '../core/conversion.js';
+import {op} from '../core/operation.js';
+import {run, type Tensor} from '../core/tensor.js';
+import type {TensorLike} from '../core/types.js';
+import {
+  ClipByValue,
+  Elu,
+  LeakyRelu,
+  Prelu,
+  Relu,
+  Relu6,
+  Selu,
+  Sigmoid,
+  Softplus,
+  Step,
+} from '../kernels/activation.js';
+import {unaryOp} from './arguments/elementwise.js';
+import {neg} from './math.js';
+
+/** `max(x, 0)`. */
+export const relu = unaryOp('relu', Relu);
+
+/** `min(max(x, 0), 6)`. */
+export const relu6 = unaryOp('relu6', Relu6);
+
+/** `x` where it is positive, and `exp(x) - 1` elsewhere. */
+export const elu = unaryOp('elu', Elu, 'float32');
+
+/** `elu`, scaled so that it keeps a mean of 0 and a variance of 1. */
+export const selu = unaryOp('selu', Selu);
+
+/** `1 / (1 + exp(-x))`. */
+export const sigmoid = unaryOp('sigmoid', Sigmoid, 'float32');
+
+/** `log(1 + exp(x))`. */
+export const softplus = unaryOp('softplus', Softplus);
+
+/** `log(sigmoid(x))`, precise for large `|x|`. */
+export const logSigmoid = op('logSigmoid', <T extends Tensor>(x: T | TensorLike): T =>
+  neg(softplus(neg(toTensor(x, 'x')))),
+);
+
+/** `x` where it is positive, and `alpha * x` elsewhere. */
+export const leakyRelu = op('leakyRelu', <T extends Tensor>(x: T | TensorLike, alpha: number = 0.2): T =>
+  run(LeakyRelu, {x: toTensor(x, 'x')}, {alpha}),
+);
+
+/** `leakyRelu` with a tensor of slopes, broadcast. */
+export const prelu = op('prelu', <T extends Tensor>(x: T | TensorLike, alpha: T | TensorLike): T =>
+  run(Prelu, {x: toTensor(x, 'x'), alpha: toTensor(alpha, 'alpha')}, {}),
+);
+
+/** 1 where `x` is positive, and `alpha` elsewhere. NaN stays NaN. */
+export const step = op('step', <T extends Tensor>(x: T | TensorLike, alpha: number = 0): T =>
+  run(Step, {x: toTensor(x, 'x')}, {alpha}),
+);
+
+/** Brings each element within the bounds. NaN stays NaN. */
+export const clipByValue = op(
+  'clipByValue',
+  <T extends Tensor>(x: T | TensorLike, clipValueMin: number, clipValueMax: number): T =>
+    run(ClipByValue, {x: toTensor(x, 'x')}, {clipValueMin, clipValueMax}),
+);

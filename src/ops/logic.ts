@@ -1,0 +1,76 @@
+import type {Contract, NoAttributes} from '../core/contract.js';
+import type {BinaryInputs} from '../core/contracts.js';
+import {toMatchingTensors, toTensor} from '../core/conversion.js';
+import {op} from '../core/operation.js';
+import {run, type Tensor} from '../core/tensor.js';
+import type {TensorLike} from '../core/types.js';
+import {
+  Equal,
+  Greater,
+  GreaterEqual,
+  IsFinite,
+  IsInf,
+  IsNan,
+  Less,
+  LessEqual,
+  LogicalAnd,
+  LogicalNot,
+  LogicalOr,
+  NotEqual,
+  Select,
+} from '../kernels/logic.js';
+import {type BinaryOp, binaryOp, unaryOp} from './arguments/elementwise.js';
+
+function logicalOp(name: string, contract: Contract<BinaryInputs, NoAttributes>): BinaryOp {
+  return op<BinaryOp>(name, (a, b) =>
+    run(contract, {a: toTensor(a, 'a', 'bool'), b: toTensor(b, 'b', 'bool')}, {}),
+  );
+}
+
+/** `a === b`, broadcast. */
+export const equal = binaryOp('equal', Equal);
+
+/** `a !== b`, broadcast. */
+export const notEqual = binaryOp('notEqual', NotEqual);
+
+/** `a < b`, broadcast. Strings are ordered by their bytes. */
+export const less = binaryOp('less', Less);
+
+/** `a <= b`, broadcast. */
+export const lessEqual = binaryOp('lessEqual', LessEqual);
+
+/** `a > b`, broadcast. */
+export const greater = binaryOp('greater', Greater);
+
+/** `a >= b`, broadcast. */
+export const greaterEqual = binaryOp('greaterEqual', GreaterEqual);
+
+/** `a && b` of bool tensors, broadcast. */
+export const logicalAnd = logicalOp('logicalAnd', LogicalAnd);
+
+/** `a || b` of bool tensors, broadcast. */
+export const logicalOr = logicalOp('logicalOr', LogicalOr);
+
+/** Where exactly one of two bool tensors holds, broadcast. */
+export const logicalXor = logicalOp('logicalXor', NotEqual);
+
+/** `!x` of a bool tensor. */
+export const logicalNot = unaryOp('logicalNot', LogicalNot, 'bool');
+
+/** Which elements are NaN. */
+export const isNaN = unaryOp('isNaN', IsNan);
+
+/** Which elements are infinite. */
+export const isInf = unaryOp('isInf', IsInf);
+
+/** Which elements are neither infinite nor NaN. */
+export const isFinite = unaryOp('isFinite', IsFinite);
+
+/** `a` where the condition holds and `b` elsewhere, all three broadcast. */
+export const where = op(
+  'where',
+  <T extends Tensor>(condition: Tensor | TensorLike, a: T | TensorLike, b: T | TensorLike): T => {
+    const {a: t, b: e} = toMatchingTensors(a, b);
+    return run(Select, {condition: toTensor(condition, 'condition', 'bool'), t, e}, {});
+  },
+);
