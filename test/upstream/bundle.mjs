@@ -1,9 +1,7 @@
 // Bundles one upstream test file. Only test code gets in: every other import is left as
 // `require('core/<module>')`, which worker.mjs answers from the implementation.
 import {dirname, join, relative, sep} from 'node:path';
-import {load} from './surface.mjs';
-
-const {build} = await load('esbuild');
+import {build} from 'esbuild';
 
 /** Upstream modules that hold assertions, fixtures or constant tables. */
 const TEST_SUPPORT = [/_test$/, /^core\/(image_)?test_util$/];

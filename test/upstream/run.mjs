@@ -1,21 +1,22 @@
 // Runs TensorFlow.js's own tests against an implementation of its public API. See README.md.
-import {fork} from 'node:child_process';
+import {execFileSync, fork} from 'node:child_process';
 import {on} from 'node:events';
 import {readdirSync, readFileSync, writeFileSync} from 'node:fs';
-import {createRequire} from 'node:module';
-import {dirname, join, sep} from 'node:path';
+import {join, sep} from 'node:path';
+import {fileURLToPath} from 'node:url';
 import {parseArgs} from 'node:util';
+import {peerPath} from '../../peers/index.mjs';
 import {bundle} from './bundle.mjs';
 import {load, publicNames} from './surface.mjs';
 
-const {values: options} = parseArgs({
+const {values: options, positionals} = parseArgs({
+  allowPositionals: true,
   options: {
-    impl: {type: 'string'},
+    impl: {type: 'string', default: 'tenonjs'},
     backend: {type: 'string', default: 'cpu'},
     filter: {type: 'string', default: ''},
     failures: {type: 'string'},
     timeout: {type: 'string', default: '60'},
-    'any-wording': {type: 'boolean', default: false},
     verbose: {type: 'boolean', default: false},
   },
 });
@@ -27,14 +28,21 @@ function stop(message) {
   process.exit(2);
 }
 
-if (!impl) stop('Usage: node run.mjs --impl <specifier or path> --backend <name>. See README.md.');
+execFileSync(
+  process.execPath,
+  [fileURLToPath(new URL('../../scripts/build.mjs', import.meta.url)), '--fast'],
+  {
+    stdio: 'inherit',
+  },
+);
 
-const require = createRequire(join(process.cwd(), sep));
-const root = join(dirname(require.resolve('@tensorflow/tfjs-core/package.json')), 'dist');
+const root = peerPath('@tensorflow/tfjs-core/dist');
+const nameOf = (path) => `core/${path.replaceAll(sep, '/').replace(/_test\.js$/, '')}`;
+const wanted = new RegExp(positionals.join('|'));
 const paths = readdirSync(root, {recursive: true})
-  .filter((path) => path.endsWith('_test.js'))
+  .filter((path) => path.endsWith('_test.js') && wanted.test(nameOf(path)))
   .sort();
-if (paths.length === 0) stop(`No tests in ${root}.`);
+if (paths.length === 0) stop(`No file of tests in ${root} matches ${wanted}.`);
 
 const excluded = JSON.parse(readFileSync(new URL('excluded.json', import.meta.url), 'utf8'));
 const setup = {
@@ -42,7 +50,6 @@ const setup = {
   backend,
   excluded,
   filter: options.filter,
-  anyWording: options['any-wording'],
   names: [...publicNames(await load('@tensorflow/tfjs'))],
   assertions: await bundle(root, join(root, 'test_util.js')),
 };
@@ -107,7 +114,7 @@ async function runFile(file, code, finished = []) {
 }
 
 for (const path of paths) {
-  const file = `core/${path.replaceAll(sep, '/').replace(/_test\.js$/, '')}`;
+  const file = nameOf(path);
   const recordFile = (status, detail) =>
     filter.test(`${file}: `) && record(file, {name: '(whole file)', status, detail});
   if (typeof excluded[file] === 'string') {

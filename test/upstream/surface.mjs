@@ -1,26 +1,13 @@
-// Prints the public names of @tensorflow/tfjs that an implementation lacks.
-// Usage: node surface.mjs --impl <specifier or path>
-import {spawnSync} from 'node:child_process';
-import {realpathSync, statSync} from 'node:fs';
-import {fileURLToPath, pathToFileURL} from 'node:url';
+// Prints the public names of @tensorflow/tfjs that an implementation lacks, and fails if there are any.
+// Usage: node test/upstream/surface.mjs [--impl <package>]
+import {realpathSync} from 'node:fs';
+import {fileURLToPath} from 'node:url';
 import {parseArgs} from 'node:util';
+import {requirePeer} from '../../peers/index.mjs';
 
-/** Imports a file or a package, ESM or CommonJS, as a module in the working directory would. */
-export async function load(specifier) {
-  const isFile = statSync(specifier, {throwIfNoEntry: false})?.isFile();
-  const url = isFile ? pathToFileURL(specifier).href : resolvePackage(specifier);
-  const {default: commonJs, ...named} = await import(url);
-  return {...commonJs, ...named};
-}
-
-// A script given with -e resolves from the working directory, with the `import` condition.
-function resolvePackage(specifier) {
-  const script = 'process.stdout.write(import.meta.resolve(process.argv[1]))';
-  const {stdout} = spawnSync(process.execPath, ['--input-type=module', '-e', script, specifier], {
-    encoding: 'utf8',
-  });
-  if (!stdout) throw new Error(`Cannot find ${specifier} from ${process.cwd()}.`);
-  return stdout;
+/** Loads one of Tenon's entries, as built, or a peer. */
+export async function load(name) {
+  return /^tenonjs\b/.test(name) ? {...(await import(name))} : requirePeer(name);
 }
 
 /** Lists a library's names: `add`, `image.resizeBilinear`, `Tensor.prototype.abs`. */
@@ -56,8 +43,7 @@ function members(namespace, prefix) {
 const isPlain = (value) => value !== null && [null, Object.prototype].includes(Object.getPrototypeOf(value));
 
 if (realpathSync(process.argv[1] ?? '.') === fileURLToPath(import.meta.url)) {
-  const {impl} = parseArgs({options: {impl: {type: 'string'}}}).values;
-  if (!impl) throw new Error('Usage: node surface.mjs --impl <specifier or path>');
+  const {impl} = parseArgs({options: {impl: {type: 'string', default: 'tenonjs'}}}).values;
   // The implementation is listed first, so that nothing TensorFlow.js patches in is credited to it.
   const offered = publicNames(await load(impl));
   const wanted = new Set(
@@ -66,4 +52,5 @@ if (realpathSync(process.argv[1] ?? '.') === fileURLToPath(import.meta.url)) {
   const missing = [...wanted].filter((name) => !offered.has(name)).sort();
   for (const name of missing) console.log(name);
   console.log(`${wanted.size - missing.length} of ${wanted.size} names`);
+  process.exitCode = missing.length > 0 ? 1 : 0;
 }

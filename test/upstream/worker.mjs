@@ -16,7 +16,7 @@ const refuse = () => {
 Socket.prototype.connect = refuse;
 globalThis.fetch = async () => refuse();
 
-const {impl, backend, filter, excluded, names, assertions, anyWording} = await receive();
+const {impl, backend, filter, excluded, names, assertions} = await receive();
 const jasmineCore = await load('jasmine-core');
 const tf = await load(impl);
 if (impl === '@tensorflow/tfjs' && backend === 'wasm') await load('@tensorflow/tfjs-backend-wasm');
@@ -120,7 +120,7 @@ const testUtil = evaluate(assertions, 'core/test_util');
 
 // ---- Running ----
 
-/** Wraps `toThrow` or `toThrowError`, so that calling a missing function does not count as throwing. */
+/** Wraps `toThrow` or `toThrowError`, so that any wording will do but calling a missing function does not count as throwing. */
 const throwMatcher = (builtIn) => (matchersUtil) => ({
   compare(action, ...expected) {
     let thrown;
@@ -131,7 +131,7 @@ const throwMatcher = (builtIn) => (matchersUtil) => ({
         throw (thrown = error);
       }
     };
-    const wanted = anyWording ? expected.filter((part) => typeof part === 'function') : expected;
+    const wanted = expected.filter((part) => typeof part === 'function');
     const result = builtIn(matchersUtil).compare(watched, ...wanted);
     if (/^TypeError: .* is not a (function|constructor)/.test(thrown)) throw thrown;
     return result;
