@@ -17,8 +17,35 @@ export type Result<Many extends boolean, T> = Many extends true ? T[] : T;
 /** What a shape rule returns when the shapes of the outputs depend on the values of the inputs. */
 export const dynamic = 'dynamic';
 
+/**
+ * The part that a kernel plays in the compiler's rewrites, which read its inputs and attributes under the names
+ * that the kernel given here has in TensorFlow.js.
+ */
+export type Role =
+  /** Add, Sub, Multiply, RealDiv. */
+  | 'add'
+  | 'subtract'
+  | 'multiply'
+  | 'divide'
+  /** Conv2D, DepthwiseConv2dNative, Conv2DBackpropInput, BatchMatMul. */
+  | 'convolution'
+  | 'depthwise'
+  | 'transposedConvolution'
+  | 'matMul'
+  /** Sum and the like, with `axis` and `keepDims`. */
+  | 'reduce'
+  /** Transpose, PadV2, Concat, SplitV, Slice, SpaceToBatchND, BatchToSpaceND. */
+  | 'transpose'
+  | 'pad'
+  | 'concat'
+  | 'split'
+  | 'slice'
+  | 'spaceToBatch'
+  | 'batchToSpace';
+
 /** Facts about a kernel that hold on every backend. */
 export interface Traits {
+  role?: Role;
   /** Which of `string` and `complex64` the inputs may be. They are refused otherwise. */
   accepts?: DataType[];
   /** Each output element depends only on the broadcast inputs at its own place. */

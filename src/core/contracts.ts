@@ -1,5 +1,5 @@
 // The contracts that core itself runs. All others are in `kernels/`.
-import {type Contract, kernel, like, type NoAttributes} from './contract.js';
+import {type Contract, kernel, like, type NoAttributes, type Role, type Traits} from './contract.js';
 import {type DataType, isDataType} from './dtypes.js';
 import {fail} from './errors.js';
 import {broadcastShapes, resolveShape} from './shapes.js';
@@ -49,7 +49,12 @@ export const Cast = kernel<UnaryInputs, {dtype: DataType}>(
   {elementwise: true, accepts: EVERY_DTYPE},
 );
 
-export const Add = binaryKernel('Add', ['complex64']);
+/** The contract with a part to play in the compiler's rewrites. */
+export function withRole<C extends Traits>(role: Role, contract: C): C {
+  return {...contract, role};
+}
+
+export const Add = withRole('add', binaryKernel('Add', ['complex64']));
 
 export const Fill = kernel<Record<never, never>, {shape: number[]; value: number | string; dtype?: DataType}>(
   'Fill',

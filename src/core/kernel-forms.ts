@@ -62,9 +62,15 @@ type Compute = (
   outputs: Spec[] | typeof dynamic,
 ) => TensorInfo[];
 
+/** Marks a config's `kernelFunc` as doing what its contract says, so that the compiler may trace and fuse it. */
+export function ownKernel<Config extends KernelConfig>(config: Config): Config {
+  config.kernelFunc.contract = config.contract;
+  return config;
+}
+
 /** A config that checks each call against the contract before it computes. */
 export function checkedKernel(backendName: string, contract: AnyContract, compute: Compute): KernelConfig {
-  return {
+  return ownKernel({
     kernelName: contract.name,
     backendName,
     contract,
@@ -75,7 +81,7 @@ export function checkedKernel(backendName: string, contract: AnyContract, comput
         compute(backend as BufferBackend, inputs, attrs, specs);
       return contract.many ? outputs : outputs[0];
     },
-  };
+  });
 }
 
 /** The config of a kernel that fills its outputs, with the body that a backend's compiler can run by itself. */
@@ -202,12 +208,12 @@ export function compositeKernel<I, A, Many extends boolean>(
 
 /** A kernel that hands calls with strings or complex numbers to `boxed`, and all others to `numeric`. */
 export function withBoxedKernel<Config extends KernelConfig>(numeric: Config, boxed: KernelConfig): Config {
-  return {
+  return ownKernel({
     ...numeric,
     kernelFunc(call): TensorInfo | TensorInfo[] {
       let hasBoxed = call.attrs?.dtype === 'complex64';
       for (const name in call.inputs) hasBoxed ||= isBoxed(call.inputs[name]?.dtype ?? 'bool');
       return (hasBoxed ? boxed : numeric).kernelFunc(call);
     },
-  };
+  });
 }

@@ -7,11 +7,11 @@ import type {TensorInfo} from './types.js';
 export type NamedTensorInfoMap = Record<string, TensorInfo | undefined>;
 export type NamedAttrMap = Attributes;
 
-export type KernelFunc = (params: {
-  inputs: NamedTensorInfoMap;
-  backend: object;
-  attrs?: NamedAttrMap;
-}) => TensorInfo | TensorInfo[];
+export interface KernelFunc {
+  (params: {inputs: NamedTensorInfoMap; backend: object; attrs?: NamedAttrMap}): TensorInfo | TensorInfo[];
+  /** Set on Tenon's own. It lies on the function so that a config copied with another function lacks it. */
+  contract?: AnyContract;
+}
 
 /** One kernel on one backend. The fields after `disposeFunc` are what Tenon's own kernels tell the compiler. */
 export interface KernelConfig {

@@ -21,8 +21,8 @@ export interface KernelCall {
 
 /** What the compiler is told while it traces, beside the kernel calls. */
 export interface Tracer {
-  /** Called before a variable takes a new buffer. */
-  willAssign(variable: Variable): void;
+  /** Called when a variable is made. */
+  watch(variable: Variable): void;
   /** Gives a tensor whose values `draw` supplies anew on each run. */
   randomSource(shape: number[], dtype: DataType, draw: () => TypedArray): Tensor;
 }

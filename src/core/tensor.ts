@@ -222,6 +222,7 @@ export class Variable<R extends Rank = Rank> extends Tensor<R> {
     ownerOf(this.dataId).incRef(this.dataId);
     this.kept = true;
     variables[(this.name = name)] = this;
+    state.tracer?.watch(this);
   }
 
   /** Takes the values of a tensor of the same shape and dtype. */
@@ -234,7 +235,6 @@ export class Variable<R extends Rank = Rank> extends Tensor<R> {
           `${value.dtype} ${showShape(value.shape)}.`,
       );
     }
-    state.tracer?.willAssign(this);
     ownerOf(value.dataId).incRef(value.dataId);
     ownerOf(this.dataId).disposeData(this.dataId);
     this.dataId = value.dataId;

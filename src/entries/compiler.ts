@@ -1,2 +1,6 @@
 // `tenonjs/compiler`
-export {};
+import {env} from '../core/flags.js';
+
+export {jit, type JitOptions, type Jitted} from '../compiler/jit.js';
+
+env().registerFlag('COMPILE', () => true);

@@ -1,0 +1,48 @@
+// What the compiler may ask of a call. It knows kernels only through the active backend's registry.
+import {type AnyContract, listInputs, type Role} from '../core/contract.js';
+import {getKernel, type KernelConfig} from '../core/kernel-registry.js';
+import type {Call, Program, Value} from '../core/program.js';
+import {state} from '../core/state.js';
+
+export type OwnKernel = KernelConfig & {contract: AnyContract};
+
+/** The active backend's kernel, unless it is missing or a user's own, of which nothing is known. */
+export function ownKernelOf(name: string): OwnKernel | undefined {
+  const config = getKernel(name, state.backendName as string);
+  return config?.contract?.name === name && config.kernelFunc.contract === config.contract
+    ? (config as OwnKernel)
+    : undefined;
+}
+
+export function contractOf(call: Call | undefined): AnyContract | undefined {
+  return call && ownKernelOf(call.kernelName)?.contract;
+}
+
+export function roleOf(call: Call | undefined): Role | undefined {
+  return contractOf(call)?.role;
+}
+
+/** A call and then its epilogue. */
+export function partsOf(call: Call): Call[] {
+  return [call, ...(call.epilogue ?? [])];
+}
+
+/** The inputs of a call, in order. */
+export function operandsOf(call: Call): Value[] {
+  return listInputs(call.inputs);
+}
+
+/** The calls that read each value, once for each time. `undefined` stands for the program's outputs. */
+export function readersIn({calls, outputs}: Program): Map<Value, (Call | undefined)[]> {
+  const readers = new Map<Value, (Call | undefined)[]>();
+  const add = (value: Value, call?: Call): unknown =>
+    readers.get(value)?.push(call) ?? readers.set(value, [call]);
+  for (const call of calls) for (const value of partsOf(call).flatMap(operandsOf)) add(value, call);
+  for (const value of outputs) add(value);
+  return readers;
+}
+
+/** The labels of several calls, each once. */
+export function labelsOf(calls: Call[]): string[] {
+  return [...new Set(calls.flatMap(({labels}) => labels ?? []))];
+}

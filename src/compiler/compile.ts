@@ -1,0 +1,163 @@
+import {backend} from '../core/backend-registry.js';
+import {moveData, ownerOf} from '../core/backend.js';
+import {isBoxed} from '../core/dtypes.js';
+import {flag} from '../core/flags.js';
+import type {Call, Program, Value} from '../core/program.js';
+import {scoped} from '../core/scopes.js';
+import {state} from '../core/state.js';
+import {adopt, type Tensor, tensorOf, type Variable} from '../core/tensor.js';
+import type {TensorInfo} from '../core/types.js';
+import {contractOf, operandsOf, partsOf} from './calls.js';
+import {optimize} from './optimize.js';
+import {dropDeadCalls} from './passes/dead-calls.js';
+import {release, replay, retain} from './replay.js';
+import {type Source, Tracer} from './tracer.js';
+
+/** A traced function, ready to run on the backend that was active. It holds no tensor that `memory()` counts. */
+export interface Compiled {
+  /** What the backend was given. Its constants are disposed. */
+  program: Program;
+  arenaBytes?: number;
+  /** True once the backend, a kernel or a variable that was frozen into it has changed. It must not run then. */
+  isStale(): boolean;
+  /** Takes a tensor for each `tracer.input`, assigns the variables, and gives new tensors. */
+  run(inputs: Tensor[]): Tensor[];
+  dispose(): void;
+}
+
+/** What tools are told of every program. */
+export interface Observer {
+  /** Called while the program's constants are alive. `results` are the function's, which `outputs` are drawn from. */
+  onProgram?(program: Program, results: Result[]): void;
+  onRun?(compiled: Compiled): void;
+  onCall?(call: Call, milliseconds: number): void;
+}
+
+/** A result of a traced function: an input, a constant or an output of its program, seen in some shape. */
+export interface Result {
+  source: Value;
+  shape: number[];
+}
+
+let observer: Observer | undefined;
+
+/** Sets the one observer, or with no argument removes it. */
+export function observePrograms(next?: Observer): void {
+  observer = next;
+}
+
+/** False where kernels must be seen one by one: under a tape, a profile or another trace, or by the flag. */
+export function canCompile(): boolean {
+  return !state.launch && state.tapes.length === 0 && flag<boolean>('COMPILE', true);
+}
+
+/** Leaves a backend only distinct outputs that take work; views, inputs and constants share their buffers. */
+function separateResults(program: Program): [Program, Result[]] {
+  const roots = new Map<Value, Value>();
+  for (const call of program.calls) {
+    const [x] = operandsOf(call);
+    if (contractOf(call)?.view) roots.set(call.outputs[0], roots.get(x) ?? x);
+  }
+  const results = program.outputs.map((value) => ({source: roots.get(value) ?? value, shape: value.shape}));
+  const outputs = new Set(results.map(({source}) => source).filter(({constant}) => !constant));
+  for (const input of program.inputs) outputs.delete(input);
+  return [dropDeadCalls({...program, outputs: [...outputs]}), results];
+}
+
+function hasBoxed({inputs, calls}: Program): boolean {
+  const values = calls.flatMap(partsOf).flatMap((call) => [...operandsOf(call), ...call.outputs]);
+  return [...inputs, ...values].some(({dtype}) => isBoxed(dtype));
+}
+
+function finish(tracer: Tracer, returned: Value[]): Compiled {
+  const active = backend();
+  const {kernelsVersion} = state;
+  const assigned = tracer.variables
+    .filter(({variable, placeholder}) => variable.dataId !== placeholder && !variable.isDisposed)
+    .map(({variable}) => variable);
+  const outputs = [...returned, ...assigned.map((variable) => tracer.valueFor(variable))];
+  const checks = tracer.variables.flatMap(({variable, version, isRead, buffer, placeholder: {value}}) => {
+    const {trainable, isDisposed} = variable;
+    if (isDisposed) {
+      // It lived only inside the function, so each run sees it start from the same values.
+      if (tracer.sources.delete(value)) value.constant = tracer.constant({...value, dataId: buffer}).constant;
+      return [];
+    }
+    if (!isRead && !assigned.includes(variable)) return [];
+    const isFrozen = isRead && value.constant;
+    return () =>
+      variable.isDisposed || variable.trainable !== trainable || (isFrozen && variable.version !== version);
+  });
+  tracer.restoreVariables();
+
+  const sources = [...tracer.sources];
+  const inputs = [...tracer.inputs, ...tracer.sources.keys()];
+  const [program, results] = separateResults(optimize({inputs, calls: tracer.calls, outputs}, tracer));
+  observer?.onProgram?.(program, results);
+  const executable = active.compile && !hasBoxed(program) ? active.compile(program) : replay(program);
+  const constants = results.flatMap(({source}) => (source.constant ? [retain(source.constant)] : []));
+  const slots = new Map([...inputs, ...program.outputs].map((value, index) => [value, index]));
+
+  const draw = ([{shape, dtype}, source]: [Value, Source]): Tensor =>
+    typeof source === 'function' ? tensorOf(source(), shape, dtype) : source;
+  const compiled: Compiled = {
+    program,
+    arenaBytes: executable.arenaBytes,
+    isStale: () =>
+      state.backend !== active || state.kernelsVersion !== kernelsVersion || checks.some((check) => check()),
+    run: (given) =>
+      scoped(() => {
+        observer?.onRun?.(compiled);
+        const operands = [...given, ...sources.map(draw)];
+        for (const operand of operands) {
+          operand.throwIfDisposed();
+          if (ownerOf(operand.dataId) !== active) moveData(operand, active);
+        }
+        const made = executable.run(operands, observer?.onCall);
+        const buffers: TensorInfo[] = [...operands, ...made];
+        const tensors = results.map(({source, shape}) =>
+          adopt({...retain(source.constant ?? buffers[slots.get(source) as number]), shape}),
+        );
+        made.forEach(release);
+        tensors.splice(returned.length).forEach((tensor, index) => assigned[index].assign(tensor));
+        return tensors;
+      }),
+    dispose(): void {
+      executable.dispose();
+      constants.splice(0).forEach(release);
+    },
+  };
+  return compiled;
+}
+
+/**
+ * Traces `body`, which asks the tracer for its inputs and returns its results, and compiles what it did. Tensors
+ * that it makes are disposed unless kept. Variables are as they were until the program runs.
+ *
+ * @param isFrozen Says whether a variable is compiled in as a constant, until it changes.
+ */
+export function compile(
+  body: (tracer: Tracer) => Tensor[],
+  isFrozen?: (variable: Variable) => boolean,
+): Compiled {
+  backend();
+  const tracer = new Tracer(isFrozen);
+  const outer = {launch: state.launch, tracer: state.tracer};
+  try {
+    let returned: Value[] = [];
+    let compiled: Compiled | undefined;
+    scoped(() => {
+      try {
+        for (const variable of Object.values(state.registeredVariables)) tracer.watch(variable);
+        Object.assign(state, {launch: tracer.launch, tracer});
+        returned = body(tracer).map((tensor) => tracer.valueFor(tensor));
+      } finally {
+        Object.assign(state, outer);
+      }
+    });
+    scoped(() => void (compiled = finish(tracer, returned)));
+    return compiled as Compiled;
+  } finally {
+    tracer.dispose();
+  }
+}

@@ -1,0 +1,12 @@
+import {state} from '../core/state.js';
+
+/** Thrown by what a program cannot hold. The trace stays usable, and the same code works when run eagerly. */
+export class Untraceable extends Error {
+  /** @param isRead Whether values were read, as opposed to a kernel being one that cannot be recorded. */
+  constructor(
+    message: string,
+    readonly isRead = false,
+  ) {
+    super(state.operation ? `${state.operation}: ${message}` : message);
+  }
+}
