@@ -1,0 +1,81 @@
+import type {Contract} from '../core/contract.js';
+import type {UnaryInputs} from '../core/contracts.js';
+import {asDataType, toTensor} from '../core/conversion.js';
+import {type DataType, upcastType} from '../core/dtypes.js';
+import {op} from '../core/operation.js';
+import {run, type Tensor} from '../core/tensor.js';
+import type {TensorLike} from '../core/types.js';
+import {
+  All,
+  Any,
+  ArgMax,
+  ArgMin,
+  Max,
+  Mean,
+  Min,
+  Prod,
+  type ReductionAttributes,
+  Sum,
+} from '../kernels/reduction.js';
+
+type Reduction = <T extends Tensor>(
+  x: Tensor | TensorLike,
+  axis?: number | number[] | null,
+  keepDims?: boolean,
+) => T;
+type ArgReduction = <T extends Tensor>(x: Tensor | TensorLike, axis?: number) => T;
+
+/** The argument as a tensor of `least` or a wider dtype. Strings are left for the contract to refuse. */
+function widened(x: Tensor | TensorLike, least: DataType): Tensor {
+  const input = toTensor(x, 'x');
+  return input.dtype === 'string' ? input : asDataType(input, upcastType(input.dtype, least));
+}
+
+function reduction(
+  name: string,
+  contract: Contract<UnaryInputs, ReductionAttributes>,
+  least: DataType,
+): Reduction {
+  return op<Reduction>(name, (x, axis, keepDims = false) =>
+    run(contract, {x: widened(x, least)}, {axis, keepDims}),
+  );
+}
+
+function logicalReduction(name: string, contract: Contract<UnaryInputs, ReductionAttributes>): Reduction {
+  return op<Reduction>(name, (x, axis, keepDims = false) =>
+    run(contract, {x: toTensor(x, 'x', 'bool')}, {axis, keepDims}),
+  );
+}
+
+function argReduction(name: string, contract: Contract<UnaryInputs, {axis: number}>): ArgReduction {
+  return op<ArgReduction>(name, (x, axis) => run(contract, {x: widened(x, 'int32')}, {axis: axis ?? 0}));
+}
+
+/** The sum over some axes, by default all. `keepDims` leaves them with a length of 1. Booleans sum to int32. */
+export const sum = reduction('sum', Sum, 'int32');
+
+/** The mean over some axes, by default all, as floats. */
+export const mean = reduction('mean', Mean, 'float32');
+
+/** The product over some axes, by default all. */
+export const prod = reduction('prod', Prod, 'int32');
+
+/** The least element over some axes, by default all. It is NaN if any is. */
+export const min = reduction('min', Min, 'bool');
+
+/** The greatest element over some axes, by default all. It is NaN if any is. */
+export const max = op<Reduction>('max', (x, axis, keepDims = false) =>
+  run(Max, {x: toTensor(x, 'x')}, {reductionIndices: axis, keepDims}),
+);
+
+/** Whether every element is true, over some axes, by default all. */
+export const all = logicalReduction('all', All);
+
+/** Whether some element is true, over some axes, by default all. */
+export const any = logicalReduction('any', Any);
+
+/** The index of the first least element along an axis, by default the first. */
+export const argMin = argReduction('argMin', ArgMin);
+
+/** The index of the first greatest element along an axis, by default the first. */
+export const argMax = argReduction('argMax', ArgMax);
