@@ -20,3 +20,4 @@ export * from './sequences.js';
 export * from './shaping.js';
 export * from './slicing.js';
 export * from './softmax.js';
+export * from './statistics.js';
