@@ -34,7 +34,8 @@ function initialisersOf(statement) {
   const declaration = statement.declaration ?? statement;
   if (declaration.type === 'VariableDeclaration') return declaration.declarations.map(({init}) => init);
   if (declaration.type !== 'ClassDeclaration') return [];
-  return declaration.body.body.filter((member) => member.static).map(({value}) => value);
+  const statics = declaration.body.body.filter((member) => member.static);
+  return [declaration.superClass, ...statics.map(({value}) => value)];
 }
 
 /** Marks top-level calls pure. What no comment can excuse, such as `a.b` or `{...a}`, moves into a pure call. */

@@ -1,2 +1,5 @@
 // Every entry loads this first in Node.js. It installs what needs files or workers.
-export {};
+import {installFileSystem} from '../io/routers.js';
+import {fileSystem} from '../node/files/handler.js';
+
+installFileSystem(fileSystem);

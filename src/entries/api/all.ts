@@ -1,2 +1,3 @@
 // Written by scripts/write-lists.mjs.
 export * from './engine.js';
+export * from './io.js';

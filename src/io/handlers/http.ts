@@ -1,0 +1,103 @@
+import {fail} from '../../core/errors.js';
+import {
+  checkModelJSON,
+  getModelArtifactsForJSON,
+  getModelArtifactsInfoForJSON,
+  getWeightSpecs,
+  metadataOf,
+  modelJSONText,
+  parseModelJSON,
+} from '../artifacts.js';
+import type {IOHandler, LoadOptions, ModelArtifacts, ModelJSON, SaveResult} from '../types.js';
+import {readShards, readWeightData, type ShardReader} from '../weights/shards.js';
+import {fetchShard, naming, request, showUrl} from './requests.js';
+
+const WEIGHTS_FILE = 'model.weights.bin';
+
+/** Splits a URL before its query. A proxy's URL may hold the model's in its query, so `.json` marks the split. */
+function splitQuery(url: string): [path: string, query: string] {
+  const [whole] = url.split('#');
+  const [path] = /^.*?\.json(?=\?|$)/.exec(whole) ?? whole.split('?');
+  return [path, whole.slice(path.length)];
+}
+
+async function fetchModelJSON(url: string, options: LoadOptions): Promise<ModelJSON> {
+  const response = await request(url, options);
+  // A custom `fetch` may offer no more than `json`.
+  if (!response.text) return checkModelJSON(showUrl(url), await response.json());
+  return parseModelJSON(showUrl(url), await naming(url, () => response.text()));
+}
+
+/** Fetches the model at a URL or, failing that, the `model.json` in the folder that it names. */
+async function locate(url: string, options: LoadOptions): Promise<{url: string; json: ModelJSON}> {
+  try {
+    return {url, json: await fetchModelJSON(url, options)};
+  } catch (error) {
+    const [path, query] = splitQuery(url);
+    if (path.endsWith('.json') || options.requestInit?.signal?.aborted) throw error;
+    const inFolder = `${path.replace(/\/$/, '')}/model.json${query}`;
+    return {url: inFolder, json: await fetchModelJSON(inFolder, options).catch(() => Promise.reject(error))};
+  }
+}
+
+function shardReader(modelUrl: string, options: LoadOptions): ShardReader {
+  const [path, query] = splitQuery(modelUrl);
+  const folder = options.weightPathPrefix || path.replace(/[^/]*$/, '') || './';
+  return async (name) => {
+    const escaped = name.replace(/[ #]|%(?![\da-f]{2})/gi, encodeURIComponent);
+    const url = folder + escaped + (name.includes('?') ? query.replace('?', '&') : query);
+    return fetchShard((await options.weightUrlConverter?.(name)) ?? url, options);
+  };
+}
+
+async function load(givenUrl: string, options: LoadOptions): Promise<ModelArtifacts> {
+  const {url, json} = await locate(givenUrl, options);
+  const read = shardReader(url, options);
+  const {modelTopology, weightsManifest} = json;
+  if (!options.streamWeights || !weightsManifest) {
+    return getModelArtifactsForJSON(json, async (manifest) => [
+      getWeightSpecs(manifest),
+      await readWeightData(manifest, read, options.onProgress),
+    ]);
+  }
+  const getWeightStream = (): ReadableStream<ArrayBuffer> => {
+    const shards = readShards(weightsManifest, read, options.onProgress);
+    return new ReadableStream({
+      async pull(controller): Promise<void> {
+        const next = await shards.next();
+        if (next.done) controller.close();
+        else controller.enqueue(next.value);
+      },
+    });
+  };
+  return {modelTopology, ...metadataOf(json), weightSpecs: getWeightSpecs(weightsManifest), getWeightStream};
+}
+
+async function save(url: string, options: LoadOptions, artifacts: ModelArtifacts): Promise<SaveResult> {
+  const modelArtifactsInfo = getModelArtifactsInfoForJSON(artifacts);
+  const body = new FormData();
+  const attach = (name: string, parts: BlobPart[], type: string): void =>
+    body.append(name, new Blob(parts, {type}), name);
+  attach('model.json', [modelJSONText(artifacts, `./${WEIGHTS_FILE}`)], 'application/json');
+  if (artifacts.weightData) attach(WEIGHTS_FILE, [artifacts.weightData].flat(), 'application/octet-stream');
+  const response = await request(url, {
+    ...options,
+    requestInit: {method: 'POST', ...options.requestInit, body},
+  });
+  return {modelArtifactsInfo, responses: [response]};
+}
+
+/** Says whether a URL starts with `http://` or `https://`. */
+export function isHTTPScheme(url: string): boolean {
+  return /^https?:\/\//i.test(url);
+}
+
+/** Loads the model at a URL, or saves one there as a form with the files `model.json` and `model.weights.bin`. */
+export function http(path: string, loadOptions?: LoadOptions): IOHandler {
+  const options = loadOptions ?? {};
+  if (typeof path !== 'string' || !path) fail('http: the URL must be a string, and not empty.');
+  if (options.requestInit?.body != null) fail('http: requestInit must have no body.');
+  if (options.fetchFunc && typeof options.fetchFunc !== 'function')
+    fail('http: fetchFunc must be a function.');
+  return {load: () => load(path, options), save: (artifacts) => save(path, options, artifacts)};
+}

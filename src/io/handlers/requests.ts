@@ -1,0 +1,42 @@
+import {fail, messageOf} from '../../core/errors.js';
+import {env} from '../../core/flags.js';
+import type {LoadOptions, RequestDetails} from '../types.js';
+
+/** A URL as errors show it: without its query, which may hold a secret. */
+export function showUrl(url: string): string {
+  return url.split('?')[0].replace(/\/\/[^/]*@/, '//');
+}
+
+/** Runs a step of a request. The network's errors do not say which URL failed, so this does. */
+export async function naming<T>(url: string, step: () => Promise<T>): Promise<T> {
+  try {
+    return await step();
+  } catch (cause) {
+    if (!(cause instanceof Error) || /^(Abort|Timeout)Error$/.test(cause.name)) throw cause;
+    const detail = cause.cause ? ` (${messageOf(cause.cause)})` : '';
+    throw new Error(`The request for ${showUrl(url)} failed: ${cause.message}${detail}.`, {cause});
+  }
+}
+
+/** Sends a request, and refuses any answer but a success. */
+export async function request(
+  url: string,
+  options: LoadOptions,
+  details?: RequestDetails,
+): Promise<Response> {
+  const {fetchFunc, requestInit = {}} = options;
+  const response = await naming(url, () =>
+    fetchFunc ? fetchFunc(url, requestInit) : env().platform.fetch(url, requestInit, details),
+  );
+  if (response.ok === false) {
+    response.body?.cancel?.().catch(() => undefined);
+    fail(`The request for ${showUrl(url)} failed with status ${response.status}.`);
+  }
+  return response;
+}
+
+/** The bytes at a URL. */
+export async function fetchShard(url: string, options: LoadOptions): Promise<ArrayBuffer> {
+  const response = await request(url, options, {isBinary: true});
+  return naming(url, () => response.arrayBuffer());
+}

@@ -1,0 +1,134 @@
+/* eslint-disable @typescript-eslint/no-empty-object-type -- TensorFlow.js types these fields as `{}`. */
+import type {DataType} from '../core/dtypes.js';
+
+/** Whose weight it is: the model's, or its optimizer's. */
+export type WeightGroup = 'model' | 'optimizer';
+
+/** How one weight is stored. */
+export interface WeightsManifestEntry {
+  name: string;
+  shape: number[];
+  dtype: DataType;
+  group?: WeightGroup;
+  /** Integers stand for `value * scale + min`. */
+  quantization?: {scale?: number; min?: number; dtype: 'uint16' | 'uint8' | 'float16'};
+}
+
+/** Weights that lie one after another in the files of `paths`, taken as one. */
+export interface WeightsManifestGroupConfig {
+  paths: string[];
+  weights: WeightsManifestEntry[];
+}
+
+export type WeightsManifestConfig = WeightsManifestGroupConfig[];
+
+/** The bytes of weights, whole or in consecutive parts. */
+export type WeightData = ArrayBuffer | ArrayBuffer[];
+
+export interface TrainingConfig {
+  optimizer_config: {};
+  loss: string | string[] | {[key: string]: string};
+  metrics?: string[] | {[key: string]: string};
+  weighted_metrics?: string[];
+  sample_weight_mode?: string;
+  loss_weights?: number[] | {[key: string]: number};
+}
+
+/** What a model holds beside its topology and weights. */
+export interface ModelMetadata {
+  format?: string;
+  generatedBy?: string;
+  convertedBy?: string | null;
+  signature?: {};
+  userDefinedMetadata?: {[key: string]: {}};
+  modelInitializer?: {};
+  initializerSignature?: {};
+  trainingConfig?: TrainingConfig;
+}
+
+/** A model in memory, as handlers load and save it. */
+export interface ModelArtifacts extends ModelMetadata {
+  modelTopology?: {} | ArrayBuffer;
+  weightSpecs?: WeightsManifestEntry[];
+  weightData?: WeightData;
+  /** Stands in for `weightData` when the weights are streamed. */
+  getWeightStream?: () => ReadableStream<ArrayBuffer>;
+}
+
+/** The contents of a `model.json`. */
+export interface ModelJSON extends ModelMetadata {
+  modelTopology: {};
+  weightsManifest: WeightsManifestConfig;
+}
+
+export interface ModelArtifactsInfo {
+  dateSaved: Date;
+  modelTopologyType: 'JSON' | 'GraphDef';
+  modelTopologyBytes?: number;
+  weightSpecsBytes?: number;
+  weightDataBytes?: number;
+}
+
+export interface SaveConfig {
+  /** Leaves out the weights that do not train. */
+  trainableOnly?: boolean;
+  /** Saves the optimizer and its state too. */
+  includeOptimizer?: boolean;
+}
+
+export interface SaveResult {
+  modelArtifactsInfo: ModelArtifactsInfo;
+  responses?: Response[];
+  errors?: ({} | string)[];
+}
+
+export type LoadHandler = () => Promise<ModelArtifacts>;
+export type SaveHandler = (artifacts: ModelArtifacts) => Promise<SaveResult>;
+
+/** One place from which a model is loaded, or to which it is saved. */
+export interface IOHandler {
+  save?: SaveHandler;
+  load?: LoadHandler;
+}
+
+export interface IOHandlerSync {
+  save?: (artifacts: ModelArtifacts) => SaveResult;
+  load?: () => ModelArtifacts;
+}
+
+/** A store that can list and remove its models. */
+export interface ModelStoreManager {
+  listModels(): Promise<{[path: string]: ModelArtifactsInfo}>;
+  removeModel(path: string): Promise<ModelArtifactsInfo>;
+}
+
+export type OnProgressCallback = (fraction: number) => void;
+
+export interface LoadOptions {
+  /** Passed to each call of `fetch`. */
+  requestInit?: RequestInit;
+  /** Called as each shard arrives, with the fraction that has. */
+  onProgress?: OnProgressCallback;
+  /** Used in place of `fetch`. */
+  fetchFunc?: typeof fetch;
+  /** For layers models: whether the file's weights must match the model's exactly. */
+  strict?: boolean;
+  /** Where the shards lie, if not beside the `model.json`. */
+  weightPathPrefix?: string;
+  /** The URL is that of a model's page on TF Hub or Kaggle. */
+  fromTFHub?: boolean;
+  /** Gives the whole URL for each shard's name. */
+  weightUrlConverter?: (weightFileName: string) => Promise<string>;
+  /** Makes tensors as the shards arrive over HTTP, and keeps no shard. */
+  streamWeights?: boolean;
+  /** Lets a model on disk name shards outside its own folder. */
+  allowOutsideFolder?: boolean;
+}
+
+export interface RequestDetails {
+  isBinary?: boolean;
+}
+
+/** Gives a handler for the URLs that it knows, and null for others. */
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- Routers may take `string` or `string | string[]`.
+export type IORouter = (url: any, loadOptions?: LoadOptions) => IOHandler | null | undefined;
