@@ -1,1 +1,10 @@
-export {};
+// `tenonjs/backend/wasm`: registers the backend and all its kernels.
+import {createBackend} from '../backends/wasm/create-backend.js';
+import * as kernels from '../backends/wasm/kernels/all.js';
+import {registerBackend} from '../core/backend-registry.js';
+import {registerKernel} from '../core/kernel-registry.js';
+
+export {getThreadsCount, setThreadsCount} from '../backends/wasm/runtime/threads.js';
+
+registerBackend('wasm', createBackend, 2);
+Object.values(kernels).forEach(registerKernel);

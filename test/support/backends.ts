@@ -2,7 +2,7 @@ import * as tf from 'tenonjs';
 import {afterEach, beforeEach, describe, expect} from 'vitest';
 
 /** The backends that run in every Node.js process. */
-export const BACKENDS = ['cpu'];
+export const BACKENDS = ['cpu', 'wasm'];
 
 /** Declares the tests once for each backend. Each test runs in a scope, and fails if a tensor outlives it. */
 export function describeBackends(name: string, declare: (backend: string) => void, backends = BACKENDS) {

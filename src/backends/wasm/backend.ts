@@ -1,0 +1,83 @@
+import {BufferBackend, type KernelBody} from '../../core/buffer-backend.js';
+import {type Attributes, type Inputs, mapInputs} from '../../core/contract.js';
+import {type BackendValues, type DataType, isBoxed} from '../../core/dtypes.js';
+import type {DataId, TensorInfo} from '../../core/types.js';
+import {encodeFunction, V128} from './code/encoder.js';
+import {type Operand, withLauncher} from './launch.js';
+import {EagerLauncher} from './runtime/eager-launcher.js';
+import {heap} from './runtime/heap.js';
+import {Module} from './runtime/module.js';
+import {
+  beginUse,
+  reside,
+  type Residence,
+  vacate,
+  valuesAt,
+  viewOf,
+  type WasmBuffer,
+} from './runtime/residency.js';
+import {survivingWorkers} from './runtime/threads.js';
+
+/** Runs kernels as SIMD WebAssembly that it generates. Strings and complex numbers stay on the host. */
+export class WasmBackend extends BufferBackend<Residence, Operand> {
+  private readonly launcher = new EagerLauncher();
+
+  constructor() {
+    super();
+    // Throws here, where another backend can still be chosen, if the host forbids wasm or lacks SIMD.
+    new Module([encodeFunction([V128], [])]).dispose();
+  }
+
+  override operand({dataId, shape, dtype}: TensorInfo): Operand {
+    const buffer = this.buffer(dataId);
+    const {untouched} = heap();
+    const isNew = !buffer.values && !buffer.storage;
+    const place = reside(buffer);
+    return {shape, dtype, place, offset: 0, isZero: isNew && place.address >= untouched};
+  }
+
+  override execute(
+    body: KernelBody<Operand>,
+    inputs: Inputs<TensorInfo>,
+    attrs: Attributes,
+    outputs: TensorInfo[],
+  ): void {
+    beginUse();
+    const operand = (info: TensorInfo): Operand => this.operand(info);
+    try {
+      // On a repeat the outputs are no longer new, and so no longer known to be zero.
+      survivingWorkers(() =>
+        withLauncher(this.launcher, () => body(mapInputs(inputs, operand), attrs, outputs.map(operand))),
+      );
+    } finally {
+      this.launcher.finish();
+    }
+  }
+
+  override write(values: BackendValues, shape: number[], dtype: DataType): DataId {
+    if (isBoxed(dtype) || !values) return super.write(values, shape, dtype);
+    const {dataId} = this.makeTensorInfo(shape, dtype, values);
+    const buffer = this.buffer(dataId);
+    beginUse();
+    try {
+      reside(buffer);
+    } catch {
+      // With no room in wasm memory it waits on the host, as an evicted buffer does.
+      buffer.values = values.slice();
+    }
+    return dataId;
+  }
+
+  override peek(id: DataId): BackendValues {
+    const {storage, size, dtype} = this.buffer(id);
+    return storage && dtype !== 'bool' ? viewOf(storage.address, size, dtype) : super.peek(id);
+  }
+
+  protected override download({storage, size, dtype}: WasmBuffer): BackendValues {
+    return valuesAt((storage as Residence).address, size, dtype);
+  }
+
+  protected override release(buffer: WasmBuffer): void {
+    vacate(buffer);
+  }
+}

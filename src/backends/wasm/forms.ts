@@ -1,0 +1,54 @@
+import type {AnyContract, Contract} from '../../core/contract.js';
+import {
+  type Composite,
+  compositeKernel,
+  constantKernel,
+  type Filling,
+  type FillingConfig,
+  fillingKernel,
+  type HostConfig,
+  hostKernel,
+  viewKernel,
+} from '../../core/kernel-forms.js';
+import type {KernelConfig} from '../../core/kernel-registry.js';
+import type {Operand} from './launch.js';
+import {fill} from './loops/fill.js';
+
+/** A kernel that fills its outputs by launching routines. */
+export function implement<I, A, Many extends boolean>(
+  contract: Contract<I, A, Many>,
+  body: NoInfer<Filling<I, A, Many, Operand>>,
+): FillingConfig<Operand> {
+  return fillingKernel('wasm', contract, body);
+}
+
+/** Marks a kernel that applies `out.epilogue`, so that the compiler fuses what follows into it. */
+export function withEpilogue(config: FillingConfig<Operand>): FillingConfig<Operand> {
+  return {...config, fusion: 'head'};
+}
+
+/** A kernel that runs a cpu kernel's loops over views of wasm memory. */
+export function implementHost(cpuKernel: HostConfig): HostConfig {
+  return hostKernel('wasm', cpuKernel);
+}
+
+/** A kernel whose output shares its input's buffer. */
+export function implementView(contract: AnyContract): KernelConfig {
+  return viewKernel('wasm', contract);
+}
+
+/** A kernel whose output has one value throughout. */
+export function implementFill<I, A>(
+  contract: Contract<I, A>,
+  valueOf: (attrs: A) => number | string,
+): KernelConfig {
+  return constantKernel('wasm', contract, valueOf, fill);
+}
+
+/** A kernel made of other kernels. */
+export function implementComposite<I, A, Many extends boolean>(
+  contract: Contract<I, A, Many>,
+  composite: NoInfer<Composite<I, A, Many>>,
+): KernelConfig {
+  return compositeKernel('wasm', contract, composite);
+}

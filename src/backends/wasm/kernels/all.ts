@@ -1,0 +1,3 @@
+// Written by scripts/write-lists.mjs.
+export * from './filling.js';
+export * from './identity.js';

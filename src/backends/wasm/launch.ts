@@ -1,0 +1,133 @@
+// How a wasm kernel does its work. Its body runs in JavaScript, sees only shapes, and launches routines, which
+// are generators of wasm. In an eager call each launch runs at once; in a compiled program it is recorded.
+import type {Spec} from '../../core/types.js';
+import type {FunctionBuilder} from './code/function-builder.js';
+import type {Dim, Expr} from './code/instructions.js';
+import type {Pointer} from './code/pointer.js';
+import type {Chain} from './loops/chain.js';
+
+/** A block of wasm memory. In a compiled program it has no address until the program runs. */
+export interface Place {
+  address: number;
+}
+
+/** An element of a place. Every element takes four bytes: a bool is the int32 0 or 1. */
+export interface Address {
+  place: Place;
+  offset: number;
+}
+
+/** A tensor as a kernel sees it. An output starts with any contents, unless `isZero`. */
+export interface Operand extends Spec, Address {
+  isZero?: boolean;
+  /** What a kernel made with `withEpilogue` must apply to its result before it stores it. */
+  epilogue?: Chain;
+}
+
+/** A float argument. A routine sees it in every lane of a vector. */
+export interface Float {
+  float: number;
+}
+
+/** Numbers are int32s: constants of the code in a compiled program, and read at run time in an eager call. */
+export type Argument =
+  number | Address | Float | undefined | readonly Argument[] | {[name: string]: Argument};
+
+/** Arguments as a routine sees them. */
+export type Seen<A> = A extends number
+  ? Dim
+  : A extends Address
+    ? Pointer
+    : A extends Float
+      ? Expr
+      : A extends undefined
+        ? undefined
+        : {[K in keyof A]: Seen<A[K]>};
+
+/**
+ * Emits a function that does the tasks from `fn.start` up to `fn.end`. Tasks may run in any order and at once, so
+ * no two write the same element. It must be a module-level function, since its code is cached by its identity,
+ * by the JSON of `variant` (or its `key`), and by the lengths of the arrays among the arguments.
+ */
+export type Routine<A, V = undefined> = (fn: FunctionBuilder, args: Seen<A>, variant: V) => void;
+
+export interface Work {
+  /** The number of tasks, by default one. It must follow from shapes alone, never from the number of threads. */
+  tasks?: number;
+  /** The whole launch's time, in multiply-adds of a GEMM; copying an element is about 4. It decides on threads. */
+  cost?: number;
+  /** Elements of `fn.workspace` needed. */
+  workspace?: number;
+  /** Throws the error for `fn.fault`. Faults from several tasks may mix, so check in one. */
+  onFault?: (details: Int32Array) => never;
+}
+
+export interface Launch extends Work {
+  routine: Routine<never, never>;
+  variant: unknown;
+  args: Argument;
+}
+
+export interface Launcher {
+  /** True where numbers among the arguments become constants, so that a variant may depend on shapes for free. */
+  readonly specializes: boolean;
+  launch(launch: Launch): void;
+  scratch(elements: number): Address;
+  table(values: Int32Array | Float32Array): Address;
+  derived(source: Address, key: string, elements: number, fill: (to: Address) => void): Address;
+}
+
+let active: Launcher;
+
+/** Runs a kernel's body with a launcher. */
+export function withLauncher(launcher: Launcher, body: () => void): void {
+  const outer = active;
+  active = launcher;
+  try {
+    body();
+  } finally {
+    active = outer;
+  }
+}
+
+/** Runs a routine after those launched before it. */
+export function launch<A, V>(
+  routine: Routine<A, V>,
+  variant: NoInfer<V>,
+  args: NoInfer<A>,
+  work: Work = {},
+): void {
+  const {tasks = 1, cost = 0, workspace = 0, onFault} = work;
+  if (tasks > 0)
+    active.launch({routine, variant, args: args as Argument, tasks, cost, workspace, onFault} as Launch);
+}
+
+/** Memory of any contents that lasts until the kernel ends. */
+export function scratch(elements: number): Address {
+  return active.scratch(elements);
+}
+
+/** Values worked out from shapes and attributes, such as coordinates, in wasm memory. */
+export function table(values: Int32Array | Float32Array): Address {
+  return active.table(values);
+}
+
+/** What `fill` makes from `source` and nothing else, such as packed weights. It is kept while `source` is unchanged. */
+export function derived(
+  source: Address,
+  key: string,
+  elements: number,
+  fill: (to: Address) => void,
+): Address {
+  return active.derived(source, key, elements, fill);
+}
+
+/** Says whether the kernel is being compiled for its shapes. */
+export function isSpecialized(): boolean {
+  return active.specializes;
+}
+
+/** The address that many elements on. */
+export function offsetBy({place, offset}: Address, elements: number): Address {
+  return {place, offset: offset + elements};
+}

@@ -1,0 +1,90 @@
+// What threads share, and the loop that a worker runs.
+
+/** The words of the control block. Those that threads write often lie on cache lines of their own. */
+export const SLOTS = {
+  /** The unclaimed chunks of the job: the first in the high half, and one past the last in the low half. */
+  tickets: 0,
+  /** Chunks that are not finished. */
+  pending: 16,
+  /** Workers that are asleep. */
+  sleepers: 32,
+  /** Set by a worker whose chunk threw. */
+  failed: 33,
+  module: 48,
+  moduleAddress: 49,
+  moduleBytes: 50,
+  functionIndex: 51,
+  args: 52,
+  tasks: 53,
+  tasksPerChunk: 54,
+  workspace: 55,
+  workspaceBytes: 56,
+  length: 64,
+};
+
+export interface WorkerSetup {
+  memory: WebAssembly.Memory;
+  control: Int32Array;
+  slots: typeof SLOTS;
+  thread: number;
+}
+
+// The two functions below reach a worker as text, so they refer to nothing outside themselves.
+
+/**
+ * Takes a chunk, or gives -1 if none is left. Even threads take from the front and odd ones from the back, so
+ * that each finds much of its input in its own cache, where it left it in the job before.
+ */
+export function claim(control: Int32Array, slot: number, thread: number): number {
+  for (;;) {
+    const tickets = Atomics.load(control, slot);
+    if (tickets >> 16 >= (tickets & 0xffff)) return -1;
+    if (Atomics.compareExchange(control, slot, tickets, tickets + (thread & 1 ? -1 : 0x10000)) === tickets) {
+      return thread & 1 ? (tickets & 0xffff) - 1 : tickets >> 16;
+    }
+  }
+}
+
+/** Does chunks for ever. A job cannot end while a chunk of it is claimed, so it is read only after the claim. */
+export function serve(setup: WorkerSetup, take: typeof claim): void {
+  const {memory, control, slots, thread} = setup;
+  const modules = new Map<number, WebAssembly.Exports>();
+  for (let idle = 0; ; idle++) {
+    const seen = Atomics.load(control, slots.tickets);
+    const chunk = take(control, slots.tickets, thread);
+    if (chunk >= 0) {
+      try {
+        let functions = modules.get(control[slots.module]);
+        if (!functions) {
+          // Growing by nothing brings this thread's view of the memory up to date.
+          memory.grow(0);
+          const bytes = new Uint8Array(
+            memory.buffer,
+            control[slots.moduleAddress] >>> 0,
+            control[slots.moduleBytes],
+          ).slice();
+          functions = new WebAssembly.Instance(new WebAssembly.Module(bytes), {env: {memory}}).exports;
+          if (modules.size >= 256) modules.clear();
+          modules.set(control[slots.module], functions);
+        }
+        const start = chunk * control[slots.tasksPerChunk];
+        (functions[control[slots.functionIndex]] as (...args: number[]) => void)(
+          control[slots.args],
+          start,
+          Math.min(start + control[slots.tasksPerChunk], control[slots.tasks]),
+          control[slots.workspace] + thread * control[slots.workspaceBytes],
+        );
+      } catch {
+        Atomics.store(control, slots.failed, 1);
+      }
+      if (Atomics.sub(control, slots.pending, 1) === 1) Atomics.notify(control, slots.pending);
+      idle = 0;
+    } else if (idle > 10000) {
+      // The spin before this bridges the gap between one layer and the next.
+      Atomics.add(control, slots.sleepers, 1);
+      Atomics.wait(control, slots.tickets, seen);
+      Atomics.sub(control, slots.sleepers, 1);
+      idle = 0;
+    }
+  }
+}
