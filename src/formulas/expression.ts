@@ -50,6 +50,8 @@ export interface Expression {
   args: Expression[];
   value?: number;
   name?: string;
+  /** On a `select`: the first branch is long and seldom taken, so it is best computed only when it is needed. */
+  rare?: boolean;
 }
 
 /** A plain number takes the kind of what it is combined with, unless that is int and it has a fraction. */
@@ -146,6 +148,11 @@ export const fromBits = fixed('fromBits', 'int', 'float');
 export function select(condition: Term, whenTrue: Term, whenFalse: Term): Expression {
   const branches = matched([whenTrue, whenFalse]);
   return node('select', branches[0].kind, [convert(condition, 'mask'), ...branches]);
+}
+
+/** `select`, for a `seldom` that is worth a branch. */
+export function selectRare(condition: Term, seldom: Term, usual: Term): Expression {
+  return {...select(condition, seldom, usual), rare: true};
 }
 
 /** `portable`, for which a shader may use its language's function `name` of `args` if that is exact enough. */

@@ -1,12 +1,12 @@
 import {kernel, like} from '../core/contract.js';
-import {binaryKernel, type BinaryInputs} from '../core/contracts.js';
+import {binaryKernel, type BinaryInputs, withRole} from '../core/contracts.js';
 import {upcastType} from '../core/dtypes.js';
 import {fail} from '../core/errors.js';
 import {broadcastShapes, sameShape, showShape} from '../core/shapes.js';
 import type {TensorInfo} from '../core/types.js';
 
-export const Sub = binaryKernel('Sub', ['complex64']);
-export const Multiply = binaryKernel('Multiply', ['complex64']);
+export const Sub = withRole('subtract', binaryKernel('Sub', ['complex64']));
+export const Multiply = withRole('multiply', binaryKernel('Multiply', ['complex64']));
 export const FloorDiv = binaryKernel('FloorDiv');
 export const Mod = binaryKernel('Mod');
 export const Pow = binaryKernel('Pow');
@@ -21,7 +21,7 @@ export const RealDiv = kernel<BinaryInputs>(
     if (a.dtype !== b.dtype) fail(`the dtypes ${a.dtype} and ${b.dtype} differ.`);
     return {shape: broadcastShapes(a.shape, b.shape), dtype: upcastType(a.dtype, 'float32')};
   },
-  {elementwise: true, accepts: ['complex64']},
+  {elementwise: true, accepts: ['complex64'], role: 'divide'},
 );
 
 export const BitwiseAnd = kernel<BinaryInputs>(

@@ -15,6 +15,8 @@ import {
   Step,
 } from '../kernels/activation.js';
 import {unaryOp} from './arguments/elementwise.js';
+import {maximum, minimum} from './arithmetic.js';
+import {fill} from './filling.js';
 import {neg} from './math.js';
 
 /** `max(x, 0)`. */
@@ -58,6 +60,15 @@ export const step = op('step', <T extends Tensor>(x: T | TensorLike, alpha: numb
 /** Brings each element within the bounds. NaN stays NaN. */
 export const clipByValue = op(
   'clipByValue',
-  <T extends Tensor>(x: T | TensorLike, clipValueMin: number, clipValueMax: number): T =>
-    run(ClipByValue, {x: toTensor(x, 'x')}, {clipValueMin, clipValueMax}),
+  <T extends Tensor>(x: T | TensorLike, clipValueMin: number, clipValueMax: number): T => {
+    const input = toTensor(x, 'x');
+    // Generated kernels take their attributes as float32, which would move an integer bound above 2 ** 24.
+    const needsInts =
+      input.dtype === 'int32' && [clipValueMin, clipValueMax].some((bound) => bound !== Math.fround(bound));
+    if (!needsInts || !(clipValueMin <= clipValueMax))
+      return run(ClipByValue, {x: input}, {clipValueMin, clipValueMax});
+    const bound = (value: number): Tensor =>
+      fill([], Math.min(Math.max(value, -(2 ** 31)), 2 ** 31 - 1) | 0, 'int32');
+    return minimum(maximum(input, bound(clipValueMin)), bound(clipValueMax));
+  },
 );

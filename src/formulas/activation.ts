@@ -1,0 +1,78 @@
+import {
+  ClipByValue,
+  Elu,
+  EluGrad,
+  LeakyRelu,
+  Prelu,
+  Relu,
+  Relu6,
+  Selu,
+  SELU_SCALE,
+  SELU_SCALE_ALPHA,
+  Sigmoid,
+  Softplus,
+  Step,
+} from '../kernels/activation.js';
+import {
+  abs,
+  add,
+  convert,
+  div,
+  type Expression,
+  formula,
+  less,
+  lessEqual,
+  max,
+  mul,
+  neg,
+  select,
+} from './expression.js';
+import {boundedExpm1, quickExp} from './functions/exponential.js';
+import {clamp} from './functions/floats.js';
+import {log1p} from './functions/logarithm.js';
+
+function leak(x: Expression, alpha: Expression): Expression {
+  return select(less(x, 0), mul(convert(x, 'float'), alpha), x);
+}
+
+/** `exp(x) - 1` where `x` is negative. */
+function decay(x: Expression): Expression {
+  return boundedExpm1(max(convert(x, 'float'), -20));
+}
+
+export const reluFormula = formula(Relu, ({x}) => max(x, 0));
+
+export const relu6Formula = formula(Relu6, ({x}) => clamp(x, 0, 6));
+
+export const leakyReluFormula = formula(LeakyRelu, ({x, alpha}) => leak(x, alpha), ['alpha']);
+
+export const preluFormula = formula(Prelu, ({x, alpha}) => leak(x, alpha));
+
+export const eluFormula = formula(Elu, ({x}) => select(less(x, 0), decay(x), x));
+
+export const eluGradFormula = formula(EluGrad, ({dy, y}) =>
+  select(less(y, 0), mul(dy, add(convert(y, 'float'), 1)), dy),
+);
+
+export const seluFormula = formula(Selu, ({x}) =>
+  select(less(x, 0), mul(decay(x), SELU_SCALE_ALPHA), mul(x, SELU_SCALE)),
+);
+
+export const sigmoidFormula = formula(Sigmoid, ({x}) => div(1, add(quickExp(neg(convert(x, 'float'))), 1)));
+
+export const softplusFormula = formula(Softplus, ({x}) => {
+  const value = convert(x, 'float');
+  return add(max(value, 0), log1p(quickExp(neg(abs(value)))));
+});
+
+export const stepFormula = formula(
+  Step,
+  ({x, alpha}) => select(less(0, x), 1, select(lessEqual(x, 0), alpha, x)),
+  ['alpha'],
+);
+
+export const clipByValueFormula = formula(
+  ClipByValue,
+  ({x, clipValueMin, clipValueMax}) => clamp(x, convert(clipValueMin, x.kind), convert(clipValueMax, x.kind)),
+  ['clipValueMin', 'clipValueMax'],
+);

@@ -1,0 +1,33 @@
+import {REAL} from '../draw.js';
+import {unaryCase} from '../elementwise-cases.js';
+
+const POSITIVE = {low: 0.3};
+const UNIT = {low: -0.9, high: 0.9};
+
+export const Neg = unaryCase({}, [...REAL, 'complex64']);
+export const Square = unaryCase({}, [...REAL, 'complex64']);
+export const Exp = unaryCase({}, [...REAL, 'complex64']);
+export const Abs = unaryCase();
+export const Sign = unaryCase();
+export const Ceil = unaryCase();
+export const Floor = unaryCase();
+export const Round = unaryCase();
+export const Expm1 = unaryCase();
+export const Erf = unaryCase();
+export const Sin = unaryCase();
+export const Cos = unaryCase();
+export const Atan = unaryCase();
+export const Sinh = unaryCase();
+export const Cosh = unaryCase();
+export const Tanh = unaryCase();
+export const Asinh = unaryCase();
+export const Reciprocal = unaryCase(POSITIVE);
+export const Sqrt = unaryCase(POSITIVE);
+export const Rsqrt = unaryCase(POSITIVE);
+export const Log = unaryCase(POSITIVE);
+export const Log1p = unaryCase(POSITIVE);
+export const Tan = unaryCase(UNIT);
+export const Asin = unaryCase(UNIT);
+export const Acos = unaryCase(UNIT);
+export const Atanh = unaryCase(UNIT);
+export const Acosh = unaryCase({low: 1.2});
