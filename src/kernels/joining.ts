@@ -33,7 +33,7 @@ export const Concat = kernel<TensorInfo[], {axis: number}>(
     shape[at] = parts.reduce((sum, part) => sum + part.shape[at], 0);
     return {shape, dtype: parts[0].dtype};
   },
-  moves,
+  {...moves, role: 'concat'},
 );
 
 export const Pack = kernel<TensorInfo[], {axis: number}>(

@@ -28,7 +28,7 @@ export const Transpose = kernel<UnaryInputs, {perm: number[]; conjugate?: boolea
     }
     return {shape: perm.map((axis) => x.shape[axis]), dtype: x.dtype};
   },
-  movesAndConjugates,
+  {...movesAndConjugates, role: 'transpose'},
 );
 
 export const Reverse = kernel<UnaryInputs, {dims?: number | number[]}>(
@@ -120,7 +120,7 @@ export const SpaceToBatchND = kernel<UnaryInputs, {blockShape: number[]; padding
       dtype: x.dtype,
     };
   },
-  moves,
+  {...moves, role: 'spaceToBatch'},
 );
 
 export const BatchToSpaceND = kernel<UnaryInputs, {blockShape: number[]; crops: number[][]}>(
@@ -138,5 +138,5 @@ export const BatchToSpaceND = kernel<UnaryInputs, {blockShape: number[]; crops: 
     }
     return {shape: [batch, ...spatial, ...x.shape.slice(spatial.length + 1)], dtype: x.dtype};
   },
-  moves,
+  {...moves, role: 'batchToSpace'},
 );

@@ -21,7 +21,7 @@ export const PadV2 = kernel<UnaryInputs, {paddings: number[][]; constantValue?: 
       fail(`a ${x.dtype} tensor can be padded with zeros only, but got ${constantValue}.`);
     return padded(x, paddings);
   },
-  moves,
+  {...moves, role: 'pad'},
 );
 
 export const MirrorPad = kernel<UnaryInputs, MirrorPadAttributes>(

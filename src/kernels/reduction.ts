@@ -20,7 +20,7 @@ function reduction(
       checkInputType(x, 'x', ...dtypes);
       return {shape: reducedShape(x.shape, axis, keepDims), dtype: x.dtype};
     },
-    traits,
+    {...traits, role: 'reduce'},
   );
 }
 
@@ -51,6 +51,7 @@ export const Max = kernel<UnaryInputs, {reductionIndices?: Axes; keepDims?: bool
     shape: reducedShape(x.shape, reductionIndices, keepDims),
     dtype: x.dtype,
   }),
+  {role: 'reduce'},
 );
 
 /** The first of equal elements wins. NaN is passed over, and a lane with nothing else gives 0. */

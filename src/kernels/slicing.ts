@@ -15,7 +15,7 @@ import {
 export const Slice = kernel<UnaryInputs, SliceAttributes>(
   'Slice',
   ({x}, attrs) => ({shape: resolveSlice(x.shape, attrs).size, dtype: x.dtype}),
-  moves,
+  {...moves, role: 'slice'},
 );
 
 export const StridedSlice = kernel<UnaryInputs, StridedSliceAttributes>(
@@ -33,7 +33,7 @@ export const SplitV = multiKernel<UnaryInputs, {numOrSizeSplits: number | number
       dtype,
     }));
   },
-  moves,
+  {...moves, role: 'split'},
 );
 
 export const Unpack = multiKernel<{value: TensorInfo}, {axis: number}>(

@@ -2,6 +2,7 @@ import {toTensor} from '../core/conversion.js';
 import {op} from '../core/operation.js';
 import {run, type Tensor} from '../core/tensor.js';
 import type {Rank, Tensor1D, Tensor2D, Tensor3D, Tensor4D, TensorLike} from '../core/types.js';
+import {resolveSlice} from '../kernels/geometry/slices.js';
 import {Slice, SplitV, StridedSlice, Unpack} from '../kernels/slicing.js';
 import {ofRank} from './arguments/of-rank.js';
 
@@ -12,7 +13,10 @@ export const slice = op(
     x: T | TensorLike,
     begin: number | number[],
     size?: number | number[],
-  ): T => run(Slice, {x: toTensor(x, 'x')}, {begin, size}),
+  ): T => {
+    const input = toTensor(x, 'x');
+    return run(Slice, {x: input}, resolveSlice(input.shape, {begin, size}));
+  },
 );
 
 /** `slice` for rank 1. */

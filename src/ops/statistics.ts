@@ -6,8 +6,8 @@ import type {Tensor} from '../core/tensor.js';
 import type {TensorLike} from '../core/types.js';
 import {reducedShape} from '../kernels/geometry/lanes.js';
 import {add, pow, squaredDifference, sub} from './arithmetic.js';
-import {where} from './logic.js';
-import {abs, exp, isFinite, log, sqrt, square} from './math.js';
+import {isFinite, where} from './logic.js';
+import {abs, exp, log, sqrt, square} from './math.js';
 import {max, mean, min, sum} from './reduction.js';
 
 /** `log(sum(exp(x)))` over some axes, by default all, without overflow. */
