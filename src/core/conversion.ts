@@ -9,6 +9,7 @@ import {
 } from './dtypes.js';
 import {fail} from './errors.js';
 import {checkShape, showShape} from './shapes.js';
+import {state} from './state.js';
 import {Tensor, tensorOf} from './tensor.js';
 import type {TensorLike} from './types.js';
 
@@ -74,6 +75,7 @@ export function makeTensor<T extends Tensor>(
   }
   dtype = checkDataType(dtype ?? inferDataType(value));
   if (dtype === 'complex64') fail('make a complex64 tensor with complex(real, imag).');
+  state.checkValues?.(value, dtype);
   const found = inferShape(value, dtype);
   // Flat values fit any shape of their size. Nested ones must agree with it on all but their last axis.
   const agrees = (length: number, axis: number): boolean =>

@@ -55,6 +55,8 @@ export interface EngineState {
   /** Stands in for `launchKernel` while profiling, debugging or tracing. */
   launch?: Launch;
   tracer?: Tracer;
+  /** Sees the values of which each tensor is made, while debugging. */
+  checkValues?: (values: unknown, dtype: DataType) => void;
 }
 
 function dictionary<T>(): Record<string, T> {

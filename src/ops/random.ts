@@ -6,9 +6,10 @@ import {type Sampler, uniformSampler} from '../core/generator.js';
 import {op} from '../core/operation.js';
 import {randomSource} from '../core/random-source.js';
 import {broadcastShapes, sameShape, showShape, sizeOf} from '../core/shapes.js';
-import {run, runKernel, type Tensor} from '../core/tensor.js';
+import {run, type Tensor} from '../core/tensor.js';
 import type {Rank, ShapeMap, Tensor1D, Tensor2D, TensorLike} from '../core/types.js';
 import {Multinomial} from '../kernels/random.js';
+import {mul} from './arithmetic.js';
 import {gammaSampler, normalSampler} from './random/distributions.js';
 
 type Numeric = 'float32' | 'int32';
@@ -159,6 +160,6 @@ export const dropout = op(
       }
       return values;
     });
-    return runKernel('Multiply', {a: input, b: mask});
+    return mul(input, mask);
   },
 );

@@ -3,9 +3,10 @@ import type {DataType} from '../core/dtypes.js';
 import {fail} from '../core/errors.js';
 import {op} from '../core/operation.js';
 import {checkShape} from '../core/shapes.js';
-import {run, runKernel, type Tensor, tensorOf} from '../core/tensor.js';
+import {run, type Tensor, tensorOf} from '../core/tensor.js';
 import type {Tensor1D, Tensor2D, TensorLike} from '../core/types.js';
 import {LinSpace, Range} from '../kernels/sequences.js';
+import {tile} from './movement.js';
 
 /** The numbers from `start` up to but not including `stop`. With the default step it also counts down. */
 export const range = op(
@@ -49,8 +50,8 @@ export const meshgrid = op(
     const second = toTensor(y, 'y');
     const [down, along] = indexing === 'ij' ? [first, second] : [second, first];
     const grids: T[] = [
-      runKernel('Tile', {x: down.reshape([down.size, 1])}, {reps: [1, along.size]}),
-      runKernel('Tile', {x: along.reshape([1, along.size])}, {reps: [down.size, 1]}),
+      tile(down.reshape([down.size, 1]), [1, along.size]),
+      tile(along.reshape([1, along.size]), [down.size, 1]),
     ];
     return indexing === 'ij' ? grids : grids.reverse();
   },

@@ -1,0 +1,62 @@
+import {backend} from '../core/backend-registry.js';
+import type {ConfigDict, Serializable, SerializableConstructor} from '../core/serializable.js';
+import type {Scalar} from '../core/types.js';
+import {add, div, maximum, mul} from '../ops/arithmetic.js';
+import {abs} from '../ops/math.js';
+import {averaging, filledShare, setting, SlotOptimizer, type Update} from './slot-optimizer.js';
+
+/** Divides the recent mean of each gradient by its largest recent size. */
+export class AdamaxOptimizer extends SlotOptimizer {
+  static get className(): string {
+    return 'Adamax';
+  }
+
+  epsilon: number;
+
+  constructor(
+    learningRate: number,
+    public beta1: number,
+    public beta2: number,
+    epsilon?: number | null,
+    public decay = 0,
+  ) {
+    super(learningRate);
+    this.epsilon = epsilon ?? backend().epsilon();
+  }
+
+  static override fromConfig<T extends Serializable>(cls: SerializableConstructor<T>, config: ConfigDict): T {
+    return new cls(config.learningRate, config.beta1, config.beta2, config.epsilon, config.decay);
+  }
+
+  getConfig(): ConfigDict {
+    const {learningRate, beta1, beta2, epsilon, decay} = this;
+    return {learningRate, beta1, beta2, epsilon, decay};
+  }
+
+  protected slotKinds(): string[] {
+    return ['m', 'v'];
+  }
+
+  protected startStep(rate: Scalar, taken: Scalar): Update {
+    const average = averaging(() => this.beta1);
+    const slowing = add(
+      mul(
+        taken,
+        setting(() => this.decay),
+      ),
+      1,
+    );
+    const correctedRate = div(
+      rate,
+      mul(
+        slowing,
+        filledShare(() => this.beta1, taken),
+      ),
+    );
+    const [beta2, epsilon] = [setting(() => this.beta2), setting(() => this.epsilon)];
+    return (gradient, [first, largest]) => {
+      largest.assign(maximum(mul(largest, beta2), abs(gradient)));
+      return div(mul(average(first, gradient), correctedRate), add(largest, epsilon));
+    };
+  }
+}

@@ -1,0 +1,8 @@
+// The built-in optimizers, all of which saved models may name.
+export {AdadeltaOptimizer} from './adadelta.js';
+export {AdagradOptimizer} from './adagrad.js';
+export {AdamOptimizer} from './adam.js';
+export {AdamaxOptimizer} from './adamax.js';
+export {MomentumOptimizer} from './momentum.js';
+export {RMSPropOptimizer} from './rmsprop.js';
+export {SGDOptimizer} from './sgd.js';
