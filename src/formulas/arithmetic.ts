@@ -29,6 +29,7 @@ import {
   max,
   min,
   mul,
+  neg,
   not,
   quotient,
   remainder,
@@ -40,9 +41,14 @@ import {isNan} from './functions/floats.js';
 import {floatPower, integerPower} from './functions/power.js';
 import {atan2} from './functions/trigonometry.js';
 
+/** The least int32 over -1 is the one quotient that overflows. */
+function wrappingQuotient(a: Expression, b: Expression): Expression {
+  return select(equal(b, -1), neg(a), quotient(a, b));
+}
+
 /** The remainder of a division toward zero. For floats it is exact: a huge quotient is worked off 24 bits at a time. */
 function truncatedRemainder(a: Expression, b: Expression): Expression {
-  if (a.kind === 'int') return select(equal(b, 0), 0, sub(a, mul(quotient(a, b), b)));
+  if (a.kind === 'int') return select(equal(b, 0), 0, sub(a, mul(wrappingQuotient(a, b), b)));
   const step = (rest: Expression, divisor: Expression): Expression =>
     select(less(abs(rest), abs(divisor)), rest, remainder(rest, divisor));
   const divisors = [b];
@@ -82,7 +88,7 @@ export const squaredDifferenceFormula = formula(SquaredDifference, ({a, b}) => {
 });
 
 export const floorDivFormula = formula(FloorDiv, ({a, b}) =>
-  a.kind === 'int' ? sub(quotient(a, b), roundedUp(truncatedRemainder(a, b), b)) : floor(div(a, b)),
+  a.kind === 'int' ? sub(wrappingQuotient(a, b), roundedUp(truncatedRemainder(a, b), b)) : floor(div(a, b)),
 );
 
 export const modFormula = formula(Mod, ({a, b}) => {

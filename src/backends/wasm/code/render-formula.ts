@@ -40,8 +40,18 @@ export function renderFormulas(
   formulas: Expression[],
   input: (index: number) => Expr,
 ): Expr[] {
-  const rendered = new Map<Expression, Expr>();
-  const compute = ({op, kind, args, value = 0}: Expression): Expr => {
+  let rendered = new Map<Expression, Expr>();
+  const branch = ([condition, seldom, usual]: Expression[]): Expr => {
+    const mask = render(condition);
+    const result = fn.variable(render(usual));
+    const outside = rendered;
+    rendered = new Map(outside);
+    fn.when(v128.anyTrue(mask), () => result.set(v128.select(render(seldom), result, mask)));
+    rendered = outside;
+    return result;
+  };
+  const compute = ({op, kind, args, value = 0, rare}: Expression): Expr => {
+    if (rare) return branch(args);
     if (op === 'input') return input(value);
     if (op === 'constant') return kind === 'float' ? fn.floats(value) : fn.ints(value | 0);
     if (op === 'builtIn') return render(args[0]);
