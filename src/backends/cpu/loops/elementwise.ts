@@ -75,7 +75,7 @@ export function implementUnary<A>(
     }
     const apply = x.dtype === 'float32' ? compute : int32;
     for (let at = 0; at < values.length; at++) {
-      const result = Number(apply(x.values[at], attrs));
+      const result = Number(apply(dtype === 'float32' ? Math.fround(x.values[at]) : x.values[at], attrs));
       values[at] = dtype === 'bool' ? Number(result !== 0) : result;
     }
   });
