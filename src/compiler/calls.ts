@@ -2,6 +2,7 @@
 import {type AnyContract, listInputs, type Role} from '../core/contract.js';
 import {getKernel, type KernelConfig} from '../core/kernel-registry.js';
 import type {Call, Program, Value} from '../core/program.js';
+import {sizeOf} from '../core/shapes.js';
 import {state} from '../core/state.js';
 
 export type OwnKernel = KernelConfig & {contract: AnyContract};
@@ -45,4 +46,15 @@ export function readersIn({calls, outputs}: Program): Map<Value, (Call | undefin
 /** The labels of several calls, each once. */
 export function labelsOf(calls: Call[]): string[] {
   return [...new Set(calls.flatMap(({labels}) => labels ?? []))];
+}
+
+/** The inputs of a call whose role says what their names are. */
+export function namedInputsOf(call: Call): Record<string, Value> {
+  return call.inputs as Record<string, Value>;
+}
+
+/** Says whether a value broadcasts against `shape` as one number, or as one for each place on the last axis. */
+export function isPerChannel(value: Value, shape: number[]): boolean {
+  const size = sizeOf(value.shape);
+  return size === 1 || (size === value.shape.at(-1) && size === shape.at(-1));
 }

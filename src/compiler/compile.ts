@@ -92,7 +92,9 @@ function finish(tracer: Tracer, returned: Value[]): Compiled {
 
   const sources = [...tracer.sources];
   const inputs = [...tracer.inputs, ...tracer.sources.keys()];
-  const [program, results] = separateResults(optimize({inputs, calls: tracer.calls, outputs}, tracer));
+  const [program, results] = separateResults(
+    optimize({inputs, calls: tracer.calls, outputs}, tracer.composites),
+  );
   observer?.onProgram?.(program, results);
   const executable = active.compile && !hasBoxed(program) ? active.compile(program) : replay(program);
   const constants = results.flatMap(({source}) => (source.constant ? [retain(source.constant)] : []));

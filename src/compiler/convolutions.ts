@@ -1,0 +1,18 @@
+import type {Attributes} from '../core/contract.js';
+import type {Call} from '../core/program.js';
+import {slideWindow, type Window, type WindowAttrs} from '../kernels/geometry/window.js';
+import {namedInputsOf, roleOf} from './calls.js';
+
+/** The window of a plain or depthwise convolution whose channels are last, and nothing for any other call. */
+export function windowOf(call: Call | undefined): Window | undefined {
+  const role = roleOf(call);
+  if (!call || (role !== 'convolution' && role !== 'depthwise')) return undefined;
+  const {x, filter} = namedInputsOf(call);
+  const window = slideWindow(x.shape, filter.shape.slice(0, 2), call.attrs as WindowAttrs);
+  return window.channelsFirst || window.output.includes(0) ? undefined : window;
+}
+
+/** A convolution's attributes with the given padding before and after its height and width. */
+export function withPadding({attrs}: Call, pairs: number[][]): Attributes {
+  return {...attrs, pad: [[0, 0], ...pairs, [0, 0]], dimRoundingMode: undefined};
+}
