@@ -14,6 +14,7 @@ import {
   Sub,
 } from '../kernels/arithmetic.js';
 import {add, div, floorDiv, mul, pow, sub} from '../ops/arithmetic.js';
+import {zerosLike} from '../ops/filling.js';
 import {equal, greater, greaterEqual, lessEqual, where} from '../ops/logic.js';
 import {log, neg, square} from '../ops/math.js';
 import {broadcastGradient} from './shared/broadcast-gradient.js';
@@ -35,7 +36,11 @@ export const realDivGradient = broadcastGradient(RealDiv, {
   b: (dy, {b}, y) => neg(mul(dy, conjugate(div(y, b)))),
 });
 
-export const floorDivGradient = gradient(FloorDiv, {});
+// For floats it is flat. For integers it is what `div` runs, so it has the gradient of a true division.
+export const floorDivGradient = broadcastGradient(FloorDiv, {
+  a: (dy, {b}) => (b.dtype === 'int32' ? div(dy, b) : zerosLike(dy)),
+  b: (dy, {a, b}) => (b.dtype === 'int32' ? neg(div(mul(div(dy, b), a), b)) : zerosLike(dy)),
+});
 
 export const modGradient = broadcastGradient(Mod, {
   a: (dy) => dy,
