@@ -1,2 +1,19 @@
-// `tenonjs/graph`
-export {};
+// `tenonjs/graph`: graph models, with every TF op, run through the compiler.
+import './compiler.js';
+
+import {env} from '../core/flags.js';
+import {MAX_LOOP_ITERATIONS} from '../graph/control/guards.js';
+import {registerExecutors} from '../graph/executor.js';
+import * as executors from '../graph/executors/all.js';
+import {registerAccelerator} from '../graph/graph-executor.js';
+import {compiledStretches} from '../graph/stretches/cache.js';
+
+export {deregisterOp, type GraphNode, type OpExecutor, registerOp} from '../graph/custom-ops.js';
+export type {IAttrValue, INameAttrList, INodeDef, ITensor, ITensorShape} from '../graph/graph-def.js';
+export {GraphModel} from '../graph/graph-model.js';
+export {loadGraphModel, loadGraphModelSync} from '../graph/loading.js';
+
+registerExecutors(executors);
+registerAccelerator(compiledStretches);
+env().registerFlag('GRAPH_MAX_LOOP_ITERATIONS', () => MAX_LOOP_ITERATIONS);
+env().registerFlag('KEEP_INTERMEDIATE_TENSORS', () => false);

@@ -8,6 +8,7 @@ export const PHOTO = peerPath('@vladmandic/face-api/demo/sample2.jpg');
 /**
  * Each has `name`, `path` and `inputs` (shape, dtype and the `range` of its pixels), and may have:
  * - `benchmark`: it is one of the timed models;
+ * - `async`: it has loops or dynamic shapes, for which TensorFlow.js needs `executeAsync`;
  * - `twin`: the same network as a `.tflite` file;
  * - `tolerance`: replaces 1e-3 where an output is so ill-conditioned that TensorFlow and TensorFlow.js differ;
  * - `reference`: the backend of TensorFlow.js to compare with, where its wasm one refuses the model or is wrong;
@@ -44,7 +45,7 @@ export function photoInputs(tf, model) {
   return Object.fromEntries(
     Object.entries(model.inputs).map(([name, input]) => [
       name,
-      tf.tensor(photoValues(input), input.shape, input.dtype),
+      'value' in input ? tf.scalar(input.value) : tf.tensor(photoValues(input), input.shape, input.dtype),
     ]),
   );
 }
@@ -74,4 +75,38 @@ export function relativeError(actual, expected) {
     if (Number.isFinite(expected[index])) largest = Math.max(largest, Math.abs(expected[index]));
   }
   return error === 0 ? 0 : error / largest;
+}
+
+/** Runs a model of either library, and gives each output's shape and values. */
+export async function outputsOf(model, inputs) {
+  const outputs = [await model.executeAsync(inputs)].flat();
+  const results = await Promise.all(
+    outputs.map(async (output) => ({shape: output.shape, values: await output.data()})),
+  );
+  for (const output of outputs) output.dispose();
+  return results;
+}
+
+/** Says how a model's outputs differ from those expected by more than its tolerance, if they do. */
+export function disagreement({tolerance = 1e-3, compare}, actual, expected) {
+  if (actual.length !== expected.length) return `${actual.length} outputs in place of ${expected.length}`;
+  for (const index of compare ?? expected.keys()) {
+    const [got, wanted] = [actual[index], expected[index]];
+    if (`${got.shape}` !== `${wanted.shape}`)
+      return `output ${index} is [${got.shape}] in place of [${wanted.shape}]`;
+    const error = relativeError(got.values, wanted.values);
+    if (!(error <= tolerance))
+      return `output ${index} is off by ${error.toPrecision(2)} of its largest value`;
+  }
+  return undefined;
+}
+
+/** The models that a benchmark's options pick. TensorFlow.js's wasm backend cannot run those with a `reference`. */
+export function chooseModels({only, isFiltered, all}) {
+  const chosen = MODELS.filter(
+    ({name, benchmark, reference}) => !reference && only(name) && (benchmark || all || isFiltered),
+  );
+  if (chosen.length === 0)
+    throw new Error(`No such model. Choose from: ${MODELS.map(({name}) => name).join(', ')}.`);
+  return chosen;
 }

@@ -1,0 +1,38 @@
+import {sameShape} from '../../core/shapes.js';
+import {concat, stack} from '../../ops/joining.js';
+import {slice, split, stridedSlice, unstack} from '../../ops/slicing.js';
+import type {Executor} from '../executor.js';
+import {number, numbers} from '../values.js';
+
+export const Slice: Executor = ([x, begin, size]) => slice(x, numbers(begin), numbers(size));
+
+export const StridedSlice: Executor = ([x, begin, end, strides], attrs) =>
+  stridedSlice(
+    x,
+    numbers(begin),
+    numbers(end),
+    numbers(strides),
+    attrs.begin_mask,
+    attrs.end_mask,
+    attrs.ellipsis_mask,
+    attrs.new_axis_mask,
+    attrs.shrink_axis_mask,
+  );
+
+export const Concat: Executor = ([axis, ...parts]) => concat(parts, number(axis));
+export const ConcatV2: Executor = (inputs) => concat(inputs.slice(0, -1), number(inputs[inputs.length - 1]));
+export const Split: Executor = ([axis, x], {num_split = 1}) => split(x, num_split, number(axis));
+export const SplitV: Executor = ([x, sizes, axis]) => split(x, numbers(sizes), number(axis));
+export const Unpack: Executor = ([x], {axis = 0}) => unstack(x, axis);
+
+/** Models made for TensorFlow.js may pack tensors that differ in axes of length 1. */
+export const Pack: Executor = (inputs, {axis = 0}) => {
+  const [{shape}] = inputs;
+  const squeezed = (lengths: number[]): string => `${lengths.filter((length) => length !== 1)}`;
+  return stack(
+    inputs.map((x) =>
+      !sameShape(x.shape, shape) && squeezed(x.shape) === squeezed(shape) ? x.reshape(shape) : x,
+    ),
+    axis,
+  );
+};

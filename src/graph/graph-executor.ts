@@ -1,0 +1,166 @@
+import {fail} from '../core/errors.js';
+import {flag} from '../core/flags.js';
+import {keep} from '../core/scopes.js';
+import {Tensor} from '../core/tensor.js';
+import type {NamedTensorMap} from '../core/types.js';
+import {type Context, type Outputs, registry, type Run, type Task} from './executor.js';
+import type {SignatureDef} from './graph-def.js';
+import {CONTROL, type Edge, type Nodes, parseNodes} from './graph.js';
+import {type Accelerator, disposeAll, runPlan} from './interpreter.js';
+import {after, makePlan, type Plan} from './plan.js';
+import {checkInput, type Port, portsOf, resolveName} from './signature.js';
+
+export type ModelInputs = Tensor | Tensor[] | NamedTensorMap;
+
+/** How many choices of inputs and outputs a model keeps plans for. */
+const MAX_PLANS = 16;
+
+let accelerator: Accelerator | undefined;
+
+/** Has all graph models run through the compiler. Without this call it stays out of a bundle. */
+export function registerAccelerator(given: Accelerator): void {
+  accelerator = given;
+}
+
+/** Runs one graph, from and to the nodes that a caller names. */
+export class GraphExecutor {
+  readonly graph: {nodes: Nodes};
+  readonly inputs: Port[];
+  readonly outputs: Port[];
+  /** Every node's outputs in the last run, under the flag `KEEP_INTERMEDIATE_TENSORS`. */
+  intermediates: Record<string, Tensor[]> = {};
+  private readonly plans = new Map<string, Plan>();
+  private version = registry.version;
+  private initializer?: GraphExecutor;
+  /** The handles that the initializer has made, by resource id. */
+  private captured?: Map<number | undefined, Tensor | undefined>;
+  private isDisposed = false;
+
+  constructor(
+    readonly context: Context,
+    signatures: (SignatureDef | undefined)[],
+    position = 0,
+  ) {
+    const nodes = parseNodes(context.graphs[position].node ?? []);
+    this.graph = {nodes};
+    this.inputs = portsOf(nodes, signatures[position]?.inputs, ({op}) => op.startsWith('Placeholder'));
+    this.outputs = portsOf(nodes, signatures[position]?.outputs, ({children}) => children.length === 0);
+    if (context.graphs[position + 1]) this.initializer = new GraphExecutor(context, signatures, position + 1);
+    // Planning finds cycles and missing weights, which are faults of the file. With no outputs, all is a cycle.
+    this.plan(this.inputs, this.outputs.length > 0 ? this.outputs : Object.values(nodes).map(after));
+  }
+
+  /** The plan between these edges. The least recently used one makes room for it. */
+  plan(feeds: Edge[], fetches: Edge[]): Plan {
+    if (this.version !== registry.version) this.dropPlans(0);
+    this.version = registry.version;
+    const key = JSON.stringify(
+      [feeds, fetches].map((edges) => edges.map(({node, index}) => node.name + ':' + index)),
+    );
+    const plan = this.plans.get(key) ?? makePlan(this.context, feeds, fetches);
+    this.plans.delete(key);
+    this.plans.set(key, plan);
+    this.dropPlans(MAX_PLANS);
+    return plan;
+  }
+
+  private dropPlans(kept: number): void {
+    for (const [key, plan] of this.plans) {
+      if (this.plans.size <= kept) break;
+      plan.dispose?.();
+      this.plans.delete(key);
+    }
+  }
+
+  /** The edges that a caller's tensors stand for, each with its tensor. */
+  private feedsOf(inputs: ModelInputs): [Edge, Tensor][] {
+    const ports = this.inputs.filter(({resourceId}) => resourceId == null);
+    if (!(inputs instanceof Tensor) && !Array.isArray(inputs)) {
+      return Object.entries(inputs ?? {}).map(([name, tensor]) => [
+        resolveName(this.graph.nodes, ports, name, 'input'),
+        tensor,
+      ]);
+    }
+    const tensors = Array.isArray(inputs) ? inputs : [inputs];
+    if (tensors.length !== ports.length) {
+      fail(
+        `the model takes ${ports.length} inputs (${ports.map(({key}) => key).join(', ')}), but got ${tensors.length}.`,
+      );
+    }
+    return ports.map((port, position) => [port, tensors[position]]);
+  }
+
+  /** Runs the initializer, once, and gives the handles that the graph takes from it. */
+  private *initialize(run: Run): Task<[Edge, Tensor][]> {
+    const {initializer} = this;
+    if (!initializer) return [];
+    if (!this.captured) {
+      const {outputs, graph} = initializer;
+      const ends = Object.values(graph.nodes).filter(
+        ({op, children}) => op !== 'Placeholder' && !children.length,
+      );
+      const plan = initializer.plan([], [...outputs, ...ends.map(after)]);
+      // It runs without waiting, so that two runs that start together do not both run it.
+      const handles = yield* runPlan(plan, [], {...run, isAsync: false});
+      this.captured = new Map(outputs.map(({resourceId}, position) => [resourceId, handles[position]]));
+      handles.forEach((handle) => handle && keep(handle));
+      this.context.resources.set(CONTROL, {dispose: () => disposeAll(handles)});
+    }
+    return this.inputs
+      .filter(({resourceId}) => resourceId != null)
+      .map((port) => [port, this.captured?.get(port.resourceId) as Tensor]);
+  }
+
+  /** Gives a new tensor for each output. */
+  *run(inputs: ModelInputs, names: string | string[] | undefined, isAsync: boolean): Task<Tensor[]> {
+    if (this.isDisposed) fail('the model is disposed.');
+    const wanted = [names ?? []].flat();
+    const fetches = wanted.length
+      ? wanted.map((name) => resolveName(this.graph.nodes, this.outputs, name, 'output'))
+      : this.outputs;
+    const feeds = this.feedsOf(inputs);
+    for (const [edge, tensor] of feeds) checkInput(edge, tensor);
+    const run: Run = {context: this.context, isAsync, resources: new Map()};
+    if (flag('KEEP_INTERMEDIATE_TENSORS', false)) {
+      this.disposeIntermediates();
+      run.observe = ({name}, outputs): void => {
+        disposeAll(this.intermediates[name]);
+        this.intermediates[name] = outputs.map((tensor) => (tensor && keep(tensor.clone())) as Tensor);
+      };
+    }
+    let held: Outputs = [];
+    try {
+      feeds.push(...(yield* this.initialize(run)));
+      const plan = this.plan(
+        feeds.map(([edge]) => edge),
+        fetches,
+      );
+      const fed = feeds.map(([, tensor]) => tensor);
+      // The caller may dispose or assign its tensors while an asynchronous run waits.
+      if (isAsync) held = fed.map((tensor) => keep(tensor.clone()));
+      const outputs = yield* runPlan(plan, isAsync ? held : fed, run, accelerator);
+      const missing = fetches.find((_, position) => !outputs[position]);
+      if (!missing) return outputs as Tensor[];
+      disposeAll(outputs);
+      return fail(
+        `the node '${missing.node.name}' gave no output ${missing.index}. Is it on a branch that was not taken?`,
+      );
+    } finally {
+      disposeAll(held);
+      for (const resource of run.resources.values()) resource.dispose();
+    }
+  }
+
+  disposeIntermediates(): void {
+    Object.values(this.intermediates).forEach(disposeAll);
+    this.intermediates = Object.create(null);
+  }
+
+  dispose(): void {
+    this.isDisposed = true;
+    this.dropPlans(0);
+    this.disposeIntermediates();
+    for (const resource of this.context.resources.values()) resource.dispose();
+    disposeAll(Object.values(this.context.weights));
+  }
+}

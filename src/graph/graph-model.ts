@@ -1,0 +1,203 @@
+import {fail, messageOf} from '../core/errors.js';
+import {keep} from '../core/scopes.js';
+import type {Tensor} from '../core/tensor.js';
+import type {NamedTensorMap} from '../core/types.js';
+import {withWeightData} from '../io/artifacts.js';
+import {findLoadHandler, findSaveHandler} from '../io/routers.js';
+import type {
+  IOHandler,
+  IOHandlerSync,
+  LoadOptions,
+  ModelArtifacts,
+  SaveConfig,
+  SaveResult,
+} from '../io/types.js';
+import {weightsOf, weightsOfSync} from '../io/weights/decode.js';
+import type {GraphDef, SignatureDef} from './graph-def.js';
+import {GraphExecutor, type ModelInputs} from './graph-executor.js';
+import {disposeAll, finish, finishAsync} from './interpreter.js';
+import {describePort, type PortInfo} from './signature.js';
+
+type ModelSource = string | URL | IOHandler | IOHandlerSync;
+
+/** Accepted for layers models' sake. A graph model runs its whole batch at once. */
+type PredictConfig = {batchSize?: number; verbose?: boolean};
+
+function oneOrAll(tensors: Tensor[]): Tensor | Tensor[] {
+  return tensors.length === 1 ? tensors[0] : tensors;
+}
+
+/** Throws an error again, with the name of the user's call before it. */
+export function blame(call: string, cause: unknown): never {
+  throw (cause as Error)?.name === 'AbortError' ? cause : new Error(`${call}: ${messageOf(cause)}`, {cause});
+}
+
+/** A converted TensorFlow graph with its weights. Make one with `loadGraphModel`. */
+export class GraphModel<Source extends ModelSource = string | IOHandler> {
+  /** Where the model is loaded from, once `findIOHandler` has run. */
+  declare handler: IOHandler | IOHandlerSync;
+  /** The model as it was loaded. */
+  declare artifacts: ModelArtifacts;
+  /** Runs the graph. `executor.graph.nodes` has each node's `name`, `op`, `inputs` and `rawAttrs`. */
+  declare executor: GraphExecutor;
+
+  constructor(
+    readonly modelUrl: Source,
+    private readonly loadOptions?: LoadOptions,
+  ) {}
+
+  /** The graph's producer and least consumer versions, joined by a dot. */
+  get modelVersion(): string {
+    const {versions} = this.artifacts.modelTopology as GraphDef;
+    return `${versions?.producer}.${versions?.minConsumer}`;
+  }
+
+  /** The names of the inputs, in the order in which a list gives them. */
+  get inputNodes(): string[] {
+    return this.executor.inputs.map(({key}) => key);
+  }
+
+  /** The names of the outputs, in the order in which they are returned. */
+  get outputNodes(): string[] {
+    return this.executor.outputs.map(({key}) => key);
+  }
+
+  get inputs(): PortInfo[] {
+    return this.executor.inputs.map(describePort);
+  }
+
+  get outputs(): PortInfo[] {
+    return this.executor.outputs.map(describePort);
+  }
+
+  /** Each weight, in a list of one, under its node's name. */
+  get weights(): Record<string, Tensor[]> {
+    return Object.fromEntries(
+      Object.entries(this.executor.context.weights).map(([name, weight]) => [name, [weight]]),
+    );
+  }
+
+  /** What the model's author has stored with it. */
+  get metadata(): Record<string, unknown> {
+    return this.artifacts.userDefinedMetadata as Record<string, unknown>;
+  }
+
+  get modelSignature(): SignatureDef {
+    return (this.metadata?.signature ?? this.artifacts.signature) as SignatureDef;
+  }
+
+  /** The keys under which `predict` returns the outputs, if the model was converted with such. */
+  get modelStructuredOutputKeys(): string[] {
+    return this.metadata?.structuredOutputKeys as string[];
+  }
+
+  /** Sets `handler` from the URL. */
+  findIOHandler(): void {
+    this.handler = findLoadHandler(this.modelUrl as IOHandler, this.loadOptions);
+  }
+
+  /** Loads the graph and its weights. With a synchronous handler it does not wait. */
+  load(): Source extends string | URL | IOHandler ? Promise<boolean> : boolean {
+    this.findIOHandler();
+    const loaded = this.handler.load?.() as ModelArtifacts | Promise<ModelArtifacts>;
+    const result =
+      'then' in loaded
+        ? loaded.then(async (artifacts) =>
+            this.build(artifacts, artifacts.getWeightStream && (await weightsOf(artifacts))),
+          )
+        : this.loadSync(loaded);
+    return result as never;
+  }
+
+  /** Takes the graph and the weights from artifacts that are at hand. */
+  loadSync(artifacts: ModelArtifacts): boolean {
+    return this.build(artifacts);
+  }
+
+  private build(artifacts: ModelArtifacts, streamed?: NamedTensorMap): boolean {
+    let weights = streamed;
+    try {
+      const graph = artifacts.modelTopology as GraphDef | undefined;
+      if (!Array.isArray(graph?.node)) {
+        const name = typeof this.modelUrl === 'string' ? this.modelUrl : 'this';
+        const isLayers = ['model_config', 'class_name', 'className'].some((key) => key in Object(graph));
+        fail(
+          isLayers
+            ? `${name} is a layers model: open it with loadLayersModel.`
+            : `${name} has no graph of nodes.`,
+        );
+      }
+      weights = Object.assign(Object.create(null), streamed ?? weightsOfSync(artifacts)) as NamedTensorMap;
+      Object.values(weights).forEach(keep);
+      const {modelInitializer, initializerSignature, userDefinedMetadata, signature} = artifacts;
+      const graphs =
+        modelInitializer && 'node' in modelInitializer ? [graph, modelInitializer as GraphDef] : [graph];
+      const executor = new GraphExecutor({graphs, weights, resources: new Map()}, [
+        userDefinedMetadata?.signature ?? signature,
+        initializerSignature,
+      ]);
+      this.executor?.dispose();
+      Object.assign(this, {executor, artifacts});
+      return true;
+    } catch (error) {
+      disposeAll(Object.values(weights ?? {}));
+      throw error;
+    }
+  }
+
+  /** Saves the model as it was loaded, to a handler, a URL such as `indexeddb://name`, or a folder in Node.js. */
+  async save(target: IOHandler | string | URL, _config?: SaveConfig): Promise<SaveResult> {
+    return findSaveHandler(target).save(await withWeightData(this.artifacts));
+  }
+
+  private structured(outputs: Tensor | Tensor[]): Tensor | Tensor[] | NamedTensorMap {
+    const keys = this.modelStructuredOutputKeys;
+    return keys
+      ? Object.fromEntries([outputs].flat().map((tensor, position) => [keys[position], tensor]))
+      : outputs;
+  }
+
+  /** Runs the model. It gives one tensor, a list in the order of `outputNodes`, or tensors by structured key. */
+  predict(inputs: ModelInputs, _config?: PredictConfig): Tensor | Tensor[] | NamedTensorMap {
+    return this.structured(this.execute(inputs));
+  }
+
+  /** As `predict`, but it waits for a GPU without blocking, and lets timers run during loops. */
+  async predictAsync(
+    inputs: ModelInputs,
+    _config?: PredictConfig,
+  ): Promise<Tensor | Tensor[] | NamedTensorMap> {
+    return this.structured(await this.executeAsync(inputs));
+  }
+
+  /** Runs the model, or the part of it between any nodes that `inputs` and `outputs` name. */
+  execute(inputs: ModelInputs, outputs?: string | string[]): Tensor | Tensor[] {
+    try {
+      return oneOrAll(finish(this.executor.run(inputs, outputs, false)));
+    } catch (error) {
+      blame('execute', error);
+    }
+  }
+
+  /** As `execute`, but it waits for a GPU without blocking, and lets timers run during loops. */
+  executeAsync(inputs: ModelInputs, outputs?: string | string[]): Promise<Tensor | Tensor[]> {
+    return finishAsync(this.executor.run(inputs, outputs, true)).then(oneOrAll, (error) =>
+      blame('executeAsync', error),
+    );
+  }
+
+  /** Every node's outputs in the last run, if the flag `KEEP_INTERMEDIATE_TENSORS` was set. */
+  getIntermediateTensors(): Record<string, Tensor[]> {
+    return this.executor.intermediates;
+  }
+
+  /** Frees what `getIntermediateTensors` gives. */
+  disposeIntermediateTensors(): void {
+    this.executor.disposeIntermediates();
+  }
+
+  /** Frees the weights, the tables and the compiled programs. */
+  dispose(): void {
+    this.executor?.dispose();
+  }
+}

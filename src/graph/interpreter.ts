@@ -1,0 +1,130 @@
+import {fail, messageOf} from '../core/errors.js';
+import {keep, scoped} from '../core/scopes.js';
+import {state} from '../core/state.js';
+import {Tensor} from '../core/tensor.js';
+import {parseAttributes} from './attributes.js';
+import type {Outputs, Run, Task} from './executor.js';
+import {CONTROL} from './graph.js';
+import type {Plan, Source, Step} from './plan.js';
+import {download, reading} from './values.js';
+
+export function disposeAll(outputs: Outputs | undefined): void {
+  outputs?.forEach((tensor) => tensor?.dispose());
+}
+
+/** The tensors of one pass over a plan. It owns those that steps have made, and frees each at its last use. */
+export class Frame {
+  readonly slots: (Outputs | undefined)[];
+  private readonly uses: number[];
+  private readonly owned = new Set<number>();
+
+  constructor(plan: Plan, fed: Outputs) {
+    this.slots = plan.constants.slice();
+    this.uses = plan.uses.slice();
+    plan.feeds.forEach(({slot, index}, position) => {
+      if (fed[position]) (this.slots[slot] ??= [])[index] = fed[position];
+    });
+  }
+
+  get({slot, index}: Source): Tensor | undefined {
+    return this.slots[slot]?.[index];
+  }
+
+  /** Takes tensors over. They are kept, since a scope may end while an asynchronous run waits. */
+  set(slot: number, outputs: Outputs | undefined): void {
+    this.slots[slot] = outputs;
+    outputs?.forEach((tensor) => tensor && keep(tensor));
+    this.owned.add(slot);
+  }
+
+  /** Notes that a step has read its inputs. */
+  release({sources}: Step): void {
+    for (const {slot} of sources) {
+      if (--this.uses[slot] === 0 && this.owned.delete(slot)) disposeAll(this.slots[slot]);
+    }
+  }
+
+  dispose(): void {
+    for (const slot of this.owned) disposeAll(this.slots[slot]);
+  }
+}
+
+/** Calls an executor, and gives outputs that nothing else refers to, or a task that makes such. */
+function call({node, executor}: Step, inputs: Tensor[], run: Run): Outputs | Task<Outputs> {
+  const firstNewId = state.nextTensorId;
+  const outer = reading.isAsync;
+  reading.isAsync = run.isAsync;
+  try {
+    return scoped(() => {
+      const result = executor(inputs, (node.attrs ??= parseAttributes(node.rawAttrs)), run, node);
+      if ('next' in result) return result;
+      return [result].flat().map((tensor) => (tensor && tensor.id < firstNewId ? tensor.clone() : tensor));
+    });
+  } finally {
+    reading.isAsync = outer;
+  }
+}
+
+/** Runs a step, unless it lies on a branch that was not taken. The caller owns the outputs. */
+export function* runStep(step: Step, slots: Frame['slots'], run: Run): Task<Outputs | undefined> {
+  const {node, executor, sources} = step;
+  const inputs: Tensor[] = [];
+  for (const {slot, index} of sources) {
+    const outputs = slots[slot];
+    if (outputs && index >= outputs.length)
+      fail(`the node '${node.name}' reads an output that is not there.`);
+    if (!(index === CONTROL ? outputs : outputs?.[index]) && !executor.merges) return undefined;
+    if (index !== CONTROL) inputs.push(outputs?.[index] as Tensor);
+  }
+  for (;;) {
+    try {
+      const result = call(step, inputs, run);
+      return Array.isArray(result) ? result : yield* result;
+    } catch (cause) {
+      if (cause instanceof Tensor) yield* download(cause);
+      else throw new Error(`The node '${node.name}' (${node.op}) failed. ${messageOf(cause)}`, {cause});
+    }
+  }
+}
+
+/** Runs steps one by one. */
+export function* interpret(steps: Step[], frame: Frame, run: Run): Task<void> {
+  for (const step of steps) {
+    const outputs = yield* runStep(step, frame.slots, run);
+    frame.set(step.slot, outputs);
+    if (outputs) run.observe?.(step.node, outputs);
+    frame.release(step);
+  }
+}
+
+/** A way to fill a frame that is faster than the interpreter. */
+export type Accelerator = (plan: Plan, frame: Frame, run: Run) => Task<void>;
+
+/** Runs a plan on tensors that stay the caller's, and gives a new tensor for each fetch that has one. */
+export function* runPlan(plan: Plan, fed: Outputs, run: Run, accelerator?: Accelerator): Task<Outputs> {
+  if (plan.obstacle) fail(plan.obstacle);
+  const frame = new Frame(plan, fed);
+  try {
+    yield* accelerator?.(plan, frame, run) ?? interpret(plan.steps, frame, run);
+    return plan.fetches.map((source) => frame.get(source)?.clone());
+  } finally {
+    frame.dispose();
+  }
+}
+
+/** Runs a task that does not wait. */
+export function finish<T>(task: Task<T>): T {
+  return task.next().value as T;
+}
+
+/** Runs a task, and waits for what it yields. */
+export async function finishAsync<T>(task: Task<T>): Promise<T> {
+  let result = task.next();
+  while (!result.done) {
+    result = await result.value.then(
+      (value) => task.next(value),
+      (error) => task.throw(error),
+    );
+  }
+  return result.value;
+}

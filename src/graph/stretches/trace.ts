@@ -1,0 +1,120 @@
+// Finds out which of a plan's remaining steps can be compiled together, by trying them.
+import {compile, type Compiled} from '../../compiler/compile.js';
+import {isTraced} from '../../compiler/tracer.js';
+import {Untraceable} from '../../compiler/untraceable.js';
+import type {Tensor} from '../../core/tensor.js';
+import type {DataId} from '../../core/types.js';
+import type {Outputs, Run} from '../executor.js';
+import {disposeAll, finish, type Frame, runStep} from '../interpreter.js';
+import type {Source, Step} from '../plan.js';
+import {reading} from '../values.js';
+
+/** The most values of an input that may be read while tracing, which makes them part of the cache's key. */
+export const MAX_READ_SIZE = 32;
+
+/** What is left to do at some point of a run. */
+export interface Remainder {
+  steps: Step[];
+  /** The slots that hold the same values whenever a run gets here. */
+  fixed: Set<number>;
+}
+
+/** Steps that run as one program, and those that follow it one by one. */
+export interface Stretch {
+  compiled: Compiled;
+  /** Where the program's inputs are. */
+  inputs: Source[];
+  /** The inputs whose values it was compiled for. */
+  reads: Source[];
+  /** The slots that it fills. For each of a slot's outputs, which result it is, if it is there and needed. */
+  results: [slot: number, positions?: (number | undefined)[]][];
+  traced: Step[];
+  eager: Step[];
+  rest: Remainder;
+}
+
+/**
+ * Traces every step that can be. One that reads a value which the program computes is left for the next stretch.
+ * One that fails in any other way runs after the program, where a real fault is thrown again. Either way, what
+ * depends on it is left as well.
+ */
+export function traceStretch({steps, fixed}: Remainder, fetches: Source[], frame: Frame, run: Run): Stretch {
+  const stretch: Omit<Stretch, 'compiled'> = {
+    inputs: [],
+    reads: [],
+    results: [],
+    traced: [],
+    eager: [],
+    rest: {steps: [], fixed: new Set(fixed)},
+  };
+  const slots = frame.slots.slice();
+  const seen = new Set(fixed);
+  const blocked = new Set<number>();
+  const origins = new Map<DataId, Source>();
+  const made: Outputs[] = [];
+  let isWaiting = false;
+
+  const resolve = (tensor?: Tensor): Tensor => {
+    if (tensor && !isTraced(tensor)) return tensor;
+    const origin = tensor && origins.get(tensor.dataId);
+    const isSmall = !!tensor && tensor.size <= MAX_READ_SIZE;
+    isWaiting = isSmall && !origin;
+    if (!origin || !isSmall) throw new Untraceable('this node cannot be compiled here.');
+    stretch.reads.push(origin);
+    return frame.get(origin) as Tensor;
+  };
+
+  const collectResults = (): Tensor[] => {
+    const needed = new Map<number, Set<number>>();
+    for (const {slot, index} of [...stretch.eager, ...stretch.rest.steps]
+      .flatMap(({sources}) => sources)
+      .concat(fetches)) {
+      needed.set(slot, (needed.get(slot) ?? new Set<number>()).add(index));
+    }
+    const tensors: Tensor[] = [];
+    for (const {slot} of stretch.traced.filter((step) => needed.has(step.slot))) {
+      const outputs = slots[slot]?.map((tensor, index) =>
+        needed.get(slot)?.has(index) ? tensor : undefined,
+      );
+      stretch.results.push([slot, outputs?.map((tensor) => tensor && tensors.push(tensor) - 1)]);
+      if (!outputs?.some((tensor) => tensor && isTraced(tensor))) stretch.rest.fixed.add(slot);
+    }
+    return tensors;
+  };
+
+  const outer = reading.resolve;
+  try {
+    const compiled = compile((tracer) => {
+      const takeAsInput = (slot: number): void => {
+        slots[slot] = slots[slot]?.map((real, index) => {
+          const input = real && tracer.input(real);
+          if (input) origins.set(input.dataId, stretch.inputs[stretch.inputs.push({slot, index}) - 1]);
+          return input;
+        });
+      };
+      reading.resolve = resolve;
+      for (const step of steps) {
+        let fate = stretch.rest.steps;
+        if (!step.sources.some(({slot}) => blocked.has(slot))) {
+          for (const {slot} of step.sources) if (!seen.has(slot) && seen.add(slot)) takeAsInput(slot);
+          tracer.labels = [step.node.name];
+          isWaiting = false;
+          try {
+            made.push((slots[step.slot] = finish(runStep(step, slots, {...run, isAsync: false}))) ?? []);
+            seen.add(step.slot);
+            fate = stretch.traced;
+          } catch {
+            if (!isWaiting) fate = stretch.eager;
+          }
+        }
+        fate.push(step);
+        if (fate !== stretch.traced) blocked.add(step.slot);
+      }
+      return collectResults();
+    });
+    return {...stretch, compiled};
+  } finally {
+    reading.resolve = outer;
+    made.forEach(disposeAll);
+  }
+}

@@ -1,0 +1,50 @@
+// TensorFlow's attributes of convolutions and pools, as ops take them.
+import {fail} from '../core/errors.js';
+import type {Tensor} from '../core/tensor.js';
+import type {Tensor4D} from '../core/types.js';
+import {transpose} from '../ops/movement.js';
+import type {Attributes} from './attributes.js';
+
+type Pair = [number, number];
+export type ExplicitPadding = [Pair, Pair, Pair, Pair];
+
+export function isChannelsFirst(format: string | undefined): boolean {
+  return /^NC/i.test(format ?? '');
+}
+
+/** The entries for the spatial axes, of a list with one for each axis. Without a list, all are 1. */
+export function spatial<T extends number[] = Pair>(
+  list: number[] | undefined,
+  {data_format}: Attributes,
+): T | 1 {
+  if (!list?.length) return 1;
+  return (isChannelsFirst(data_format) ? list.slice(2) : list.slice(1, -1)) as T;
+}
+
+/** The padding of a window with the channels last. */
+export function paddingOf<T = ExplicitPadding>(attrs: Attributes): 'same' | 'valid' | T {
+  const mode = attrs.padding?.toLowerCase();
+  if (mode === 'same' || mode === 'valid') return mode;
+  if (mode !== 'explicit') fail(`the padding must be SAME, VALID or EXPLICIT, but is ${attrs.padding}.`);
+  const [top, bottom, left, right] = attrs.explicit_paddings.slice(
+    isChannelsFirst(attrs.data_format) ? 4 : 2,
+  );
+  return [
+    [0, 0],
+    [top, bottom],
+    [left, right],
+    [0, 0],
+  ] as T;
+}
+
+/** Applies a function of tensors with the channels last to a tensor in the node's format. */
+export function channelsLast<T extends Tensor = Tensor4D>(
+  x: Tensor,
+  {data_format}: Attributes,
+  apply: (x: T) => Tensor,
+): Tensor {
+  if (!isChannelsFirst(data_format)) return apply(x as T);
+  const [, ...axes] = x.shape.keys();
+  const result = apply(transpose(x, [0, ...axes.slice(1), 1]) as T);
+  return transpose(result, [0, axes.length, ...axes.slice(0, -1)]);
+}
