@@ -92,11 +92,12 @@ function finish(tracer: Tracer, returned: Value[]): Compiled {
 
   const sources = [...tracer.sources];
   const inputs = [...tracer.inputs, ...tracer.sources.keys()];
-  const [program, results] = separateResults(
-    optimize({inputs, calls: tracer.calls, outputs}, tracer.composites),
-  );
+  const traced = dropDeadCalls({inputs, calls: tracer.calls, outputs});
+  // Passes and backends' compilers know only numbers.
+  const isNumeric = !hasBoxed(traced);
+  const [program, results] = separateResults(isNumeric ? optimize(traced, tracer.composites) : traced);
   observer?.onProgram?.(program, results);
-  const executable = active.compile && !hasBoxed(program) ? active.compile(program) : replay(program);
+  const executable = active.compile && isNumeric ? active.compile(program) : replay(program);
   const constants = results.flatMap(({source}) => (source.constant ? [retain(source.constant)] : []));
   const slots = new Map([...inputs, ...program.outputs].map((value, index) => [value, index]));
 

@@ -1,7 +1,6 @@
 import {Add, Reshape} from '../core/contracts.js';
 import type {Call, Program, Value} from '../core/program.js';
 import {ownKernelOf} from './calls.js';
-import {dropDeadCalls} from './passes/dead-calls.js';
 
 /** `composites` has, for a value that the expansion of a kernel with a role gave, the call that was expanded. */
 export type Pass = (program: Program, composites: Map<Value, Call>) => Program;
@@ -17,5 +16,5 @@ export function usePasses(chosen: Pass[]): void {
 export const optimize: Pass = (program, composites) => {
   // Passes add calls of these two, which would be seen if they were a user's.
   const usable = ownKernelOf(Reshape.name) && ownKernelOf(Add.name) ? passes : [];
-  return usable.reduce((result, pass) => pass(result, composites), dropDeadCalls(program));
+  return usable.reduce((result, pass) => pass(result, composites), program);
 };
