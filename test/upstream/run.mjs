@@ -1,7 +1,7 @@
 // Runs TensorFlow.js's own tests against an implementation of its public API. See README.md.
 import {execFileSync, fork} from 'node:child_process';
 import {on} from 'node:events';
-import {readdirSync, readFileSync, writeFileSync} from 'node:fs';
+import {readdirSync, readFileSync, realpathSync, writeFileSync} from 'node:fs';
 import {join, sep} from 'node:path';
 import {fileURLToPath} from 'node:url';
 import {parseArgs} from 'node:util';
@@ -36,7 +36,7 @@ execFileSync(
   },
 );
 
-const root = peerPath('@tensorflow/tfjs-core/dist');
+const root = realpathSync(peerPath('@tensorflow/tfjs-core/dist'));
 const nameOf = (path) => `core/${path.replaceAll(sep, '/').replace(/_test\.js$/, '')}`;
 const wanted = new RegExp(positionals.join('|'));
 const paths = readdirSync(root, {recursive: true})
