@@ -180,6 +180,7 @@ export const memory = {
   store: access(V128, 0xfd, 11),
   storeLane: access(V128, 0xfd, 90),
   storeHalf: access(V128, 0xfd, 91),
+  copy: (to: Dim, from: Dim, bytes: Dim): Code => [[to, from, bytes].map(codeOf), 0xfc, 10, 0, 0],
 };
 
 export const control = {

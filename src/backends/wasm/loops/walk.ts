@@ -8,7 +8,7 @@ import type {Cursor, Pointer} from '../code/pointer.js';
 import type {Seen} from '../launch.js';
 
 /** About how many elements one task covers. */
-const TASK_SIZE = 4096;
+export const TASK_SIZE = 4096;
 
 /** A task is a piece of a long run, or a block of short ones. */
 export type Walk = {
@@ -22,18 +22,22 @@ export type Walk = {
   strides: number[][];
 };
 
-/** Plans a walk of a shape that is not empty. `steps` has each operand's stride within a run. */
+/**
+ * Plans a walk of a shape that is not empty. `steps` has each operand's stride within a run, and `weight` is how many
+ * elements one visit stands for.
+ */
 export function planWalk(
   shape: number[],
   strideSets: number[][],
+  weight = 1,
 ): {walk: Walk; steps: number[]; tasks: number} {
   const {shape: lengths, strides} = collapseAxes(shape, strideSets);
   const run = lengths.pop() as number;
   const steps = strides.map((set) => set.pop() as number);
   if (lengths.length === 0) for (const set of strides) set.push(0);
   const rows = lengths.pop() ?? 1;
-  const runPerPiece = Math.min(run, TASK_SIZE);
-  const rowsPerBlock = Math.min(rows, Math.ceil(TASK_SIZE / run));
+  const runPerPiece = Math.min(run, Math.ceil(TASK_SIZE / weight));
+  const rowsPerBlock = Math.min(rows, Math.ceil(TASK_SIZE / (run * weight)));
   lengths.push(Math.ceil(rows / rowsPerBlock), Math.ceil(run / runPerPiece));
   return {
     walk: {grid: lengths, rows, rowsPerBlock, run, runPerPiece, strides},
