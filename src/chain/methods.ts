@@ -89,5 +89,6 @@ export {unsortedSegmentSum} from '../ops/segments.js';
 export {expandDims, squeeze} from '../ops/shaping.js';
 export {slice, split, stridedSlice, unstack} from '../ops/slicing.js';
 export {logSoftmax, softmax} from '../ops/softmax.js';
+export {fft, ifft, irfft, rfft} from '../ops/spectral.js';
 export {euclideanNorm, logSumExp, norm} from '../ops/statistics.js';
 export * from './adapted.js';

@@ -17,3 +17,5 @@ export * from './segments.js';
 export * from './shaping.js';
 export * from './slicing.js';
 export * from './softmax.js';
+export * from './sparse.js';
+export * from './spectral.js';

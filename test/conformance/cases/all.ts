@@ -4,6 +4,7 @@ export * from './arithmetic.js';
 export * from './complex.js';
 export * from './filling.js';
 export * from './gathering.js';
+export * from './host.js';
 export * from './identity.js';
 export * from './joining.js';
 export * from './logic.js';

@@ -1,0 +1,2 @@
+export * from '../losses/losses.js';
+export {computeWeightedLoss} from '../losses/weighting.js';
