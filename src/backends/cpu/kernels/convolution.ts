@@ -1,0 +1,82 @@
+import type {HostConfig} from '../../../core/kernel-forms.js';
+import {
+  type BackpropFilter,
+  type BackpropInput,
+  Conv2D,
+  Conv2DBackpropFilter,
+  Conv2DBackpropInput,
+  Conv3D,
+  Conv3DBackpropFilterV2,
+  Conv3DBackpropInputV2,
+  type Convolution,
+} from '../../../kernels/convolution.js';
+import {convolutionWindow} from '../../../kernels/geometry/window.js';
+import {implement} from '../forms.js';
+import {addRowTimesMatrix, addScaledRow, transposeEach} from '../loops/products.js';
+import {forEachTap, readImage, writeImage} from '../loops/windows.js';
+
+function forward(contract: Convolution): HostConfig {
+  return implement(contract, ({x, filter}, attrs, out) => {
+    const window = convolutionWindow(x.shape, filter.shape, attrs);
+    const {inChannels: ins, outChannels: outs} = window;
+    const pixels = readImage(x, window);
+    const sums = new Float64Array(out.values.length);
+    forEachTap(window, (source, target, tap) =>
+      addRowTimesMatrix(
+        sums,
+        target * outs,
+        pixels,
+        source * ins,
+        filter.values,
+        tap * ins * outs,
+        ins,
+        outs,
+      ),
+    );
+    writeImage(out, window, sums);
+  });
+}
+
+function backpropInput(contract: BackpropInput): HostConfig {
+  return implement(contract, ({dy, filter}, attrs, out) => {
+    const window = convolutionWindow(out.shape, filter.shape, attrs);
+    const {inChannels: ins, outChannels: outs} = window;
+    const flows = readImage(dy, window);
+    const weights = transposeEach(filter.values, ins, outs);
+    const sums = new Float64Array(out.values.length);
+    forEachTap(window, (source, target, tap) =>
+      addRowTimesMatrix(sums, source * ins, flows, target * outs, weights, tap * ins * outs, outs, ins),
+    );
+    writeImage(out, window, sums);
+  });
+}
+
+function backpropFilter(contract: BackpropFilter): HostConfig {
+  return implement(contract, ({x, dy}, attrs, out) => {
+    const window = convolutionWindow(x.shape, out.shape, attrs);
+    const {inChannels: ins, outChannels: outs} = window;
+    const [pixels, flows] = [readImage(x, window), readImage(dy, window)];
+    const sums = new Float64Array(out.values.length);
+    forEachTap(window, (source, target, tap) => {
+      for (let channel = 0; channel < ins; channel++) {
+        addScaledRow(
+          sums,
+          (tap * ins + channel) * outs,
+          pixels[source * ins + channel],
+          flows,
+          target * outs,
+          outs,
+        );
+      }
+    });
+    out.values.set(sums);
+  });
+}
+
+export const conv2DKernel = forward(Conv2D);
+export const conv2DBackpropInputKernel = backpropInput(Conv2DBackpropInput);
+export const conv2DBackpropFilterKernel = backpropFilter(Conv2DBackpropFilter);
+
+export const conv3DKernel = forward(Conv3D);
+export const conv3DBackpropInputV2Kernel = backpropInput(Conv3DBackpropInputV2);
+export const conv3DBackpropFilterV2Kernel = backpropFilter(Conv3DBackpropFilterV2);

@@ -1,0 +1,6 @@
+export type {Activation} from '../../kernels/fused.js';
+export {
+  fusedConv2d as conv2d,
+  fusedDepthwiseConv2d as depthwiseConv2d,
+  fusedMatMul as matMul,
+} from '../fused/products.js';

@@ -1,0 +1,3 @@
+export * from '../image/resizing.js';
+export * from '../image/suppression.js';
+export * from '../image/warping.js';
