@@ -1,5 +1,6 @@
 // All of these take float32 alone. Each backward kernel takes every attribute of its forward one.
 import {type Contract, kernel} from '../core/contract.js';
+import {withRole} from '../core/contracts.js';
 import type {Spec, TensorInfo} from '../core/types.js';
 import {requireDataType, requireShape} from './checks.js';
 import {
@@ -58,15 +59,18 @@ function dilationBackprop(name: string, by: keyof ConvolutionInputs): DilationBa
   });
 }
 
-export const Conv2D = forward('Conv2D', conv2DWindow);
-export const Conv2DBackpropInput = backpropInput('Conv2DBackpropInput', conv2DWindow);
+export const Conv2D = withRole('convolution', forward('Conv2D', conv2DWindow));
+export const Conv2DBackpropInput = withRole(
+  'transposedConvolution',
+  backpropInput('Conv2DBackpropInput', conv2DWindow),
+);
 export const Conv2DBackpropFilter = backpropFilter('Conv2DBackpropFilter', conv2DWindow);
 
 export const Conv3D = forward('Conv3D', conv3DWindow);
 export const Conv3DBackpropInputV2 = backpropInput('Conv3DBackpropInputV2', conv3DWindow);
 export const Conv3DBackpropFilterV2 = backpropFilter('Conv3DBackpropFilterV2', conv3DWindow);
 
-export const DepthwiseConv2dNative = forward('DepthwiseConv2dNative', depthwiseWindow);
+export const DepthwiseConv2dNative = withRole('depthwise', forward('DepthwiseConv2dNative', depthwiseWindow));
 export const DepthwiseConv2dNativeBackpropInput = backpropInput(
   'DepthwiseConv2dNativeBackpropInput',
   depthwiseWindow,

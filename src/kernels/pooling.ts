@@ -4,9 +4,18 @@
 import {type Contract, kernel, like, multiKernel} from '../core/contract.js';
 import type {UnaryInputs} from '../core/contracts.js';
 import type {DataType} from '../core/dtypes.js';
+import {fail} from '../core/errors.js';
 import type {Spec, TensorInfo} from '../core/types.js';
 import {requireDataType, requireShape} from './checks.js';
-import {type PoolAttrs, poolWindow} from './geometry/window.js';
+import {
+  checkStridesOrDilations,
+  perAxis,
+  type PoolAttrs,
+  poolWindow,
+  slideWindow,
+  type Window,
+  type WindowAttrs,
+} from './geometry/window.js';
 
 export type Pooling = Contract<UnaryInputs, PoolAttrs>;
 export type AvgPoolGradInputs = {dy: TensorInfo; input: TensorInfo};
@@ -53,3 +62,24 @@ export const MaxPoolWithArgmax = multiKernel<UnaryInputs, PoolAttrs & {includeBa
     ];
   },
 );
+
+export type GeneralPoolAttrs = Omit<WindowAttrs, 'dataFormat'> & {
+  windowShape: number | number[];
+  poolingType: 'avg' | 'max';
+};
+
+/** The window of `Pool`, which may have strides or dilations. */
+export function generalPoolWindow(inShape: number[], attrs: GeneralPoolAttrs): Window {
+  if (attrs.poolingType !== 'avg' && attrs.poolingType !== 'max') {
+    fail(`the pooling type must be 'avg' or 'max', but got '${attrs.poolingType}'.`);
+  }
+  const window = slideWindow(inShape, perAxis(attrs.windowShape, 2, 'window shape'), attrs);
+  checkStridesOrDilations(window.strides, window.dilations);
+  return window;
+}
+
+/** Either pool of two axes. Where it is dilated, its padding counts as zeros. */
+export const Pool = kernel<{input: TensorInfo}, GeneralPoolAttrs>('Pool', ({input}, attrs) => {
+  if (attrs.poolingType === 'avg') requireDataType('float32', {input});
+  return {shape: generalPoolWindow(input.shape, attrs).outShape, dtype: input.dtype};
+});

@@ -15,8 +15,14 @@ import {
   DepthwiseConv2dNative,
   Dilation2D,
 } from '../kernels/convolution.js';
-import type {ExplicitPadding, Padding, RoundingMode, WindowAttrs} from '../kernels/geometry/window.js';
-import {asBatch, checkStridesOrDilations} from './arguments/windows.js';
+import {
+  checkStridesOrDilations,
+  type ExplicitPadding,
+  type Padding,
+  type RoundingMode,
+  type WindowAttrs,
+} from '../kernels/geometry/window.js';
+import {asBatch} from './arguments/windows.js';
 
 type Pair = [number, number] | number;
 type Triple = [number, number, number] | number;

@@ -5,6 +5,7 @@ import type {NamedTensorMap, Tensor3D, Tensor4D, Tensor5D, TensorLike} from '../
 import type {Padding, RoundingMode} from '../kernels/geometry/window.js';
 import {AvgPool, AvgPool3D, MaxPool, MaxPool3D, MaxPoolWithArgmax} from '../kernels/pooling.js';
 import {asBatch} from './arguments/windows.js';
+import {generalPool} from './decompositions/general-pool.js';
 
 type Pair = [number, number] | number;
 type Triple = [number, number, number] | number;
@@ -87,5 +88,22 @@ export const maxPoolWithArgmax = op(
       {filterSize, strides, pad, includeBatchInIndex},
     );
     return {result, indexes};
+  },
+);
+
+/** A max or average pool that may be dilated. The padding of a dilated one counts as zeros. */
+export const pool = op(
+  'pool',
+  <T extends Tensor3D | Tensor4D>(
+    input: T | TensorLike,
+    windowShape: Pair,
+    poolingType: 'avg' | 'max',
+    pad: Padding,
+    dilations?: Pair,
+    strides?: Pair,
+    dimRoundingMode?: RoundingMode,
+  ): T => {
+    const attrs = {windowShape, poolingType, pad, dilations, strides: strides ?? 1, dimRoundingMode};
+    return asBatch(toTensor(input, 'input'), 4, (batch) => generalPool({input: batch}, attrs));
   },
 );

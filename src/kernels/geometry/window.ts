@@ -211,3 +211,14 @@ export function withThreeAxes(window: Window): Window {
     padAfter: [0, ...window.padAfter],
   };
 }
+
+export function isAllOnes(values: number | number[]): boolean {
+  return [values].flat().every((value) => value === 1);
+}
+
+/** Refuses strides beside dilations, as the ops of TensorFlow.js do. */
+export function checkStridesOrDilations(strides: number | number[], dilations: number | number[]): void {
+  if (!isAllOnes(strides) && !isAllOnes(dilations)) {
+    fail(`either the strides or the dilations must be 1, but they are ${strides} and ${dilations}.`);
+  }
+}

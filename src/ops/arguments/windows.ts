@@ -11,14 +11,3 @@ export function asBatch<T extends Tensor>(x: T, rank: number, action: (batch: Te
   const result = action(x.reshape([1, ...x.shape]));
   return result.reshape(result.shape.slice(1)) as T;
 }
-
-export function isAllOnes(values: number | number[]): boolean {
-  return [values].flat().every((value) => value === 1);
-}
-
-/** Refuses strides beside dilations. */
-export function checkStridesOrDilations(strides: number | number[], dilations: number | number[]): void {
-  if (!isAllOnes(strides) && !isAllOnes(dilations)) {
-    fail(`either the strides or the dilations must be 1, but they are ${strides} and ${dilations}.`);
-  }
-}

@@ -3,8 +3,8 @@ import {op} from '../../core/operation.js';
 import {run, type Tensor} from '../../core/tensor.js';
 import type {Tensor3D, Tensor4D, TensorLike} from '../../core/types.js';
 import {_FusedMatMul, type Activation, FusedConv2D, FusedDepthwiseConv2D} from '../../kernels/fused.js';
-import type {Padding, RoundingMode} from '../../kernels/geometry/window.js';
-import {asBatch, checkStridesOrDilations} from '../arguments/windows.js';
+import {checkStridesOrDilations, type Padding, type RoundingMode} from '../../kernels/geometry/window.js';
+import {asBatch} from '../arguments/windows.js';
 
 /** What follows the product: a bias, and then an activation. */
 interface Ending {

@@ -1,3 +1,4 @@
+export * from '../image/color.js';
 export * from '../image/resizing.js';
 export * from '../image/suppression.js';
 export * from '../image/warping.js';

@@ -1,6 +1,8 @@
 import {matrixProduct} from '../../../kernels/geometry/matrix-product.js';
-import {BatchMatMul} from '../../../kernels/matmul.js';
-import {implement} from '../forms.js';
+import {BatchMatMul, Einsum, MatrixBandPart} from '../../../kernels/matmul.js';
+import {bandPart} from '../../../ops/decompositions/band-part.js';
+import {einsum} from '../../../ops/decompositions/einsum.js';
+import {implement, implementComposite} from '../forms.js';
 import {addRowTimesMatrix, transposeEach} from '../loops/products.js';
 import {forEachOffset} from '../loops/strided-copy.js';
 
@@ -29,3 +31,6 @@ export const batchMatMulKernel = implement(BatchMatMul, ({a, b}, attrs, out) => 
     }
   });
 });
+
+export const einsumKernel = implementComposite(Einsum, einsum);
+export const matrixBandPartKernel = implementComposite(MatrixBandPart, bandPart);

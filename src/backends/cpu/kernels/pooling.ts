@@ -15,9 +15,11 @@ import {
   MaxPoolGrad,
   type MaxPoolGradInputs,
   MaxPoolWithArgmax,
+  Pool,
   type Pooling,
 } from '../../../kernels/pooling.js';
-import {implement} from '../forms.js';
+import {generalPool} from '../../../ops/decompositions/general-pool.js';
+import {implement, implementComposite} from '../forms.js';
 import {addScaledRow} from '../loops/products.js';
 import {forEachTap, readImage, writeImage} from '../loops/windows.js';
 
@@ -104,3 +106,5 @@ export const maxPoolWithArgmaxKernel = implement(MaxPoolWithArgmax, ({x}, attrs,
     attrs.includeBatchInIndex ? places : places.map((place) => (place < 0 ? place : place % imageSize)),
   );
 });
+
+export const poolKernel = implementComposite(Pool, generalPool);

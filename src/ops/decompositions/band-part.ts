@@ -1,0 +1,28 @@
+import type {Each} from '../../core/contract.js';
+import {Fill} from '../../core/contracts.js';
+import {run, type Tensor} from '../../core/tensor.js';
+import {Sub} from '../../kernels/arithmetic.js';
+import {Less, LessEqual, LogicalAnd, LogicalOr, Select} from '../../kernels/logic.js';
+import type {BandPartInputs} from '../../kernels/matmul.js';
+import {Range} from '../../kernels/sequences.js';
+
+/** `MatrixBandPart` as other kernels. */
+export function bandPart({input, numLower, numUpper}: Each<BandPartInputs, Tensor>): Tensor {
+  const [rows, columns] = input.shape
+    .slice(-2)
+    .map((stop) => run(Range, {}, {start: 0, stop, step: 1, dtype: 'int32'}));
+  const row = rows.reshape([rows.size, 1]);
+  const zero = run(Fill, {}, {shape: [], value: 0, dtype: 'int32'});
+  const isWithin = (a: Tensor, b: Tensor, limit: Tensor): Tensor =>
+    run(
+      LogicalOr,
+      {a: run(LessEqual, {a: run(Sub, {a, b}, {}), b: limit}, {}), b: run(Less, {a: limit, b: zero}, {})},
+      {},
+    );
+  const condition = run(
+    LogicalAnd,
+    {a: isWithin(row, columns, numLower), b: isWithin(columns, row, numUpper)},
+    {},
+  );
+  return run(Select, {condition, t: input, e: zero.cast(input.dtype)}, {});
+}

@@ -1,0 +1,2 @@
+export * from '../linalg/band-part.js';
+export * from '../linalg/orthogonalization.js';
