@@ -1,34 +1,96 @@
 import {sizeOf} from '../../../core/shapes.js';
-import {type StridedView, wholeView} from '../../../kernels/geometry/strided-view.js';
-import {times} from '../code/dims.js';
-import {LANES} from '../code/pointer.js';
+import {collapseAxes, type StridedView, wholeView} from '../../../kernels/geometry/strided-view.js';
+import {isEqual, isLess, minus, times} from '../code/dims.js';
+import type {FunctionBuilder} from '../code/function-builder.js';
+import {type Dim, memory} from '../code/instructions.js';
+import {type Cursor, LANES, type Pointer} from '../code/pointer.js';
 import {type Address, launch, offsetBy, type Routine} from '../launch.js';
+import {copyByTiles} from './transpose.js';
 import {emitWalk, planWalk, type Walk} from './walk.js';
+
+/** From this many elements on, the engine's own copy makes up for the cost of calling it. */
+const LONG_RUN = 256;
+
+/** A task of fewer elements than this spends longer on finding them than on copying them. */
+const SMALL_TASK = 64;
+
+/** Copies `count` consecutive elements, at least one, between places that do not overlap. */
+export function emitRunCopy(fn: FunctionBuilder, from: Pointer, to: Pointer, count: Dim): void {
+  const byVectors = (): void => {
+    // The last vector overlaps the one before it, so that no lanes are left over.
+    const last = fn.let(minus(count, LANES));
+    fn.range(0, last, LANES, (first) => to.at(first).store(from.at(first).load()));
+    to.at(last).store(from.at(last).load());
+  };
+  fn.when(
+    isLess(count, LANES),
+    () => to.store(from.load(count), count),
+    () =>
+      fn.when(isLess(count, LONG_RUN), byVectors, () =>
+        fn.emit(memory.copy(to.address, from.address, times(count, 4))),
+      ),
+  );
+}
+
+function emitSteppedCopy(
+  fn: FunctionBuilder,
+  [from, to]: Cursor[],
+  count: Dim,
+  fromStep: Dim,
+  toStep: Dim,
+): void {
+  const repeated = fromStep === 0 ? fn.let(from.loadSplat()) : undefined;
+  fn.vectors(count, (_, lanes) => {
+    to.store(repeated ?? from.load(lanes, fromStep), lanes, toStep);
+    from.advance(times(LANES, fromStep));
+    to.advance(times(LANES, toStep));
+  });
+}
 
 type CopyArguments = {ends: Address[]; walk: Walk; steps: number[]};
 
-/** The variant says, for the source and the destination, whether a run is contiguous. */
-const emitCopy: Routine<CopyArguments, boolean[]> = (fn, {ends, walk, steps}, isContiguous) => {
-  const [fromStep, toStep] = steps.map((step, end) => (isContiguous[end] ? 1 : step));
-  emitWalk(fn, walk, ends, [fromStep, toStep], ([from, to], count) =>
-    fn.vectors(count, (_, lanes) => {
-      to.store(from.load(lanes, fromStep), lanes, toStep);
-      from.advance(times(LANES, fromStep));
-      to.advance(times(LANES, toStep));
-    }),
-  );
+// The steps are told apart at run time, so that one function serves all; a compiled program keeps one branch.
+const emitCopy: Routine<CopyArguments> = (fn, {ends, walk, steps}) => {
+  const [fromStep, toStep] = steps;
+  emitWalk(fn, walk, ends, steps, (cursors, count) => {
+    const stepping = (from: Dim, to: Dim) => (): void => emitSteppedCopy(fn, cursors, count, from, to);
+    const intoRun = (): void =>
+      fn.when(
+        isEqual(fromStep, 1),
+        () => emitRunCopy(fn, cursors[0], cursors[1], count),
+        () => fn.when(fromStep, stepping(fromStep, 1), stepping(0, 1)),
+      );
+    fn.when(isEqual(toStep, 1), intoRun, stepping(fromStep, toStep));
+  });
 };
 
 /** Copies the elements of a view of `x` to a view of `out` of the same shape, by default all of it in order. */
 export function stridedCopy(x: Address, from: StridedView, out: Address, to = wholeView(from.shape)): void {
   const size = sizeOf(from.shape);
   if (size === 0) return;
-  const {walk, steps, tasks} = planWalk(from.shape, [from.strides, to.strides]);
   const ends = [offsetBy(x, from.offset), offsetBy(out, to.offset)];
-  launch(
-    emitCopy,
-    steps.map((step) => step === 1),
-    {ends, walk, steps},
-    {tasks, cost: 4 * size},
-  );
+  const {shape, strides} = collapseAxes(from.shape, [from.strides, to.strides]);
+  const last = shape.length - 1;
+  const moveAxis = (axis: number, place: number): void => {
+    for (const list of [shape, ...strides]) list.splice(place, 0, list.splice(axis, 1)[0]);
+  };
+
+  const contiguous = strides[0].lastIndexOf(1);
+  if (
+    contiguous >= 0 &&
+    contiguous < last &&
+    strides[1][last] === 1 &&
+    Math.min(shape[contiguous], shape[last]) >= LANES
+  ) {
+    moveAxis(contiguous, last - 1);
+    return copyByTiles(ends, shape, strides);
+  }
+  // The order of a copy is free, so a long axis stands in for short ones.
+  if (last > 0 && shape[last] < LANES && shape[last - 1] > shape[last]) moveAxis(last - 1, last);
+  if (last > 1 && shape[last - 1] * shape[last] < SMALL_TASK) {
+    const outer = shape.slice(0, last);
+    moveAxis(outer.lastIndexOf(Math.max(...outer)), last - 1);
+  }
+  const {walk, steps, tasks} = planWalk(shape, strides);
+  launch(emitCopy, undefined, {ends, walk, steps}, {tasks, cost: 4 * size});
 }

@@ -1,0 +1,67 @@
+import {sizeOf} from '../../../core/shapes.js';
+import {
+  Diag,
+  GatherNd,
+  GatherV2,
+  OneHot,
+  ScatterNd,
+  SparseToDense,
+  TensorScatterUpdate,
+} from '../../../kernels/gathering.js';
+import {broadcastView, diagonalView} from '../../../kernels/geometry/copy-views.js';
+import {gatherLayout, indexedRows, scatteredRows} from '../../../kernels/geometry/indexed-rows.js';
+import {wholeView} from '../../../kernels/geometry/strided-view.js';
+import {implement} from '../forms.js';
+import type {Operand} from '../launch.js';
+import {fill} from '../loops/fill.js';
+import {gather, rowNumbers} from '../loops/gather.js';
+import {markRows, type Scatter, scatterSum, scatterWrite} from '../loops/scatter.js';
+import {stridedCopy} from '../loops/strided-copy.js';
+
+/** A scalar update goes to every coordinate. */
+function scatterOf(indices: Operand, updates: Operand, out: Operand): Scatter {
+  const rows = scatteredRows(out.shape, indices.shape);
+  const {count, inner, lengths} = rows;
+  const step = updates.shape.length > 0 ? inner : 0;
+  return {updates, numbers: rowNumbers(indices, rows), count, inner, step, length: sizeOf(lengths)};
+}
+
+export const gatherV2Kernel = implement(GatherV2, ({x, indices}, attrs, out) =>
+  gather(x, indices, gatherLayout(x.shape, indices.shape, attrs), out),
+);
+
+export const gatherNdKernel = implement(GatherNd, ({params, indices}, _, out) => {
+  const rows = indexedRows(params.shape, indices.shape);
+  const {count, inner, lengths} = rows;
+  gather(params, rowNumbers(indices, rows), {batch: 1, outer: 1, length: sizeOf(lengths), inner, count}, out);
+});
+
+export const scatterNdKernel = implement(ScatterNd, ({indices, updates}, _, out) =>
+  scatterSum(scatterOf(indices, updates, out), out, false),
+);
+
+export const tensorScatterUpdateKernel = implement(
+  TensorScatterUpdate,
+  ({tensor, indices, updates}, _, out) => {
+    stridedCopy(tensor, wholeView(out.shape), out);
+    scatterWrite(scatterOf(indices, updates, out), out);
+  },
+);
+
+export const sparseToDenseKernel = implement(
+  SparseToDense,
+  ({sparseIndices, sparseValues, defaultValue}, _, out) => {
+    stridedCopy(defaultValue, broadcastView([], out.shape), out);
+    scatterWrite(scatterOf(sparseIndices, sparseValues, out), out);
+  },
+);
+
+export const oneHotKernel = implement(OneHot, ({indices}, {onValue, offValue}, out) => {
+  fill(out, Number(offValue));
+  markRows(indices, Number(onValue), out);
+});
+
+export const diagKernel = implement(Diag, ({x}, _, out) => {
+  fill(out, 0);
+  stridedCopy(x, wholeView([sizeOf(x.shape)]), out, diagonalView(x.shape));
+});

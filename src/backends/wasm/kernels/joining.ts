@@ -1,0 +1,16 @@
+import {partViews} from '../../../kernels/geometry/copy-views.js';
+import {wholeView} from '../../../kernels/geometry/strided-view.js';
+import {Concat, Pack} from '../../../kernels/joining.js';
+import {implement} from '../forms.js';
+import type {Operand} from '../launch.js';
+import {stridedCopy} from '../loops/strided-copy.js';
+
+function join(parts: Operand[], {axis}: {axis: number}, out: Operand): void {
+  partViews(out.shape, axis, parts).forEach((view, index) =>
+    stridedCopy(parts[index], wholeView(view.shape), out, view),
+  );
+}
+
+export const concatKernel = implement(Concat, join);
+
+export const packKernel = implement(Pack, join);

@@ -1,0 +1,23 @@
+import {sizeOf} from '../../../core/shapes.js';
+import {UnsortedSegmentSum} from '../../../kernels/segments.js';
+import {implement} from '../forms.js';
+import {scatterSum} from '../loops/scatter.js';
+
+export const unsortedSegmentSumKernel = implement(
+  UnsortedSegmentSum,
+  ({x, segmentIds}, {numSegments}, out) => {
+    const inner = sizeOf(out.shape) / numSegments;
+    scatterSum(
+      {
+        updates: x,
+        numbers: segmentIds,
+        count: sizeOf(segmentIds.shape),
+        inner,
+        step: inner,
+        length: numSegments,
+      },
+      out,
+      true,
+    );
+  },
+);

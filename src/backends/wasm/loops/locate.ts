@@ -1,0 +1,115 @@
+// ArgMax and ArgMin.
+import {lanesAlong} from '../../../kernels/geometry/lanes.js';
+import {lesser, minus, plus, times} from '../code/dims.js';
+import type {FunctionBuilder} from '../code/function-builder.js';
+import {type Dim, type Expr, f32x4, i32, i32x4, v128} from '../code/instructions.js';
+import {LANES, type Pointer} from '../code/pointer.js';
+import {type Address, launch, type Operand, type Routine} from '../launch.js';
+import type {Fold} from './folds.js';
+import {forEachColumnGroup, forEachRow, longRow, planRows, type RowBlocks} from './lanes.js';
+import {partSize} from './walk.js';
+
+const COLUMN_BLOCK = 256;
+
+/** A fold that picks one of its operands, and passes over NaN. */
+type Choice = Fold & {isFloat: boolean};
+
+function isSame({isFloat}: Choice, a: Expr, b: Expr): Expr {
+  return (isFloat ? f32x4 : i32x4).equal(a, b);
+}
+
+/** Finds the best value of a row and then its first place, which is quicker than carrying indices along. */
+function locateInRow(fn: FunctionBuilder, choice: Choice, row: Pointer, length: Dim): Dim {
+  const best = longRow(fn, [row], length).fold(choice, ([slot]) => slot.load());
+  const place = fn.variable(0);
+  fn.when(i32.isZero(v128.anyTrue(isSame(choice, best, choice.initial(fn)))), () => {
+    const last = fn.let(minus(length, LANES));
+    const matches = fn.variable(0);
+    place.set(-LANES);
+    fn.doWhile(() => {
+      place.set(lesser(plus(place, LANES), last));
+      matches.set(i32x4.signs(isSame(choice, best, row.at(place).load())));
+    }, i32.isZero(matches));
+    place.set(plus(place, i32.trailingZeros(matches)));
+  });
+  return place;
+}
+
+/** Follows one lane in each lane of some vectors, `step` elements at a time. */
+function locateAcross(
+  fn: FunctionBuilder,
+  choice: Choice,
+  start: Pointer,
+  length: Dim,
+  step: Dim,
+  widths: Dim[],
+  stride: Dim,
+): Expr[] {
+  const from = fn.cursor(start);
+  const bests = widths.map(() => fn.variable(choice.initial(fn)));
+  const places = widths.map(() => fn.variable(fn.ints(0)));
+  const place = fn.variable(fn.ints(0));
+  fn.sweep(from, length, step, () => {
+    widths.forEach((lanes, index) => {
+      const next = fn.let(choice.combine(bests[index], from.at(index * LANES).load(lanes, stride)));
+      // Places only grow, so the greater of the two is the newer.
+      places[index].set(i32x4.max(places[index], v128.andNot(place, isSame(choice, next, bests[index]))));
+      bests[index].set(next);
+    });
+    place.set(i32x4.add(place, fn.ints(1)));
+  });
+  return places;
+}
+
+const emitRows: Routine<{x: Address; out: Address; blocks: RowBlocks}, Choice> = (
+  fn,
+  {x, out, blocks},
+  choice,
+) => {
+  const {length} = blocks;
+  fn.tasks((task) =>
+    forEachRow(
+      fn,
+      blocks,
+      task,
+      (row) => out.at(row).storeInt(locateInRow(fn, choice, fn.cursor(x.at(times(row, length))), length)),
+      (row, lanes) =>
+        out
+          .at(row)
+          .store(locateAcross(fn, choice, x.at(times(row, length)), length, 1, [lanes], length)[0], lanes),
+    ),
+  );
+};
+
+type ColumnArguments = {x: Address; out: Address; length: number; inner: number; blocks: number};
+
+const emitColumns: Routine<ColumnArguments, Choice> = (fn, {x, out, length, inner, blocks}, choice) => {
+  fn.tasks((task) => {
+    const [plane, block] = fn.coordinates(task, [0, blocks]);
+    const first = fn.let(times(block, COLUMN_BLOCK));
+    const source = fn.cursor(x.at(plus(times(plane, length, inner), first)));
+    const target = fn.cursor(out.at(plus(times(plane, inner), first)));
+    forEachColumnGroup(fn, partSize(fn, inner, first, COLUMN_BLOCK), (column, widths) =>
+      locateAcross(fn, choice, source.at(column), length, inner, widths, 1).forEach((places, index) =>
+        target
+          .at(column)
+          .at(index * LANES)
+          .store(places, widths[index]),
+      ),
+    );
+  });
+};
+
+/** Writes the first place in each lane of the element that `fold` picks. */
+export function locate(x: Operand, axis: number, fold: Fold, out: Operand): void {
+  const {outer, length, inner} = lanesAlong(x.shape, axis);
+  const choice = {...fold, isFloat: x.dtype === 'float32'};
+  const cost = 4 * outer * length * inner;
+  if (inner === 1) {
+    const {blocks, tasks} = planRows(outer, length);
+    launch(emitRows, choice, {x, out, blocks}, {tasks, cost});
+  } else {
+    const blocks = Math.ceil(inner / COLUMN_BLOCK);
+    launch(emitColumns, choice, {x, out, length, inner, blocks}, {tasks: outer * blocks, cost});
+  }
+}

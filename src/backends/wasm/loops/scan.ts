@@ -1,0 +1,72 @@
+import {lanesAlong} from '../../../kernels/geometry/lanes.js';
+import type {ScanAttributes} from '../../../kernels/scan.js';
+import {isEqual, times} from '../code/dims.js';
+import type {FunctionBuilder} from '../code/function-builder.js';
+import {type Dim, type Expr, f32x4, f64x2, i32x4, v128} from '../code/instructions.js';
+import {LANES} from '../code/pointer.js';
+import {type Address, launch, offsetBy, type Operand, type Routine} from '../launch.js';
+import {emitWalk, planWalk, TASK_SIZE, type Walk} from './walk.js';
+
+type Variant = {operation: 'add' | 'mul'; isFloat: boolean; exclusive: boolean};
+
+interface RunningTotal {
+  value: Expr;
+  include(next: Expr): void;
+}
+
+/** Floats run in doubles, so that a long scan does not drift. */
+function runningTotal(fn: FunctionBuilder, {operation, isFloat}: Variant): RunningTotal {
+  const initial = operation === 'add' ? 0 : 1;
+  if (!isFloat) {
+    const total = fn.variable(fn.ints(initial));
+    return {value: total, include: (next) => total.set(i32x4[operation](total, next))};
+  }
+  const [low, high] = [0, 1].map(() => fn.variable(f64x2.fromFloats(fn.floats(initial))));
+  return {
+    value: v128.shuffle(f32x4.fromDoubles(low), f32x4.fromDoubles(high), [0, 1, 4, 5]),
+    include(next): void {
+      low.set(f64x2[operation](low, f64x2.fromFloats(next)));
+      high.set(f64x2[operation](high, f64x2.fromFloats(v128.shuffle(next, next, [2, 3, 2, 3]))));
+    },
+  };
+}
+
+/** The walk is over the first element of each lane; `stride` leads to the next lane, and `step` along one. */
+type ScanArguments = {ends: Address[]; walk: Walk; stride: number; length: number; step: number};
+
+const emitScan: Routine<ScanArguments, Variant> = (fn, {ends, walk, stride, length, step}, variant) => {
+  emitWalk(fn, walk, ends, [stride, stride], (starts, count) => {
+    const scanLanes = (apart: Dim) => (): void =>
+      fn.vectors(count, (_, lanes) => {
+        const [from, to] = starts.map((start) => fn.cursor(start));
+        const total = runningTotal(fn, variant);
+        fn.sweep(from, length, step, () => {
+          if (variant.exclusive) to.store(total.value, lanes, apart);
+          total.include(fn.let(from.load(lanes, apart)));
+          if (!variant.exclusive) to.store(total.value, lanes, apart);
+          to.advance(step);
+        });
+        for (const start of starts) start.advance(times(LANES, apart));
+      });
+    fn.when(isEqual(stride, 1), scanLanes(1), scanLanes(stride));
+  });
+};
+
+export function scan(
+  x: Operand,
+  {axis, exclusive = false, reverse}: ScanAttributes,
+  operation: Variant['operation'],
+  out: Operand,
+): void {
+  const {outer, length, inner} = lanesAlong(x.shape, axis);
+  const strides = [length * inner, 1];
+  // However long the lanes, a task takes enough of them to use whole cache lines.
+  const {walk, steps, tasks} = planWalk([outer, inner], [strides, strides], Math.min(length, TASK_SIZE / 16));
+  const ends = [x, out].map((end) => offsetBy(end, reverse ? (length - 1) * inner : 0));
+  launch(
+    emitScan,
+    {operation, isFloat: x.dtype === 'float32', exclusive},
+    {ends, walk, stride: steps[0], length, step: reverse ? -inner : inner},
+    {tasks, cost: 12 * outer * length * inner},
+  );
+}

@@ -1,0 +1,154 @@
+// A heap holds the best k so far with the worst on top. Most elements lose to that one, sixteen at a time.
+import {lanesAlong} from '../../../kernels/geometry/lanes.js';
+import {choose, isEqual, isLess, minus, plus, times} from '../code/dims.js';
+import type {FunctionBuilder} from '../code/function-builder.js';
+import {type Dim, type Expr, f32x4, i32, i32x4, v128} from '../code/instructions.js';
+import {LANES, type Pointer} from '../code/pointer.js';
+import {type Address, launch, type Operand, type Routine} from '../launch.js';
+import {planRows, type RowBlocks, UNROLL} from './lanes.js';
+import {partSize} from './walk.js';
+
+const GREATEST_KEY = 2 ** 31 - 1;
+
+/** An element: an int32 that sorts as its value does, and its index. */
+interface Entry {
+  key: Dim;
+  index: Dim;
+}
+
+/** Both zeros get one key, and every NaN the greatest. */
+function floatKey(fn: FunctionBuilder, element: Pointer): Expr {
+  const bits = fn.let(element.loadInt());
+  const magnitude = fn.let(i32.and(bits, GREATEST_KEY));
+  const infinity = 0x7f800000;
+  return fn.let(
+    choose(
+      isLess(infinity, magnitude),
+      GREATEST_KEY,
+      choose(isLess(bits, 0), minus(0, magnitude), magnitude),
+    ),
+  ) as Expr;
+}
+
+function isWorse(a: Entry, b: Entry): Expr {
+  return i32.or(isLess(a.key, b.key), i32.and(isEqual(a.key, b.key), isLess(b.index, a.index)));
+}
+
+/** The heap lies in the workspace, as pairs. */
+function read(fn: FunctionBuilder, place: Dim): Entry {
+  const pair = fn.cursor(fn.workspace.at(times(place, 2)));
+  return {key: fn.let(pair.loadInt()), index: fn.let(pair.at(1).loadInt())};
+}
+
+function write(fn: FunctionBuilder, place: Dim, {key, index}: Entry): void {
+  const pair = fn.cursor(fn.workspace.at(times(place, 2)));
+  pair.storeInt(key);
+  pair.at(1).storeInt(index);
+}
+
+/** Puts an entry at `start` in a heap of `size`, and lets it sink below those that are worse. */
+function sink(fn: FunctionBuilder, entry: Entry, start: Dim, size: Dim): void {
+  const place = fn.variable(start);
+  const child = fn.variable(plus(times(start, 2), 1));
+  fn.when(isLess(child, size), () =>
+    fn.doWhile(
+      () => {
+        const sibling = fn.let(plus(child, isLess(plus(child, 1), size)));
+        child.set(plus(child, isWorse(read(fn, sibling), read(fn, child))));
+        const below = read(fn, child);
+        fn.when(
+          isWorse(below, entry),
+          () => {
+            write(fn, place, below);
+            place.set(child);
+            child.set(plus(times(child, 2), 1));
+          },
+          () => child.set(size),
+        );
+      },
+      isLess(child, size),
+    ),
+  );
+  write(fn, place, entry);
+}
+
+function selectRow(fn: FunctionBuilder, row: Pointer, length: Dim, k: Dim, isFloat: boolean): void {
+  const entryAt = (index: Dim): Entry => ({
+    key: isFloat ? floatKey(fn, row.at(index)) : fn.let(row.at(index).loadInt()),
+    index,
+  });
+  const worstValue = (): Expr => row.at(fn.workspace.at(1).loadInt()).loadSplat();
+  fn.repeat(k, (step) => {
+    const place = fn.let(minus(minus(k, 1), step));
+    sink(fn, entryAt(place), place, k);
+  });
+  const threshold = fn.variable(worstValue());
+  const offer = (index: Dim): void => {
+    const entry = entryAt(fn.let(index));
+    fn.when(isLess(fn.workspace.loadInt(), entry.key), () => {
+      sink(fn, entry, 0, k);
+      threshold.set(worstValue());
+    });
+  };
+  fn.groups(minus(length, k), UNROLL * LANES, (offset, size) => {
+    const first = fn.let(plus(k, offset));
+    if (size !== UNROLL * LANES) return fn.repeat(size, (step) => offer(plus(first, step)));
+    const losers = Array.from({length: UNROLL}, (_, index) =>
+      fn.let(
+        (isFloat ? f32x4 : i32x4).lessEqual(
+          row
+            .at(first)
+            .at(index * LANES)
+            .load(),
+          threshold,
+        ),
+      ),
+    );
+    fn.when(v128.anyTrue(v128.not(losers.reduce((a, b) => v128.and(a, b)))), () => {
+      const candidates = fn.variable(
+        minus(
+          2 ** size - 1,
+          plus(...losers.map((mask, index) => times(i32x4.signs(mask), 2 ** (index * LANES)))),
+        ),
+      );
+      fn.doWhile(() => {
+        offer(plus(first, i32.trailingZeros(candidates)));
+        candidates.set(i32.and(candidates, minus(candidates, 1)));
+      }, candidates);
+    });
+  });
+}
+
+type TopArguments = {x: Address; values: Address; indices: Address; blocks: RowBlocks; k: number};
+
+const emitTopK: Routine<TopArguments, boolean> = (
+  fn,
+  {x, values, indices, blocks: {rows, length, rowsPerTask}, k},
+  isFloat,
+) =>
+  fn.tasks((task) => {
+    const first = fn.let(times(task, rowsPerTask));
+    fn.range(first, plus(first, partSize(fn, rows, first, rowsPerTask)), 1, (lane) => {
+      const row = fn.cursor(x.at(times(lane, length)));
+      selectRow(fn, row, length, k, isFloat);
+      fn.repeat(k, (step) => {
+        const place = fn.let(minus(minus(k, 1), step));
+        const {index} = read(fn, 0);
+        const at = fn.let(plus(times(lane, k), place));
+        indices.at(at).storeInt(index);
+        values.at(at).storeInt(row.at(index).loadInt());
+        sink(fn, read(fn, place), 0, place);
+      });
+    });
+  });
+
+export function topK(x: Operand, k: number, values: Operand, indices: Operand): void {
+  const {outer, length} = lanesAlong(x.shape, -1);
+  const {blocks, tasks} = planRows(outer, length);
+  launch(
+    emitTopK,
+    x.dtype === 'float32',
+    {x, values, indices, blocks, k},
+    {tasks, cost: outer * (4 * length + 1000 * k), workspace: 2 * k},
+  );
+}

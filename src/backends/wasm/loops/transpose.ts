@@ -1,0 +1,78 @@
+import {sizeOf} from '../../../core/shapes.js';
+import {lesser, minus, plus, times} from '../code/dims.js';
+import type {FunctionBuilder} from '../code/function-builder.js';
+import {type Dim, type Expr, v128} from '../code/instructions.js';
+import {LANES} from '../code/pointer.js';
+import {type Address, launch, type Routine} from '../launch.js';
+
+/** The rows and columns of the output that one task writes. */
+const BLOCK_ROWS = 64;
+const BLOCK_COLUMNS = 64;
+
+/** The columns of the square whose rows are four vectors. */
+function transposeTile(fn: FunctionBuilder, [a, b, c, d]: Expr[]): Expr[] {
+  return [
+    [0, 4, 1, 5],
+    [2, 6, 3, 7],
+  ].flatMap((lanes) => {
+    const [upper, lower] = [fn.let(v128.shuffle(a, b, lanes)), fn.let(v128.shuffle(c, d, lanes))];
+    return [v128.shuffle(upper, lower, [0, 1, 4, 5]), v128.shuffle(upper, lower, [2, 3, 6, 7])];
+  });
+}
+
+/** Visits the tiles of one block along an axis. The last tile of the axis moves back so that it is whole. */
+function forEachTile(
+  fn: FunctionBuilder,
+  block: Dim,
+  size: number,
+  length: Dim,
+  visit: (first: Dim) => void,
+): void {
+  const start = fn.let(times(block, size));
+  const isEven = typeof length === 'number' && length % LANES === 0;
+  const last = fn.let(minus(length, LANES));
+  fn.range(start, lesser(plus(start, size), length), LANES, (first) =>
+    visit(isEven ? first : fn.let(lesser(first, last))),
+  );
+}
+
+type TileArguments = {ends: Address[]; grid: number[]; rows: number; columns: number; strides: number[][]};
+
+const emitTiles: Routine<TileArguments> = (fn, {ends, grid, rows, columns, strides}) => {
+  const fromStep = strides[0][grid.length - 1];
+  const toStep = strides[1][grid.length - 2];
+  fn.tasks((task) => {
+    const position = fn.coordinates(task, grid);
+    const [rowBlock, columnBlock] = position.splice(-2);
+    const [from, to] = ends.map((end, which) =>
+      fn.cursor(end.at(plus(...position.map((at, axis) => times(at, strides[which][axis]))))),
+    );
+    forEachTile(fn, rowBlock, BLOCK_ROWS, rows, (row) => {
+      const sources = [0, 1, 2, 3].map((lane) => fn.cursor(from.at(plus(row, times(lane, fromStep)))));
+      const targets = [0, 1, 2, 3].map((lane) => fn.cursor(to.at(times(plus(row, lane), toStep))));
+      forEachTile(fn, columnBlock, BLOCK_COLUMNS, columns, (column) => {
+        const offset = fn.let(times(column, fromStep));
+        const tile = transposeTile(
+          fn,
+          sources.map((source) => fn.let(source.at(offset).load())),
+        );
+        targets.forEach((target, lane) => target.at(column).store(tile[lane]));
+      });
+    });
+  });
+};
+
+/**
+ * Copies in tiles of 4×4, where the source is contiguous along the second last axis and the destination along the
+ * last. Both axes have at least 4 elements.
+ */
+export function copyByTiles(ends: Address[], shape: number[], strides: number[][]): void {
+  const [rows, columns] = shape.slice(-2);
+  const grid = [...shape.slice(0, -2), Math.ceil(rows / BLOCK_ROWS), Math.ceil(columns / BLOCK_COLUMNS)];
+  launch(
+    emitTiles,
+    undefined,
+    {ends, grid, rows, columns, strides},
+    {tasks: sizeOf(grid), cost: 6 * sizeOf(shape)},
+  );
+}
