@@ -1,0 +1,58 @@
+import type {Command} from 'commander';
+import {setBackend} from '../../core/backend-registry.js';
+import {fail} from '../../core/errors.js';
+import {openModel} from '../models.js';
+import {printTable, showBytes, showSpec, toJSON} from '../report.js';
+
+function countEach(names: string[]): [string, number][] {
+  const counts = new Map<string, number>();
+  for (const name of names) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1] || a[0].localeCompare(b[0]));
+}
+
+async function inspect(location: string, {json}: {json?: boolean}): Promise<void> {
+  await setBackend('cpu');
+  const {format, inputs, outputs, ops, unsupportedOps, parameters, bytes} = await openModel(location);
+  const counts = countEach(ops);
+  if (json) {
+    const ports = inputs.map(({name, shape, dtype}) => ({name, shape, dtype}));
+    console.log(
+      toJSON({
+        format,
+        inputs: ports,
+        outputs,
+        ops: Object.fromEntries(counts),
+        unsupportedOps,
+        parameters,
+        bytes,
+      }),
+    );
+  } else {
+    console.log(
+      `A ${format} model of ${parameters.toLocaleString('en-US')} parameters, stored in ${showBytes(bytes)} (${bytes} bytes).`,
+    );
+    printTable(
+      'Inputs',
+      inputs.map((input) => [input.name, showSpec(input)]),
+    );
+    printTable(
+      'Outputs',
+      outputs.map((output) => [output.name, showSpec(output)]),
+    );
+    printTable(
+      format === 'graph' ? 'Ops' : 'Layers',
+      counts.map(([op, count]) => [op, `${count}`, unsupportedOps.includes(op) ? 'not supported' : '']),
+      [1],
+    );
+  }
+  if (unsupportedOps.length > 0) fail(`these ops are not supported: ${unsupportedOps.join(', ')}.`);
+}
+
+export function addInspectCommand(program: Command): void {
+  program
+    .command('inspect')
+    .description("show a model's inputs, outputs, ops, parameters and bytes")
+    .argument('<model>', 'a model.json, its folder or its URL')
+    .option('--json', 'print JSON')
+    .action(inspect);
+}

@@ -1,0 +1,86 @@
+// Matches files to a model's inputs, and makes up noise for the rest.
+import {existsSync} from 'node:fs';
+import {fail} from '../core/errors.js';
+import {uniformSampler} from '../core/generator.js';
+import {checkShape} from '../core/shapes.js';
+import type {Tensor} from '../core/tensor.js';
+import {tensor} from '../ops/creation.js';
+import {readInput} from './input-files.js';
+import type {OpenModel} from './models.js';
+import type {Wanted} from './portable/image-input.js';
+
+export interface FeedOptions {
+  input?: string[];
+  shape?: string[];
+  range?: number[];
+}
+
+export interface Feed {
+  name: string;
+  tensor: Tensor;
+  /** Where it was read from. Without one it is noise. */
+  file?: string;
+}
+
+/** The length that noise gets where the model leaves an image's height or width free. Other free lengths are 1. */
+const FREE_IMAGE_LENGTH = 256;
+
+/** Gives each input its value from a list of `name=value` and `value`. Those with no name fill the gaps in order. */
+function assign(inputs: OpenModel['inputs'], given: string[], option: string): (string | undefined)[] {
+  const values: (string | undefined)[] = inputs.map(() => undefined);
+  const names = inputs.map(({name}) => name).join(', ');
+  const unnamed = given.filter((text) => {
+    const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+    if (!name || existsSync(text)) return true;
+    const index = inputs.findIndex((input) => [input.name, input.alias, `${input.name}:0`].includes(name));
+    if (index < 0) fail(`the model has no input '${name}'. Its inputs are: ${names}.`);
+    if (values[index] !== undefined) fail(`${option} is given twice for '${name}'.`);
+    values[index] = value;
+    return false;
+  });
+  for (const value of unnamed) {
+    if (!values.includes(undefined))
+      fail(`${option} ${value} is one too many. The model's inputs are: ${names}.`);
+    values[values.indexOf(undefined)] = value;
+  }
+  return values;
+}
+
+function noise({shape = [], dtype, range: [low, high]}: Wanted, seed: number): Tensor {
+  const lengths = shape.map((length, axis) =>
+    length >= 0 ? length : shape.length === 4 && axis > 0 ? FREE_IMAGE_LENGTH : 1,
+  );
+  const size = checkShape(lengths);
+  const draw = uniformSampler(seed);
+  if (dtype === 'string')
+    return tensor(
+      Array.from({length: size}, () => draw().toString(36).slice(2, 8)),
+      lengths,
+      dtype,
+    );
+  const values = Float32Array.from({length: size}, () =>
+    dtype === 'bool' ? Math.round(draw()) : low + (high - low) * draw(),
+  );
+
+  return tensor(values, lengths).cast(dtype);
+}
+
+/** A tensor for each of a model's inputs, in order. */
+export async function makeFeeds(inputs: OpenModel['inputs'], options: FeedOptions): Promise<Feed[]> {
+  const files = assign(inputs, options.input ?? [], '--input');
+  const shapes = assign(inputs, options.shape ?? [], '--shape');
+  const feeds: Feed[] = [];
+  for (const [index, {name, shape, dtype = 'float32'}] of inputs.entries()) {
+    const [file, lengths] = [files[index], shapes[index]];
+    if (lengths && !/^\d+(,\d+)*$/.test(lengths))
+      fail(`--shape takes lengths such as 1,224,224,3, but got ${lengths}.`);
+    const range = options.range ?? [0, dtype === 'int32' ? 255 : 1];
+    const wanted = {name, shape: lengths?.split(',').map(Number) ?? shape, dtype, range};
+    feeds.push({
+      name,
+      file,
+      tensor: file === undefined ? noise(wanted, index + 1) : await readInput(file, wanted),
+    });
+  }
+  return feeds;
+}

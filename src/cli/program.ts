@@ -1,0 +1,25 @@
+import {Command} from 'commander';
+import {messageOf} from '../core/errors.js';
+import {version} from '../core/version.js';
+import {addBenchCommand} from './commands/bench.js';
+import {addInspectCommand} from './commands/inspect.js';
+import {addRunCommand} from './commands/run.js';
+import {printable} from './report.js';
+
+const COMMANDS = [addRunCommand, addInspectCommand, addBenchCommand];
+
+/** Runs the command that the process was started with. A failure is one line and exit status 1. */
+export async function main(): Promise<void> {
+  const program = new Command('tenon')
+    .description('Run, inspect, time and bundle TensorFlow.js models.')
+    .version(version.tenon);
+  for (const add of COMMANDS) add(program);
+  // A reader such as `head` may close the pipe early.
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
+  try {
+    await program.parseAsync();
+  } catch (error) {
+    console.error(`tenon: ${printable(messageOf(error).replace(/\s*\n\s*/g, ' '))}`);
+    process.exitCode = 1;
+  }
+}

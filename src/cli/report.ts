@@ -1,0 +1,44 @@
+// How the commands show things.
+import type {DataType} from '../core/dtypes.js';
+
+/** Text from a model, with the characters that would steer a terminal escaped. */
+export function printable(text: string): string {
+  return text.replace(
+    /\p{Cc}/gu,
+    (character) => `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`,
+  );
+}
+
+/** Prints rows under a title, with each column as wide as its longest cell. */
+export function printTable(title: string, rows: string[][], alignedRight: number[] = []): void {
+  const cells = rows.map((row) => row.map(printable));
+  const widths: number[] = [];
+  for (const row of cells)
+    row.forEach((cell, column) => (widths[column] = Math.max(widths[column] ?? 0, cell.length)));
+  const pad = (cell: string, column: number): string =>
+    cell[alignedRight.includes(column) ? 'padStart' : 'padEnd'](widths[column]);
+  console.log([printable(title), ...cells.map((row) => `  ${row.map(pad).join('  ')}`.trimEnd())].join('\n'));
+}
+
+/** JSON has no NaN or infinity, so those are written as text. */
+export function toJSON(value: unknown): string {
+  return JSON.stringify(value, (_, member) =>
+    typeof member === 'number' && !Number.isFinite(member) ? `${member}` : member,
+  );
+}
+
+export function showSpec({shape, dtype}: {shape?: number[]; dtype?: DataType}): string {
+  return `${dtype ?? ''} ${shape ? `[${shape.map((length) => (length < 0 ? '?' : length))}]` : ''}`.trim();
+}
+
+export function showBytes(bytes: number): string {
+  return bytes < 1e3
+    ? `${bytes} B`
+    : bytes < 1e6
+      ? `${(bytes / 1e3).toFixed(1)} kB`
+      : `${(bytes / 1e6).toFixed(1)} MB`;
+}
+
+export function showTime(milliseconds: number): string {
+  return `${milliseconds.toFixed(milliseconds < 1 ? 3 : milliseconds < 100 ? 2 : 0)} ms`;
+}

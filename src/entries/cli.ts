@@ -1,0 +1,6 @@
+// The `tenon` command.
+import './index.js';
+
+import {main} from '../cli/program.js';
+
+void main();

@@ -1,0 +1,87 @@
+import type {Tensor} from '../../core/tensor.js';
+import type {Tensor1D, Tensor2D, Tensor4D} from '../../core/types.js';
+import {scalar} from '../../ops/creation.js';
+import {resizeBilinear, resizeNearestNeighbor} from '../../ops/image/resizing.js';
+import {
+  nonMaxSuppression,
+  nonMaxSuppressionPadded,
+  nonMaxSuppressionWithScore,
+} from '../../ops/image/suppression.js';
+import {cropAndResize, transform} from '../../ops/image/warping.js';
+import {pad} from '../../ops/padding.js';
+import type {Executor} from '../executor.js';
+import {number, numbers, runsEagerly} from '../values.js';
+
+type Size = [number, number];
+
+export const ResizeBilinear: Executor = ([images, size], {align_corners, half_pixel_centers}) =>
+  resizeBilinear(images as Tensor4D, numbers(size) as Size, align_corners, half_pixel_centers);
+
+export const ResizeNearestNeighbor: Executor = ([images, size], {align_corners, half_pixel_centers}) =>
+  resizeNearestNeighbor(images as Tensor4D, numbers(size) as Size, align_corners, half_pixel_centers);
+
+export const CropAndResize: Executor = (
+  [images, boxes, indices, size],
+  {method = 'bilinear', extrapolation_value},
+) =>
+  cropAndResize(
+    images as Tensor4D,
+    boxes as Tensor2D,
+    indices as Tensor1D,
+    numbers(size) as Size,
+    method.toLowerCase() as 'bilinear',
+    extrapolation_value,
+  );
+
+export const ImageProjectiveTransformV3: Executor = (
+  [images, transforms, size, fillValue],
+  {interpolation, fill_mode = 'constant'},
+) =>
+  transform(
+    images as Tensor4D,
+    transforms as Tensor2D,
+    interpolation.toLowerCase() as 'nearest',
+    fill_mode.toLowerCase() as 'constant',
+    number(fillValue),
+    numbers(size) as Size,
+  );
+
+/** The arguments that all versions of non-maximum suppression share. */
+function suppression([boxes, scores, limit, overlap, lowest]: Tensor[]): [
+  Tensor2D,
+  Tensor1D,
+  number,
+  number,
+  number,
+] {
+  runsEagerly(boxes, scores);
+  return [
+    boxes as Tensor2D,
+    scores as Tensor1D,
+    number(limit),
+    number(overlap),
+    lowest ? number(lowest) : -Infinity,
+  ];
+}
+
+export const NonMaxSuppressionV2: Executor = (inputs) => nonMaxSuppression(...suppression(inputs));
+export const NonMaxSuppressionV3: Executor = NonMaxSuppressionV2;
+
+export const NonMaxSuppressionV4: Executor = (inputs, {pad_to_max_output_size = false}) => {
+  const {selectedIndices, validOutputs} = nonMaxSuppressionPadded(
+    ...suppression(inputs),
+    pad_to_max_output_size,
+  );
+  return [selectedIndices, validOutputs];
+};
+
+export const NonMaxSuppressionV5: Executor = (inputs, {pad_to_max_output_size}) => {
+  const {selectedIndices, selectedScores} = nonMaxSuppressionWithScore(
+    ...suppression(inputs),
+    number(inputs[5]),
+  );
+  const count = selectedIndices.size;
+  const padded = (x: Tensor): Tensor =>
+    pad_to_max_output_size ? pad(x, [[0, number(inputs[2]) - count]]) : x;
+  return [padded(selectedIndices), padded(selectedScores), scalar(count, 'int32')];
+};

@@ -1,0 +1,38 @@
+import type {Tensor} from '../../core/tensor.js';
+import type {Scalar, Tensor1D, Tensor2D} from '../../core/types.js';
+import {
+  sparseFillEmptyRows,
+  sparseReshape,
+  sparseSegmentMean,
+  sparseSegmentSum,
+} from '../../ops/sparse/sparse.js';
+import type {Executor} from '../executor.js';
+import {runsEagerly} from '../values.js';
+
+export const SparseFillEmptyRows: Executor = (inputs) => {
+  runsEagerly(...inputs);
+  const [indices, values, shape, otherwise] = inputs;
+  const filled = sparseFillEmptyRows(
+    indices as Tensor2D,
+    values as Tensor1D,
+    shape as Tensor1D,
+    otherwise as Scalar,
+  );
+  return [filled.outputIndices, filled.outputValues, filled.emptyRowIndicator, filled.reverseIndexMap];
+};
+
+export const SparseReshape: Executor = (inputs) => {
+  runsEagerly(...inputs);
+  const {outputIndices, outputShape} = sparseReshape(...(inputs as [Tensor2D, Tensor1D, Tensor1D]));
+  return [outputIndices, outputShape];
+};
+
+export const SparseSegmentMean: Executor = (inputs) => {
+  runsEagerly(...inputs);
+  return sparseSegmentMean(...(inputs as [Tensor, Tensor1D, Tensor1D]));
+};
+
+export const SparseSegmentSum: Executor = (inputs) => {
+  runsEagerly(...inputs);
+  return sparseSegmentSum(...(inputs as [Tensor, Tensor1D, Tensor1D]));
+};
