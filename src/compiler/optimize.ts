@@ -7,7 +7,7 @@ export type Pass = (program: Program, composites: Map<Value, Call>) => Program;
 
 let passes: Pass[] = [];
 
-/** Sets the passes, in order. A bundle leaves out those that none of its kernels can set off. */
+/** Sets the passes, in order. */
 export function usePasses(chosen: Pass[]): void {
   passes = chosen;
 }

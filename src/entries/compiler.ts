@@ -1,9 +1,10 @@
 // `tenonjs/compiler`
 import {usePasses} from '../compiler/optimize.js';
-import {PIPELINE} from '../compiler/pipeline.js';
+import * as passes from '../compiler/passes/optional.js';
+import {pipelineOf} from '../compiler/pipeline.js';
 import {env} from '../core/flags.js';
 
 export {jit, type JitOptions, type Jitted} from '../compiler/jit.js';
 
-usePasses(PIPELINE);
+usePasses(pipelineOf(passes));
 env().registerFlag('COMPILE', () => true);

@@ -1,10 +1,14 @@
 import {type Attributes, mapInputs} from '../../core/contract.js';
 import type {Call, Program, Value} from '../../core/program.js';
-import {parseAxes, sizeOf} from '../../core/shapes.js';
+import {MAX_SIZE, parseAxes, sizeOf, stridesOf} from '../../core/shapes.js';
 import {runKernel, type Tensor} from '../../core/tensor.js';
+import {collapseAxes} from '../../kernels/geometry/strided-view.js';
 import {contractOf, operandsOf, roleOf} from '../calls.js';
 import {constantOf, type Editor, rewrite} from '../rewrite.js';
 import {keepsOrder} from './reshapes.js';
+
+/** The most axes that a transposition is split into. */
+const MAX_RANK = 6;
 
 /** A value as the transposition of another. */
 interface Transposed {
@@ -16,20 +20,27 @@ const pick = <T>(list: T[], order: number[]): T[] => order.map((at) => list[at])
 
 const inverseOf = (perm: number[]): number[] => perm.map((_, axis) => perm.indexOf(axis));
 
-/** For a transposed value seen in `shape`: the order in which those axes lie in `x`, if none spans a jump there. */
-function axesInSource({x, perm}: Transposed, shape: number[]): number[] | undefined {
-  const runs: {start: number; size: number}[] = [];
-  let end = Infinity;
-  for (const axis of perm.filter((axis) => x.shape[axis] > 1)) {
-    if (axis < end || sizeOf(x.shape.slice(end, axis)) > 1) runs.push({start: axis, size: 1});
-    runs[runs.length - 1].size *= x.shape[axis];
-    end = axis + 1;
-  }
-  const starts = shape.map((length) => {
-    if (runs[0].size === 1 && runs[1]) runs.shift();
-    return Number.isInteger((runs[0].size /= length)) ? runs[0].start : NaN;
+/** A stretch of an axis, and the step in the untransposed tensor from one of its elements to the next. */
+interface Factor {
+  length: number;
+  stride: number;
+}
+
+/** For a transposed value seen in `shape`, the factors that make up each axis, unless an axis cuts across one. */
+function factorsOf({x, perm}: Transposed, shape: number[]): Factor[][] | undefined {
+  const {shape: lengths, strides} = collapseAxes(pick(x.shape, perm), [pick(stridesOf(x.shape), perm)]);
+  let at = 0;
+  const axes = shape.map((wanted) => {
+    const factors: Factor[] = [];
+    while (wanted > 1 && at < lengths.length) {
+      const length = Math.min(wanted, lengths[at]);
+      wanted /= length;
+      factors.push({length, stride: (lengths[at] /= length) * strides[0][at]});
+      if (lengths[at] === 1) at++;
+    }
+    return factors;
   });
-  return starts.includes(NaN) ? undefined : [...shape.keys()].sort((a, b) => starts[a] - starts[b]);
+  return axes.flat().every(({length}) => Number.isInteger(length)) ? axes : undefined;
 }
 
 /** The attributes with which a call does the same to `x` as it did to `x` transposed, if it can. */
@@ -64,9 +75,22 @@ function sink(call: Call, editor: Editor, kernelName: string): void {
   };
   const reshape = (value: Value, shape: number[]): Value => {
     const inner = transposedOf(value);
-    const order = inner && axesInSource(inner, shape);
-    if (!order) return editor.reshape(value, shape);
-    return build({x: editor.reshape(inner.x, pick(shape, order)), perm: inverseOf(order)});
+    const axes = inner && factorsOf(inner, shape);
+    if (!axes || axes.flat().length > MAX_RANK) return editor.reshape(value, shape);
+    // Factors that one axis merges must be brought together now. The axes themselves can still move later.
+    let stride = MAX_SIZE;
+    const strides = axes.map(([first]) => (stride = first?.stride ?? stride));
+    const order = [...shape.keys()].sort((a, b) => strides[b] - strides[a]);
+    const wanted = pick(axes, order).flat();
+    const stored = [...wanted].sort((a, b) => b.stride - a.stride);
+    const merged = build({
+      x: editor.reshape(
+        inner.x,
+        stored.map(({length}) => length),
+      ),
+      perm: wanted.map((factor) => stored.indexOf(factor)),
+    });
+    return build({x: editor.reshape(merged, pick(shape, order)), perm: inverseOf(order)});
   };
 
   const {role, view, elementwise} = contractOf(call) ?? {};

@@ -1,0 +1,5 @@
+// The passes that only some kernels set off, so that a bundle without those leaves them out.
+export {foldAffine} from './affine.js';
+export {foldDilation} from './dilation.js';
+export {foldPadding} from './padding.js';
+export {sinkTransposes} from './transposes.js';
