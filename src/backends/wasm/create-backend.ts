@@ -1,12 +1,15 @@
 import {messageOf} from '../../core/errors.js';
 import {WasmBackend} from './backend.js';
+import {compileProgram} from './compile/executable.js';
 
 let hasWarned = false;
 
 /** The factory to give to `registerBackend('wasm', …)`. */
 export function createBackend(): WasmBackend {
   try {
-    return new WasmBackend();
+    const backend = new WasmBackend();
+    backend.compile = (program) => compileProgram(backend, program);
+    return backend;
   } catch (error) {
     if (!hasWarned)
       console.warn(`Tenon cannot compile WebAssembly here, and is much slower without: ${messageOf(error)}`);

@@ -51,14 +51,14 @@ export function chainKey({sources, steps}: Chain): string {
   return key;
 }
 
-/** The formula of each of those terms, in which input `i` is source `i`. */
-export function chainFormulas({sources, steps}: Chain, wanted: Term[]): Expression[] {
+/** The formula of each of those terms, in which input `i` is source `i`. The first `done` steps are in source 0 already. */
+export function chainFormulas({sources, steps}: Chain, wanted: Term[], done = 0): Expression[] {
   const inputs = sources.map((source, index) =>
     input(index, kindOf('dtype' in source ? source.dtype : 'float32')),
   );
-  const results: Expression[] = [];
+  const results = steps.slice(0, done).map(() => inputs[0]);
   const expressionOf = (term: Term): Expression => (term < 0 ? results[~term] : inputs[term]);
-  for (const {formula, terms, dtype} of steps) {
+  for (const {formula, terms, dtype} of steps.slice(done)) {
     const named = Object.entries(terms).map(([name, term]) => [name, expressionOf(term)]);
     results.push(formula.build(Object.fromEntries(named), dtype));
   }

@@ -27,7 +27,7 @@ function collect(argument: Argument, words: Word[], specialize: boolean): string
     return `${key};`;
   }
   for (const name in argument)
-    key += collect((argument as Record<string, Argument>)[name], words, specialize);
+    key += name + collect((argument as Record<string, Argument>)[name], words, specialize);
   return key;
 }
 

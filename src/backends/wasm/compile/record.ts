@@ -1,0 +1,192 @@
+// Runs each kernel's body once, with a launcher that records, and so turns a program into launches on places.
+import {ownKernelOf, operandsOf, partsOf} from '../../../compiler/calls.js';
+import {type MemoryPlan, planMemory} from '../../../compiler/memory-plan.js';
+import {mapInputs} from '../../../core/contract.js';
+import type {FillingConfig, HostConfig} from '../../../core/kernel-forms.js';
+import type {Call, Program, Value} from '../../../core/program.js';
+import {sizeOf} from '../../../core/shapes.js';
+import {wholeView} from '../../../kernels/geometry/strided-view.js';
+import type {FormulaConfig} from '../elementwise.js';
+import {type Address, type Launch, type Launcher, type Operand, type Place, withLauncher} from '../launch.js';
+import {addStep, type Chain, type Term} from '../loops/chain.js';
+import {runChain} from '../loops/elementwise.js';
+import {stridedCopy} from '../loops/strided-copy.js';
+import {blockSize} from '../runtime/heap.js';
+
+/** Memory that a program owns and never changes once it is set up. */
+export interface FixedPlace extends Place {
+  elements: number;
+  /** A constant that it holds as it is. */
+  constant?: Value;
+  table?: Int32Array | Float32Array;
+  /** The launches that make it from a constant. */
+  setup?: {source: FixedPlace; launches: Launch[]};
+}
+
+/** What one call of the program does: some launches, or a cpu kernel's loops. */
+export interface Stage {
+  call: Call;
+  launches: Launch[];
+  host?: HostConfig;
+}
+
+export interface Recording {
+  stages: Stage[];
+  arena: Place;
+  arenaBytes: number;
+  /** The places of the program's inputs and then its outputs. */
+  ports: Place[];
+  operandOf(value: Value): Operand;
+}
+
+export function isFixed(place: Place): place is FixedPlace {
+  return 'elements' in place;
+}
+
+class Recorder implements Launcher {
+  specializes = true;
+  launches: Launch[] = [];
+  scratchBytes = 0;
+
+  constructor(
+    private readonly scratchStart: Address,
+    private readonly made: Map<Place, Map<string, FixedPlace>>,
+  ) {}
+
+  launch(launch: Launch): void {
+    this.launches.push(launch);
+  }
+
+  scratch(elements: number): Address {
+    const {place, offset} = this.scratchStart;
+    const start = offset + this.scratchBytes / 4;
+    this.scratchBytes += blockSize(4 * elements);
+    return {place, offset: start};
+  }
+
+  table(table: Int32Array | Float32Array): Address {
+    const place: FixedPlace = {address: 0, elements: table.length, table};
+    return {place, offset: 0};
+  }
+
+  derived(
+    {place: source, offset}: Address,
+    key: string,
+    elements: number,
+    fill: (to: Address) => void,
+  ): Address {
+    if (!isFixed(source) || !source.constant) {
+      const to = this.scratch(elements);
+      fill(to);
+      return to;
+    }
+    const known = this.made.get(source) ?? new Map<string, FixedPlace>();
+    this.made.set(source, known);
+    let place = known.get(`${offset} ${key}`);
+    if (!place) {
+      const setup = new Recorder(this.scratchStart, this.made);
+      const to = {
+        place: (place = {address: 0, elements, setup: {source, launches: setup.launches}}),
+        offset: 0,
+      };
+      setup.specializes = false;
+      withLauncher(setup, () => fill(to));
+      known.set(`${offset} ${key}`, place);
+    }
+    return {place, offset: 0};
+  }
+}
+
+function configOf({kernelName}: Call): Partial<FillingConfig<Operand> & FormulaConfig & HostConfig> {
+  return ownKernelOf(kernelName) ?? {};
+}
+
+/** Launches a call with its epilogue. `isStored` says which results of an elementwise chain are read later. */
+function launchCall(
+  call: Call,
+  operandOf: (value: Value) => Operand,
+  isStored: (value: Value) => boolean,
+): void {
+  const {body, formula, contract} = configOf(call);
+  const inputs = contract?.shapeOnly ? {} : mapInputs(call.inputs, operandOf);
+  if (!call.epilogue?.length && body) return body(inputs, call.attrs, call.outputs.map(operandOf));
+
+  const results = partsOf(call).map(({outputs}) => outputs[0]);
+  const out = operandOf(results.at(-1) as Value);
+  const chain: Chain = {sources: formula ? [] : [{...out, dtype: results[0].dtype}], steps: []};
+  const terms = new Map<Value, Term>(formula ? [] : [[results[0], 0]]);
+  const termOf = (value: Value): Term => {
+    if (!terms.has(value)) terms.set(value, chain.sources.push(operandOf(value)) - 1);
+    return terms.get(value) as Term;
+  };
+  for (const part of partsOf(call).slice(formula ? 0 : 1)) {
+    const [result] = part.outputs;
+    const named = mapInputs(part.inputs, termOf) as Record<string, Term>;
+    terms.set(
+      result,
+      addStep(chain, (configOf(part) as FormulaConfig).formula, named, part.attrs, result.dtype),
+    );
+  }
+  const stored = results.filter(isStored);
+  if (formula) runChain(chain, stored.map(termOf), stored.map(operandOf));
+  else body?.(inputs, call.attrs, [{...out, epilogue: chain}]);
+}
+
+/** Plans a program's memory and records its launches. */
+export function record(program: Program): Recording {
+  const arena = {address: 0};
+  const bases = new Map<Value, Place>(
+    [...program.inputs, ...program.outputs].map((value) => [value, {address: 0}]),
+  );
+  const ports = [...bases.values()];
+  const made = new Map<Place, Map<string, FixedPlace>>();
+  let plan: MemoryPlan | undefined = undefined;
+
+  const operandOf = (value: Value): Operand => {
+    const {base, offset} = plan?.places.get(value) ?? {base: value, offset: 0};
+    if (base?.constant && !bases.has(base)) {
+      const place: FixedPlace = {address: 0, elements: sizeOf(base.shape), constant: base};
+      bases.set(base, place);
+    }
+    return {
+      shape: value.shape,
+      dtype: value.dtype,
+      place: (base && bases.get(base)) ?? arena,
+      offset: offset / 4,
+    };
+  };
+  const recordCall = (call: Call): Recorder => {
+    const recorder = new Recorder({place: arena, offset: (plan?.scratch.get(call) ?? 0) / 4}, made);
+    const {body, contract} = configOf(call);
+    if (call.outputs.every(({shape}) => sizeOf(shape) === 0)) return recorder;
+    withLauncher(recorder, () => {
+      if (contract?.view)
+        stridedCopy(
+          operandOf(operandsOf(call)[0]),
+          wholeView(call.outputs[0].shape),
+          operandOf(call.outputs[0]),
+        );
+      else if (body) launchCall(call, operandOf, (value) => plan?.places.has(value) ?? true);
+    });
+    return recorder;
+  };
+
+  // The plan needs each call's scratch, and the launches need the plan: so bodies run twice, first to measure.
+  plan = planMemory(program, {
+    alignment: blockSize(1),
+    scratchBytes: (call) => (configOf(call).formula ? 0 : recordCall(call).scratchBytes),
+    canOverwrite: (call) => configOf(call).fusion !== undefined,
+  });
+  const {free, arenaBytes} = plan;
+  const stages = program.calls
+    .filter((call) => !free.has(call))
+    .map((call): Stage => {
+      const config = configOf(call);
+      return {
+        call,
+        launches: recordCall(call).launches,
+        host: !config.body && config.onHost ? (config as HostConfig) : undefined,
+      };
+    });
+  return {stages, arena, arenaBytes, ports, operandOf};
+}

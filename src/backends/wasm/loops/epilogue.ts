@@ -1,0 +1,108 @@
+// Applies a chain of elementwise calls to a kernel's results while they are still in registers.
+import {Add} from '../../../core/contracts.js';
+import {sizeOf} from '../../../core/shapes.js';
+import {plus} from '../code/dims.js';
+import type {FunctionBuilder} from '../code/function-builder.js';
+import type {Dim, Expr} from '../code/instructions.js';
+import {Pointer} from '../code/pointer.js';
+import {renderFormulas} from '../code/render-formula.js';
+import {type Address, type Float, type Operand, scratch, type Seen} from '../launch.js';
+import {type Chain, chainFormulas, chainKey} from './chain.js';
+import {runChain} from './elementwise.js';
+
+/** How a source lines up with the output: one value, one for each channel, or one for each element. */
+type Spread = 'scalar' | 'channel' | 'full';
+
+export type EpilogueSources = (Address | Float | undefined)[];
+
+/** An epilogue's part of a routine's variant. Its JSON is its key. */
+export interface EpilogueVariant {
+  chain: Chain;
+  spreads: (Spread | undefined)[];
+  /** The source that the first step adds, from which sums can start instead. */
+  bias?: number;
+  toJSON(): string;
+}
+
+function spreadOf(source: Operand | Float, {shape}: Operand): Spread | undefined {
+  const size = 'shape' in source ? sizeOf(source.shape) : 1;
+  if (size === 1) return 'scalar';
+  if (size === shape.at(-1) && (source as Operand).shape.at(-1) === size) return 'channel';
+  return size === sizeOf(shape) ? 'full' : undefined;
+}
+
+/** The arguments and the variant of `out.epilogue`, which may be absent. With `isSum`, a bias goes into `initial`. */
+export function planEpilogue(out: Operand, isSum = true): [EpilogueSources, EpilogueVariant] {
+  const chain = out.epilogue ?? {sources: [out], steps: []};
+  const spreads = chain.sources.map((source) => spreadOf(source, out));
+  const [first, ...later] = chain.steps;
+  const added = isSum && first?.formula.contract === Add ? Math.max(...Object.values(first.terms)) : 0;
+  const isBias =
+    added > 0 && spreads[added] === 'channel' && !later.some(({terms}) => Object.values(terms).includes(0));
+  return [
+    chain.sources.map((source, index) => (index > 0 ? source : undefined)),
+    {
+      chain,
+      spreads,
+      bias: isBias ? added : undefined,
+      toJSON: () => `${chainKey(chain)} ${spreads} ${isBias}`,
+    },
+  ];
+}
+
+/** Has `compute` apply `out.epilogue` if it can and the sources line up, and otherwise runs it as a loop of its own. */
+export function computeWithEpilogue(out: Operand, canApply: boolean, compute: (out: Operand) => void): void {
+  const {epilogue, shape} = out;
+  if (!epilogue?.steps.length || (canApply && epilogue.sources.every((source) => spreadOf(source, out))))
+    return compute(out);
+  const plain = {...scratch(sizeOf(shape)), shape, dtype: (epilogue.sources[0] as Operand).dtype};
+  compute(plain);
+  runChain(
+    {sources: [plain, ...epilogue.sources.slice(1)], steps: epilogue.steps},
+    [-epilogue.steps.length],
+    [out],
+  );
+}
+
+/** An epilogue at one place in the output. A vector lies `channels` on from there, in a pixel that starts `elements` on. */
+export interface EpilogueSite {
+  /** What a sum starts from. */
+  initial(channels: Dim, lanes: Dim): Expr;
+  /** What to store, given the kernel's own result. */
+  apply(result: Expr, channels: Dim, elements: Dim, lanes: Dim): Expr;
+}
+
+/** Gives the site at a channel, and at an index into the flat output. */
+export function emitEpilogue(
+  fn: FunctionBuilder,
+  sources: Seen<EpilogueSources>,
+  {chain, spreads, bias}: EpilogueVariant,
+): (channel: Dim, element: Dim) => EpilogueSite {
+  const formulas = chainFormulas(
+    chain,
+    [chain.steps.length > 0 ? -chain.steps.length : 0],
+    bias === undefined ? 0 : 1,
+  );
+  const fixed = sources.map((source, index) =>
+    source instanceof Pointer && spreads[index] === 'scalar' ? fn.let(source.loadSplat()) : source,
+  );
+  return (channel, element) => {
+    const here = fixed.map((source, index) =>
+      source instanceof Pointer
+        ? fn.cursor(source.at(spreads[index] === 'channel' ? channel : element))
+        : source,
+    );
+    const load = (index: number, channels: Dim, elements: Dim, lanes: Dim): Expr => {
+      const source = here[index] as Pointer | Expr;
+      if (!(source instanceof Pointer)) return source;
+      return fn.let(source.at(plus(channels, spreads[index] === 'channel' ? 0 : elements)).load(lanes));
+    };
+    return {
+      initial: (channels, lanes) => (bias === undefined ? fn.ints(0) : load(bias, channels, 0, lanes)),
+      apply: (result, channels, elements, lanes) =>
+        renderFormulas(fn, formulas, (index) =>
+          index === 0 ? result : load(index, channels, elements, lanes),
+        )[0],
+    };
+  };
+}

@@ -1,0 +1,61 @@
+// Convolutions run with channels last. These bring other layouts to that one and back.
+import {sizeOf} from '../../../core/shapes.js';
+import {boxView, transposedView, wholeView} from '../../../kernels/geometry/strided-view.js';
+import {type Operand, scratch} from '../launch.js';
+import {computeWithEpilogue} from './epilogue.js';
+import {fill} from './fill.js';
+import {stridedCopy} from './strided-copy.js';
+
+function floatScratch(shape: number[]): Operand {
+  return {...scratch(sizeOf(shape)), shape, dtype: 'float32'};
+}
+
+/** `x` with channels last and zeros around its spatial axes. It is `x` itself where that changes nothing. */
+export function paddedImage(
+  x: Operand,
+  channelsFirst: boolean,
+  before: number[] = [],
+  after: number[] = [],
+): Operand {
+  if (!channelsFirst && ![...before, ...after].some(Boolean)) return x;
+  const axes = [...x.shape.keys()];
+  const view = channelsFirst ? transposedView(x.shape, [0, ...axes.slice(2), 1]) : wholeView(x.shape);
+  const begin = axes.map((axis) => before[axis - 1] ?? 0);
+  const padded = floatScratch(
+    view.shape.map((length, axis) => begin[axis] + length + (after[axis - 1] ?? 0)),
+  );
+  const {shape} = padded;
+  shape.forEach((length, axis) => {
+    for (const [start, end] of [
+      [0, begin[axis]],
+      [begin[axis] + view.shape[axis], length],
+    ]) {
+      fill(
+        padded,
+        0,
+        boxView(
+          shape,
+          axes.map((other) => (other === axis ? start : 0)),
+          shape.with(axis, end - start),
+        ),
+      );
+    }
+  });
+  stridedCopy(x, view, padded, boxView(shape, begin, view.shape));
+  return padded;
+}
+
+/** Has `compute` give `out`, through its epilogue, with channels last. */
+export function computeImage(out: Operand, channelsFirst: boolean, compute: (out: Operand) => void): void {
+  computeWithEpilogue(out, !channelsFirst, (result) => {
+    if (!channelsFirst) return compute(result);
+    const [batch, channels, ...spatial] = out.shape;
+    const image = floatScratch([batch, ...spatial, channels]);
+    compute(image);
+    stridedCopy(
+      image,
+      transposedView(image.shape, [0, spatial.length + 1, ...spatial.map((_, axis) => axis + 1)]),
+      result,
+    );
+  });
+}
