@@ -26,14 +26,14 @@ export const squeeze = op(
   },
 );
 
-/** The tensor, if it has that shape, in which null stands for any length. */
-export const ensureShape = op('ensureShape', (x: Tensor, shape: (number | null)[]): Tensor => {
+/** The very same tensor, if it has that shape, in which null stands for any length. */
+export function ensureShape(x: Tensor, shape: (number | null)[]): Tensor {
   const input = toTensor(x, 'x');
   if (
     shape?.length !== input.rank ||
     input.shape.some((length, axis) => length !== (shape[axis] ?? length))
   ) {
-    fail(`the shape ${showShape(input.shape)} is not ${JSON.stringify(shape)}.`);
+    throw new Error(`ensureShape: the shape ${showShape(input.shape)} is not ${JSON.stringify(shape)}.`);
   }
   return input;
-});
+}

@@ -5,7 +5,7 @@ import {parseAxes, showShape} from '../core/shapes.js';
 import type {Tensor} from '../core/tensor.js';
 import type {TensorLike} from '../core/types.js';
 import {reducedShape} from '../kernels/geometry/lanes.js';
-import {add, pow, squaredDifference, sub} from './arithmetic.js';
+import {add, squaredDifference, sub} from './arithmetic.js';
 import {isFinite, where} from './logic.js';
 import {abs, exp, log, sqrt, square} from './math.js';
 import {max, mean, min, sum} from './reduction.js';
@@ -55,8 +55,7 @@ function vectorNorm(x: Tensor, ord: number | string, axes: number[]): Tensor {
   if (ord === 1) return sum(abs(x), axes);
   if (ord === Infinity) return max(abs(x), axes);
   if (ord === -Infinity) return min(abs(x), axes);
-  if (typeof ord !== 'number' || !(ord > 0)) fail(`a vector has no norm of order ${ord}.`);
-  return pow(sum(pow(abs(x), ord), axes), 1 / ord);
+  return fail(`the norms of a vector are 1, 2, Infinity, -Infinity and 'euclidean', but got ${ord}.`);
 }
 
 function matrixNorm(x: Tensor, ord: number | string, axes: number[]): Tensor {

@@ -49,8 +49,11 @@ export type StridedSliceAttributes = {
 /** What a strided slice takes of one axis of its input. */
 export interface AxisRange {
   start: number;
+  stop: number;
   step: number;
   count: number;
+  /** A single index, whose axis the result lacks. */
+  isDropped?: boolean;
 }
 
 function rangeOf(length: number, step: number, begin?: number, end?: number): AxisRange {
@@ -58,7 +61,7 @@ function rangeOf(length: number, step: number, begin?: number, end?: number): Ax
   const place = (at: number): number => Math.min(Math.max(at < 0 ? at + length : at, low), high);
   const start = begin === undefined ? (step > 0 ? low : high) : place(begin);
   const stop = end === undefined ? (step > 0 ? high : low) : place(end);
-  return {start, step, count: Math.max(0, Math.ceil((stop - start) / step))};
+  return {start, stop, step, count: Math.max(0, Math.ceil((stop - start) / step))};
 }
 
 /** One range for each axis of the input, and the shape of the result, with its new axes and without its shrunk ones. */
@@ -82,7 +85,7 @@ export function resolveStridedSlice(
   const result: number[] = [];
   const takeWhole = (count: number): void => {
     for (const length of shape.slice(ranges.length, ranges.length + count)) {
-      ranges.push({start: 0, step: 1, count: length});
+      ranges.push({start: 0, stop: length, step: 1, count: length});
       result.push(length);
     }
   };
@@ -96,7 +99,8 @@ export function resolveStridedSlice(
     }
     if (has(shrinkAxisMask, entry)) {
       if (first < -length || first >= length) refuse(`the index ${first} is out of range`);
-      return void ranges.push({start: first < 0 ? first + length : first, step: 1, count: 1});
+      const start = first < 0 ? first + length : first;
+      return void ranges.push({start, stop: start + 1, step: 1, count: 1, isDropped: true});
     }
     const range = rangeOf(
       length,

@@ -1,13 +1,17 @@
 // Written by scripts/write-lists.mjs.
+export * as broadcast_util from './broadcast-util.js';
 export * as browser from './browser.js';
 export * as device_util from './device-util.js';
 export * as fused from './fused.js';
+export * as gather_util from './gather-util.js';
 export * as image from './image.js';
 export * as linalg from './linalg.js';
 export * as losses from './losses.js';
 export * as math from './math.js';
+export * as scatter_util from './scatter-util.js';
 export * as serialization from './serialization.js';
 export * as signal from './signal.js';
+export * as slice_util from './slice-util.js';
 export * as sparse from './sparse.js';
 export * as spectral from './spectral.js';
 export * as string from './string.js';

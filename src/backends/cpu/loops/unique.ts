@@ -18,9 +18,7 @@ export function uniqueSlices({shape, dtype, values}: HostTensor, axis: number): 
   const firsts: number[] = [];
   const indices = new Int32Array(length).map((_, slice) => {
     const key = isScalar ? values[slice] : elementsOf(slice).join(';');
-    // NaN differs from itself, though a map takes it for one key.
-    const isUnequal = typeof key === 'string' ? key.includes('NaN') : Number.isNaN(key);
-    if (isUnequal || !places.has(key)) places.set(key, firsts.push(slice) - 1);
+    if (!places.has(key)) places.set(key, firsts.push(slice) - 1);
     return places.get(key) as number;
   });
 

@@ -1,4 +1,4 @@
-import {sizeOf} from '../../../core/shapes.js';
+import {sameShape, sizeOf} from '../../../core/shapes.js';
 import {collapseAxes, type StridedView, wholeView} from '../../../kernels/geometry/strided-view.js';
 import {isEqual, isLess, minus, times} from '../code/dims.js';
 import type {FunctionBuilder} from '../code/function-builder.js';
@@ -70,6 +70,8 @@ export function stridedCopy(x: Address, from: StridedView, out: Address, to = wh
   if (size === 0) return;
   const ends = [offsetBy(x, from.offset), offsetBy(out, to.offset)];
   const {shape, strides} = collapseAxes(from.shape, [from.strides, to.strides]);
+  // The compiler may have put a part in its place in the whole already.
+  if (x.place === out.place && ends[0].offset === ends[1].offset && sameShape(strides[0], strides[1])) return;
   const last = shape.length - 1;
   const moveAxis = (axis: number, place: number): void => {
     for (const list of [shape, ...strides]) list.splice(place, 0, list.splice(axis, 1)[0]);

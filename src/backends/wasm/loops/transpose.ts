@@ -20,7 +20,10 @@ function transposeTile(fn: FunctionBuilder, [a, b, c, d]: Expr[]): Expr[] {
   });
 }
 
-/** Visits the tiles of one block along an axis. The last tile of the axis moves back so that it is whole. */
+/**
+ * Visits the tiles of one block along an axis. The last tile of the axis moves back so that it is whole; where
+ * that reaches into another task's block, both write the same values.
+ */
 function forEachTile(
   fn: FunctionBuilder,
   block: Dim,

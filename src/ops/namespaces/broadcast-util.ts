@@ -1,0 +1,1 @@
+export {assertAndGetBroadcastShape, getBroadcastDims, getReductionAxes} from '../index-util/broadcasts.js';

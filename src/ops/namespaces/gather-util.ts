@@ -1,0 +1,1 @@
+export {prepareAndValidate} from '../index-util/rows.js';

@@ -1,0 +1,6 @@
+export {
+  calculateShapes,
+  type ScatterShapeInfo,
+  validateInput,
+  validateUpdateShape,
+} from '../index-util/rows.js';
