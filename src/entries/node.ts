@@ -1,0 +1,4 @@
+// `tenonjs/node`: everything in `tenonjs`, and what needs Node.js.
+export * as io from '../node/io-namespace.js';
+export * as node from '../node/namespace.js';
+export * from './index.js';

@@ -1,0 +1,4 @@
+// The members of `tf.node`.
+export {decodeBmp, decodeGif, decodeImage, decodeJpeg, decodePng} from './images/decode.js';
+export {encodeJpeg, encodePng} from './images/encode.js';
+export {summaryFileWriter} from './summaries/writer.js';
