@@ -58,3 +58,9 @@ export function isPerChannel(value: Value, shape: number[]): boolean {
   const size = sizeOf(value.shape);
   return size === 1 || (size === value.shape.at(-1) && size === shape.at(-1));
 }
+
+/** Gives the call that reads a value, if nothing else does and it does so once. */
+export function soleReadersIn(program: Program): (value: Value) => Call | undefined {
+  const readers = readersIn(program);
+  return (value) => (readers.get(value)?.length === 1 ? readers.get(value)?.[0] : undefined);
+}

@@ -12,7 +12,7 @@ export function windowOf(call: Call | undefined): Window | undefined {
   return window.channelsFirst || window.output.includes(0) ? undefined : window;
 }
 
-/** A convolution's attributes with the given padding before and after its height and width. */
+/** A convolution's or a pool's attributes with the given padding before and after its height and width. */
 export function withPadding({attrs}: Call, pairs: number[][]): Attributes {
   return {...attrs, pad: [[0, 0], ...pairs, [0, 0]], dimRoundingMode: undefined};
 }

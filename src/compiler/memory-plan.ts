@@ -67,19 +67,22 @@ function nest(block: Block, parent: Block, offset: number): void {
   Object.assign(block, {parent, offset});
 }
 
+/** Says whether the parts that a call cuts from a tensor, or joins into it, lie one after another there. */
+function isOutermost({attrs}: Call, {shape}: Value): boolean {
+  return sizeOf(shape.slice(0, attrs.axis as number)) === 1;
+}
+
 /** The element at which each result of a view, slice or split starts in the operand, if each is one run of it. */
 function startsOfParts(call: Call): number[] | undefined {
   const {view, role} = contractOf(call) ?? {};
+  const [x] = operandsOf(call);
   if (view) return [0];
-  if (role !== 'slice' && role !== 'split') return undefined;
-  const [{shape}] = operandsOf(call);
-  const isRun = (part: Value): boolean => {
-    const first = part.shape.findIndex((length) => length !== 1);
-    return first < 0 || part.shape.every((length, axis) => axis <= first || length === shape[axis]);
-  };
-  if (!call.outputs.every(isRun)) return undefined;
-  if (role === 'split') return startsInOrder(call.outputs);
-  const strides = stridesOf(shape);
+  if ((role === 'split' || role === 'unstack') && isOutermost(call, x)) return startsInOrder(call.outputs);
+  if (role !== 'slice') return undefined;
+  const [{shape}] = call.outputs;
+  const first = shape.findIndex((length) => length !== 1);
+  if (first >= 0 && shape.some((length, axis) => axis > first && length !== x.shape[axis])) return undefined;
+  const strides = stridesOf(x.shape);
   return [[call.attrs.begin as number[]].flat().reduce((sum, at, axis) => sum + at * strides[axis], 0)];
 }
 
@@ -173,7 +176,7 @@ export function planMemory({inputs, calls, outputs}: Program, options: PlanOptio
     if (starts && !results.some(({base}) => base)) {
       results.forEach((block, index) => nest(block, blockOf(first), starts[index] * elementBytes(first)));
       free.add(call);
-    } else if (role === 'concat' && sizeOf(first.shape.slice(0, call.attrs.axis as number)) === 1) {
+    } else if ((role === 'concat' || role === 'stack') && isOutermost(call, call.outputs[0])) {
       const moved = startsInOrder(reads[step]).filter((start, index) => {
         const block = wholeBlock(reads[step][index]);
         if (!block || block === results[0]) return false;

@@ -10,6 +10,8 @@ export function pipelineOf({
   foldAffine,
   foldDilation,
   foldPadding,
+  gateWeights,
+  resizeLast,
   sinkTransposes,
 }: Partial<typeof optional>): Pass[] {
   return [
@@ -20,6 +22,8 @@ export function pipelineOf({
     dropRepeatedCalls,
     foldPadding,
     foldAffine,
+    resizeLast,
+    gateWeights,
     fuseEpilogues,
     fuseChains,
   ].filter((pass) => pass !== undefined);

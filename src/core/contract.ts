@@ -32,6 +32,12 @@ export type Role =
   | 'depthwise'
   | 'transposedConvolution'
   | 'matMul'
+  /** MaxPool; ResizeBilinear and ResizeNearestNeighbor. */
+  | 'maxPool'
+  | 'resize'
+  /** Pack, Unpack. */
+  | 'stack'
+  | 'unstack'
   /** Sum and the like, with `axis` and `keepDims`. */
   | 'reduce'
   /** Transpose, PadV2, Concat, SplitV, Slice, SpaceToBatchND, BatchToSpaceND. */

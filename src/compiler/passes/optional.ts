@@ -3,3 +3,5 @@ export {foldAffine} from './affine.js';
 export {foldDilation} from './dilation.js';
 export {foldPadding} from './padding.js';
 export {sinkTransposes} from './transposes.js';
+export {gateWeights} from './gates.js';
+export {resizeLast} from './resizes.js';

@@ -17,7 +17,10 @@ function movesNothing(call: Call): boolean {
   const [x, ...others] = operandsOf(call);
   const [out, ...more] = call.outputs;
   if (role === 'transpose') return keepsOrder(x.shape, call.attrs.perm as number[]);
-  const copiesOne = ['pad', 'concat', 'split', 'slice', 'reduce'].includes(role) && !others[0] && !more[0];
+  const copiesOne =
+    ['pad', 'concat', 'stack', 'split', 'unstack', 'slice', 'reduce'].includes(role) &&
+    !others[0] &&
+    !more[0];
   return Boolean(view) || (copiesOne && sizeOf(x.shape) === sizeOf(out.shape) && x.dtype === out.dtype);
 }
 

@@ -96,8 +96,15 @@ function sink(call: Call, editor: Editor, kernelName: string): void {
   const {role, view, elementwise} = contractOf(call) ?? {};
   const operands = operandsOf(call);
   const [out] = call.outputs;
-  if (role === 'transpose')
-    return editor.replace(out, build(compose(operands[0], call.attrs.perm as number[])));
+  if (role === 'transpose') {
+    const {x, perm} = compose(operands[0], call.attrs.perm as number[]);
+    const pad = editor.producerOf(x) as Call;
+    if (roleOf(pad) !== 'pad') return editor.replace(out, build({x, perm}));
+    // Padding goes last, where a convolution or a pool can take it over.
+    const inputs = {x: build(compose(operandsOf(pad)[0], perm))};
+    const paddings = pick(pad.attrs.paddings as number[][], perm);
+    return editor.replace(out, editor.add(pad.kernelName, inputs, {...pad.attrs, paddings})[0]);
+  }
   if (view) return editor.replace(out, reshape(operands[0], out.shape));
   const anchor = operands.find(
     (value) => transposedOf(value) && (!elementwise || `${value.shape}` === `${out.shape}`),
