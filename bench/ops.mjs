@@ -44,12 +44,16 @@ function checkAgreement(row, expected, actual) {
 }
 
 /** The microseconds of one call, with the disposal of its result, in TensorFlow.js and in Tenon. */
-async function measure(row, run, specs, calls) {
-  const contenders = [tfjs, tenon].map((tf) => ({tf, inputs: makeInputs(tf, specs)}));
-  const outputs = contenders.map(({tf, inputs}) => [run(tf, ...inputs)].flat());
+async function measure(row, {run, standIn = run}, specs, calls) {
+  const contenders = [tfjs, tenon].map((tf) => ({
+    tf,
+    run: tf === tfjs ? standIn : run,
+    inputs: makeInputs(tf, specs),
+  }));
+  const outputs = contenders.map(({tf, run, inputs}) => [run(tf, ...inputs)].flat());
   checkAgreement(row, ...outputs);
   contenders.forEach(({tf}, index) => tf.dispose(outputs[index]));
-  const actions = contenders.map(({tf, inputs}) => () => {
+  const actions = contenders.map(({tf, run, inputs}) => () => {
     for (let call = 0; call < calls; call++) {
       const result = run(tf, ...inputs);
       if (Array.isArray(result)) for (const output of result) output.dispose();
@@ -67,16 +71,13 @@ const print = startTable(
   24,
 );
 const ratios = [];
-let hasStandIn = false;
-for (const {name, kernel, inputs, run} of CASES.filter(({name}) => options.only(name.split(',')[0]))) {
-  const isMissing = kernel && !tfjs.getKernel(kernel, 'wasm');
-  hasStandIn ||= isMissing;
-  await tfjs.setBackend(isMissing ? 'cpu' : 'wasm');
+const chosen = CASES.filter(({name}) => options.only(name.split(',')[0]));
+for (const row of chosen) {
   for (const [index, {size, calls}] of SIZES.entries()) {
-    const [theirs, ours] = await measure(`${name}, ${size}`, run, inputs[index], calls);
-    if (!isMissing) ratios.push(theirs / ours);
+    const [theirs, ours] = await measure(`${row.name}, ${size}`, row, row.inputs[index], calls);
+    ratios.push(theirs / ours);
     print([
-      isMissing ? `${name} *` : name,
+      row.standIn ? `${row.name} *` : row.name,
       size,
       theirs.toFixed(1),
       ours.toFixed(1),
@@ -88,7 +89,5 @@ if (ratios.length > 0)
   console.log(
     `\nGeometric mean ${geometricMean(ratios).toFixed(2)}×, least ${Math.min(...ratios).toFixed(2)}×.`,
   );
-if (hasStandIn)
-  console.log(
-    '* TensorFlow.js has no wasm kernel for this. Its cpu backend stands in, and the row is not in the mean.',
-  );
+if (chosen.some(({standIn}) => standIn))
+  console.log('* TensorFlow.js has no wasm kernel for this, so it runs the same sum as a wasm convolution.');

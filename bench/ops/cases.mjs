@@ -80,7 +80,11 @@ export const CASES = [
   },
   {
     name: 'conv2d filter gradient',
-    kernel: 'Conv2DBackpropFilter',
+    // The images become channels and `dy` becomes the filter.
+    standIn(tf, x, dy) {
+      const product = () => tf.conv2d(tf.transpose(x, [3, 1, 2, 0]), tf.transpose(dy, [1, 2, 0, 3]), 1, 1);
+      return tf.tidy(() => tf.transpose(product(), [1, 2, 0, 3]));
+    },
     inputs: convolutionInputs('x', 'dy'),
     run: (tf, x, dy) =>
       tf
