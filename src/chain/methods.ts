@@ -26,8 +26,17 @@ export {
   squaredDifference,
   sub,
 } from '../ops/arithmetic.js';
+export {
+  conv1d,
+  conv2d,
+  conv2dTranspose,
+  depthwiseConv2d,
+  dilation2d,
+  separableConv2d,
+} from '../ops/convolution.js';
 export {onesLike, zerosLike} from '../ops/filling.js';
 export {gather, oneHot} from '../ops/gathering.js';
+export {resizeBilinear, resizeNearestNeighbor} from '../ops/image/resizing.js';
 export {
   equal,
   greater,
@@ -72,6 +81,7 @@ export {
   tan,
   tanh,
 } from '../ops/math.js';
+export {dot, matMul} from '../ops/matmul.js';
 export {
   batchToSpaceND,
   broadcastTo,
@@ -81,7 +91,9 @@ export {
   tile,
   transpose,
 } from '../ops/movement.js';
+export {batchNorm, localResponseNormalization} from '../ops/normalization.js';
 export {mirrorPad, pad} from '../ops/padding.js';
+export {avgPool, maxPool, pool} from '../ops/pooling.js';
 export {all, any, argMax, argMin, max, mean, min, prod, sum} from '../ops/reduction.js';
 export {cumprod, cumsum} from '../ops/scan.js';
 export {topk, unique} from '../ops/searching.js';

@@ -99,7 +99,7 @@ export abstract class BufferBackend<Storage = unknown, Operand = unknown> extend
 
   override disposeData(id: DataId, force = false): boolean {
     const buffer = this.buffer(id);
-    if (buffer.references === 0) return true;
+    if (!buffer.references) return true;
     if (--buffer.references > 0 && !force) return false;
     if (buffer.storage !== undefined) this.release?.(buffer);
     buffer.references = 0;

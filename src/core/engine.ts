@@ -46,7 +46,13 @@ export class Engine {
   }
 
   runKernel<T extends Tensor | Tensor[]>(kernelName: string, inputs: object, attrs?: object): T {
-    return runKernel(kernelName, inputs as Inputs<Tensor>, attrs as Attributes);
+    // A list among named inputs, as ragged kernels take, is spread over numbered names.
+    const spread = ([name, input]: [string, unknown]): unknown[][] =>
+      Array.isArray(input) ? input.map((member, index) => [name + index, member]) : [[name, input]];
+    const flat = Array.isArray(inputs)
+      ? inputs
+      : Object.fromEntries(Object.entries(inputs ?? {}).flatMap(spread));
+    return runKernel(kernelName, flat as Inputs<Tensor>, attrs as Attributes);
   }
 
   makeTensor(values: BackendValues | string[], shape: number[], dtype: DataType = 'float32'): Tensor {

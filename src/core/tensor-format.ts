@@ -38,7 +38,8 @@ export function formatValues(values: ArrayLike<number | string>, shape: number[]
       }
       text += block(axis + 1, offset + index * strides[axis]);
     }
-    return `[${text}]`;
+    // TensorFlow.js sets an empty matrix off by a space.
+    return `${size === 0 && below ? ' ' : ''}[${text}]`;
   };
   return block(0, 0);
 }

@@ -56,6 +56,7 @@ export const randomUniform = op(
     dtype: DataType = 'float32',
     seed?: number | string,
   ): Tensor<R> => {
+    if (dtype === 'bool') return randomUniform(shape, minval, maxval, 'int32', seed).cast(dtype);
     if (dtype !== 'int32') return sampled(shape, dtype, () => uniformSampler(seed), minval, maxval - minval);
     // Rounding toward zero gives a seed its values in TensorFlow.js, but is uneven where the range is negative.
     const round = seed == null ? Math.floor : Math.trunc;

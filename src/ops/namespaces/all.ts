@@ -1,4 +1,5 @@
 // Written by scripts/write-lists.mjs.
+export * as backend_util from './backend-util.js';
 export * as broadcast_util from './broadcast-util.js';
 export * as browser from './browser.js';
 export * as device_util from './device-util.js';
@@ -15,5 +16,6 @@ export * as slice_util from './slice-util.js';
 export * as sparse from './sparse.js';
 export * as spectral from './spectral.js';
 export * as string from './string.js';
+export * as tensor_util from './tensor-util.js';
 export * as test_util from './test-util.js';
 export * as util from './util.js';

@@ -4,24 +4,20 @@ import {type Sampler, type Seed, uniformSampler} from '../../core/generator.js';
 export function normalSampler(seed: Seed, bound = Infinity): Sampler {
   const uniform = uniformSampler(seed);
   let spare = NaN;
-  const next = (): number => {
+  return () => {
     const kept = spare;
     spare = NaN;
-    if (!Number.isNaN(kept)) return kept;
+    if (Math.abs(kept) <= bound) return kept;
     for (;;) {
       const x = 2 * uniform() - 1;
       const y = 2 * uniform() - 1;
       const square = x * x + y * y;
       if (square >= 1 || square === 0) continue;
       const scale = Math.sqrt((-2 * Math.log(square)) / square);
+      if (Math.abs(x * scale) > bound) continue;
       spare = y * scale;
       return x * scale;
     }
-  };
-  return () => {
-    let value = next();
-    while (Math.abs(value) > bound) value = next();
-    return value;
   };
 }
 

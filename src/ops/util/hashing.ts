@@ -53,6 +53,10 @@ export class Long {
     return new Long(this.toBigInt() % big(other));
   }
 
+  mod(other: Operand): Long {
+    return this.modulo(other);
+  }
+
   and(other: Operand): Long {
     return new Long(this.toBigInt() & big(other));
   }

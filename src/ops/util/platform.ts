@@ -21,7 +21,7 @@ export function decodeString(bytes: Uint8Array, encoding?: string): string {
   return env().platform.decode(bytes, encoding || 'utf-8');
 }
 
-/** Resolves once `checkFn` holds, and rejects after `maxCounter` tries. `delayFn` gives each wait in milliseconds. */
+/** Resolves once `checkFn` holds, and rejects with no reason after `maxCounter` tries. `delayFn` gives each wait in milliseconds. */
 export async function repeatedTry(
   checkFn: () => boolean,
   delayFn: (counter: number) => number = () => 0,
@@ -30,8 +30,7 @@ export async function repeatedTry(
 ): Promise<void> {
   for (let tries = 1; !checkFn(); tries++) {
     const delay = delayFn(tries);
-    if (tries >= (maxCounter ?? Infinity))
-      throw new Error(`repeatedTry: the check still fails after ${tries} tries.`);
+    if (tries >= (maxCounter ?? Infinity)) return Promise.reject();
     await new Promise<void>((resolve) => (scheduleFn ?? setTimeout)(resolve, delay));
   }
 }

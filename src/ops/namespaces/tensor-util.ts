@@ -1,0 +1,1 @@
+export * from '../util/tensors.js';
