@@ -26,8 +26,7 @@ async function measure(library, entry) {
   const start = performance.now();
   const model = await tf.loadGraphModel(fileHandler(entry));
   const load = performance.now() - start;
-  if (entry.async) await outputsOf(model, inputs);
-  else for (const output of [model.execute(inputs)].flat()) output.dataSync();
+  await outputsOf(model, inputs, entry.async);
   return {load, total: performance.now() - start};
 }
 

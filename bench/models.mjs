@@ -43,7 +43,7 @@ async function prepare(tf, entry, isAsync) {
     tf.dispose(outputs);
   };
   return {
-    outputs: () => outputsOf(model, inputs),
+    outputs: () => outputsOf(model, inputs, isAsync),
     run: isAsync ? () => model.executeAsync(inputs).then(read) : () => read(model.execute(inputs)),
     dispose: () => (model.dispose(), tf.dispose(inputs)),
   };

@@ -40,6 +40,7 @@ export function makePlan(context: Context, feeds: Edge[], fetches: Edge[]): Plan
   const uses: number[] = [];
   const unfed: string[] = [];
   let isSupported = true;
+  let obstacle: string | undefined;
 
   const addSlot = (node: Node, constant?: Tensor[]): number => {
     slots.set(node, uses.length);
@@ -74,16 +75,13 @@ export function makePlan(context: Context, feeds: Edge[], fetches: Edge[]): Plan
       slots.set(node, OPEN);
       stack.push([node, planned]);
       for (let index = planned.edges.length; index-- > 0;) stack.push([planned.edges[index].node]);
-    } else if (slots.get(node) === OPEN) {
-      // A loop is a cycle to a bundle that has no executors for loops.
-      if (findExecutor('Exit') || !unsupportedOps(context).includes('Exit')) {
-        fail(`the graph has a cycle through the node '${node.name}'.`);
-      }
-      isSupported = false;
+    } else if (slots.get(node) === OPEN && !obstacle) {
+      const isLoop = stack.some(([{op}, opened]) => opened && op === 'NextIteration');
+      if (!isLoop) fail(`the graph has a cycle through the node '${node.name}'.`);
+      obstacle = `an output lies inside a loop, after '${node.name}'. Ask for one that comes after the loop's Exit.`;
     }
   }
 
-  let obstacle;
   if (!isSupported) {
     obstacle =
       `these ops are not supported: ${unsupportedOps(context).join(', ')}. If this bundle was made without ` +

@@ -78,8 +78,8 @@ export function relativeError(actual, expected) {
 }
 
 /** Runs a model of either library, and gives each output's shape and values. */
-export async function outputsOf(model, inputs) {
-  const outputs = [await model.executeAsync(inputs)].flat();
+export async function outputsOf(model, inputs, isAsync) {
+  const outputs = [await model[isAsync ? 'executeAsync' : 'execute'](inputs)].flat();
   const results = await Promise.all(
     outputs.map(async (output) => ({shape: output.shape, values: await output.data()})),
   );
