@@ -66,7 +66,7 @@ export function parseAxis(axis: number, rank: number): number {
 /** One axis, several, or with none given all of them, as indices from 0. */
 export function parseAxes(axes: number | readonly number[] | null | undefined, rank: number): number[] {
   if (axes == null) return Array.from({length: rank}, (_, axis) => axis);
-  return [axes].flat().map((axis) => parseAxis(axis, rank));
+  return (Array.isArray(axes) ? axes : [axes]).map((axis) => parseAxis(axis, rank));
 }
 
 /** Replaces the one -1 that a shape may have, so that it holds the elements of `from`. */

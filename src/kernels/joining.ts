@@ -44,5 +44,5 @@ export const Pack = kernel<TensorInfo[], {axis: number}>(
     shape.splice(parseAxis(axis, shape.length + 1), 0, parts.length);
     return {shape, dtype: parts[0].dtype};
   },
-  moves,
+  {...moves, role: 'stack'},
 );

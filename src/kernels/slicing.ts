@@ -42,5 +42,5 @@ export const Unpack = multiKernel<{value: TensorInfo}, {axis: number}>(
     const part = {shape: reducedShape(shape, axis), dtype};
     return Array.from({length: shape[parseAxis(axis, shape.length)]}, () => part);
   },
-  moves,
+  {...moves, role: 'unstack'},
 );

@@ -7,7 +7,7 @@ import type {Fold} from './folds.js';
 import {partSize, TASK_SIZE} from './walk.js';
 
 /** Rows shorter than this are taken four at a time, one in each lane. */
-export const SHORT_ROW = 8;
+const SHORT_ROW = 16;
 
 /** The vectors of one step, which hide the latency of an addition and fill a cache line. */
 export const UNROLL = 4;

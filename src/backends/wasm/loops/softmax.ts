@@ -1,10 +1,9 @@
-import {quickExp} from '../../../formulas/functions/exponential.js';
 import {log} from '../../../formulas/functions/logarithm.js';
-import {type Expression, input} from '../../../formulas/expression.js';
+import {input} from '../../../formulas/expression.js';
 import {lanesAlong} from '../../../kernels/geometry/lanes.js';
 import {times} from '../code/dims.js';
 import type {FunctionBuilder} from '../code/function-builder.js';
-import {type Dim, type Expr, f32x4} from '../code/instructions.js';
+import {type Dim, type Expr, f32x4, i32x4, multiplyAdd} from '../code/instructions.js';
 import type {Pointer} from '../code/pointer.js';
 import {renderFormulas} from '../code/render-formula.js';
 import {type Address, launch, type Operand, type Routine} from '../launch.js';
@@ -14,9 +13,23 @@ import {forEachRow, longRow, planRows, type Row, type RowBlocks, shortRows} from
 /** Normalizes one row of the logits, the first operand, into the second. */
 export type Normalizer = {key: string; emit(fn: FunctionBuilder, row: Row, greatest: Expr): void};
 
-function apply(fn: FunctionBuilder, formula: (x: Expression) => Expression, value: Expr): Expr {
-  const operand = fn.let(value);
-  return renderFormulas(fn, [formula(input(0, 'float'))], () => operand)[0];
+/** Adding this rounds to a whole number, and leaves that number's biased exponent in the low bits. */
+const ROUNDER = 0xc00000 + 127;
+
+/**
+ * `exp(logit - greatest)`, to about 2e-7 beyond the rounding of that difference, and 0 below -87.7. The general
+ * `exp` spends a third more on arguments above 0, and on bits that the difference has lost already.
+ */
+function weightOf(fn: FunctionBuilder, logit: Expr, greatest: Expr): Expr {
+  const line = (x: Expr, slope: number, intercept: number): Expr =>
+    multiplyAdd(x, fn.floats(slope), fn.floats(intercept));
+  const x = fn.let(f32x4.max(f32x4.sub(logit, greatest), fn.floats(-88)));
+  const power = fn.let(line(x, Math.LOG2E, ROUNDER));
+  const rest = fn.let(multiplyAdd(f32x4.sub(power, fn.floats(ROUNDER)), fn.floats(-Math.LN2), x));
+  const square = fn.let(f32x4.mul(rest, rest));
+  // A minimax fit, in pairs of terms, which makes a shorter chain than Horner's rule.
+  const high = multiplyAdd(line(rest, 0.008290284, 0.0418981), square, line(rest, 0.16667638, 0.49999148));
+  return fn.let(f32x4.mul(multiplyAdd(high, square, line(rest, 0.9999997, 1)), i32x4.shiftLeft(power, 23)));
 }
 
 export const probabilities: Normalizer = {
@@ -25,7 +38,7 @@ export const probabilities: Normalizer = {
     const total = row.fold(
       sumFold('float32'),
       ([logit, out]) => {
-        const weight = apply(fn, quickExp, f32x4.sub(logit.load(), greatest));
+        const weight = weightOf(fn, logit.load(), greatest);
         out.store(weight);
         return weight;
       },
@@ -39,12 +52,8 @@ export const probabilities: Normalizer = {
 export const logProbabilities: Normalizer = {
   key: 'logSoftmax',
   emit(fn, row, greatest) {
-    const total = row.fold(
-      sumFold('float32'),
-      ([logit]) => apply(fn, quickExp, f32x4.sub(logit.load(), greatest)),
-      1,
-    );
-    const shift = apply(fn, log, total);
+    const total = row.fold(sumFold('float32'), ([logit]) => weightOf(fn, logit.load(), greatest), 1);
+    const [shift] = renderFormulas(fn, [log(input(0, 'float'))], () => total);
     row.forEach(([logit, out]) => out.store(f32x4.sub(f32x4.sub(logit.load(), greatest), shift)));
   },
 };

@@ -88,7 +88,8 @@ export function stridedCopy(x: Address, from: StridedView, out: Address, to = wh
     return copyByTiles(ends, shape, strides);
   }
   // The order of a copy is free, so a long axis stands in for short ones.
-  if (last > 0 && shape[last] < LANES && shape[last - 1] > shape[last]) moveAxis(last - 1, last);
+  const long = shape.map((length) => length >= 2 * LANES).lastIndexOf(true);
+  if (shape[last] < LANES && long >= 0) moveAxis(long, last);
   if (last > 1 && shape[last - 1] * shape[last] < SMALL_TASK) {
     const outer = shape.slice(0, last);
     moveAxis(outer.lastIndexOf(Math.max(...outer)), last - 1);
