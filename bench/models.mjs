@@ -22,16 +22,13 @@ function flopsOf({name, inputShapes: [first, second], outputShapes: [output]}) {
   return /MatMul/.test(name) ? (2 * product(first) * product(output)) / product(output.slice(0, -1)) : 0;
 }
 
-/** The GFLOP/s of a large 1×1 convolution in each library. */
-async function measureGemm() {
-  const [pixels, channels] = [[1, 32, 32], 256];
-  const actions = [tfjs, tenon].map((tf) => {
-    const x = tf.randomUniform([...pixels, channels]);
-    const filter = tf.randomUniform([1, 1, channels, channels]);
-    return () => tf.conv2d(x, filter, 1, 'valid').dispose();
-  });
-  const times = await timeInTurn(actions, options.seconds / 2);
-  return times.map((time) => (2 * product(pixels) * channels ** 2) / time / 1e6);
+const GEMM_FLOPS = 2 * 32 * 32 * 256 * 256;
+
+/** A large 1×1 convolution. */
+function prepareGemm(tf) {
+  const x = tf.randomUniform([1, 32, 32, 256]);
+  const filter = tf.randomUniform([1, 1, 256, 256]);
+  return () => tf.conv2d(x, filter, 1, 'valid').dispose();
 }
 
 /** Runs a model and reads its outputs. TensorFlow.js needs `executeAsync` for some, and then both use it. */
@@ -54,8 +51,8 @@ async function prepare(tf, entry, isAsync) {
 const hasFma =
   Number(process.versions.node.split('.')[0]) >= 21 ||
   process.execArgv.some((flag) => /relaxed-simd/.test(flag));
-const [peerGemm, ownGemm] = await measureGemm();
-const limit = peerGemm * (hasFma ? 1.8 : 1.4) * options.threads;
+const headroom = (hasFma ? 1.8 : 1.4) * options.threads;
+const gemms = [tfjs, tenon].map(prepareGemm);
 
 const print = startTable(`Models on wasm, median ms (${describeMachine(options.threads)})`, [
   'model',
@@ -78,7 +75,8 @@ for (const entry of chooseModels(options)) {
   } else {
     const {kernels} = await tfjs.profile(peer.run);
     const flops = kernels.reduce((sum, kernel) => sum + flopsOf(kernel), 0);
-    const [peerTime, ownTime] = await timeInTurn([peer.run, own.run], options.seconds);
+    const [gemmTime, peerTime, ownTime] = await timeInTurn([gemms[0], peer.run, own.run], options.seconds);
+    const limit = (headroom * GEMM_FLOPS) / gemmTime / 1e6;
     const rate = flops / ownTime / 1e6;
     rows.push({speedUp: peerTime / ownTime, share: rate / limit});
     print([
@@ -103,7 +101,8 @@ print([
   '',
   `${Math.round(100 * mean('share'))}%`,
 ]);
+const [peerGemm, ownGemm] = (await timeInTurn(gemms, options.seconds)).map((time) => GEMM_FLOPS / time / 1e6);
 console.log(
-  `\n1×1 convolution: TensorFlow.js ${peerGemm.toFixed(1)} GFLOP/s, Tenon ${ownGemm.toFixed(1)} ` +
-    `(${(ownGemm / peerGemm).toFixed(2)}×). Limit: ${limit.toFixed(1)} GFLOP/s.`,
+  `\n1×1 convolution, 32×32×256 to 256: TensorFlow.js ${peerGemm.toFixed(1)} GFLOP/s, Tenon ${ownGemm.toFixed(1)} ` +
+    `(${(ownGemm / peerGemm).toFixed(2)}×). The limit is ${headroom.toFixed(1)} times TensorFlow.js's rate.`,
 );

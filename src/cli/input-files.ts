@@ -4,16 +4,10 @@ import {fail, messageOf} from '../core/errors.js';
 import {scoped} from '../core/scopes.js';
 import type {Tensor} from '../core/tensor.js';
 import type {Tensor3D, TensorLike} from '../core/types.js';
+import {decodeImage} from '../node/images/decode.js';
 import {tensor} from '../ops/creation.js';
 import {transpose} from '../ops/movement.js';
 import {imageAsInput, type Wanted} from './portable/image-input.js';
-
-async function decodeImage(bytes: Buffer, isPng: boolean): Promise<Tensor3D> {
-  const {data, width, height} = isPng
-    ? (await import('pngjs')).PNG.sync.read(bytes)
-    : (await import('jpeg-js')).default.decode(bytes, {useTArray: true, maxMemoryUsageInMB: 2048});
-  return tensor(data, [height, width, 4], 'int32');
-}
 
 async function decodeNpy(bytes: Buffer, {dtype}: Wanted): Promise<Tensor> {
   const {parse} = await import('npyjs');
@@ -40,9 +34,8 @@ function decodeJSON(bytes: Buffer, {dtype}: Wanted): Tensor {
 async function decode(file: string, wanted: Wanted): Promise<Tensor> {
   const bytes = await readFile(file);
   const start = bytes.toString('latin1', 0, 6);
-  if (start.startsWith('\x89PNG') || start.startsWith('\xff\xd8')) {
-    const pixels = await decodeImage(bytes, start.includes('PNG'));
-    return scoped(() => imageAsInput(pixels, wanted));
+  if (['\x89PNG', '\xff\xd8', 'GIF8', 'BM'].some((magic) => start.startsWith(magic))) {
+    return scoped(() => imageAsInput(decodeImage(bytes, 4, 'int32', false) as Tensor3D, wanted));
   }
   if (start === '\x93NUMPY') return decodeNpy(bytes, wanted);
   if (/\.json$/i.test(file)) return decodeJSON(bytes, wanted);
