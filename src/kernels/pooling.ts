@@ -2,7 +2,7 @@
 // A maximum is the first tap greater than the lowest value of the dtype (-Infinity, -2^31 or false) and than all
 // taps before it, so NaN is ignored. Where there is none it is that lowest value, has the index -1 and no gradient.
 import {type Contract, kernel, like, multiKernel} from '../core/contract.js';
-import type {UnaryInputs} from '../core/contracts.js';
+import {type UnaryInputs, withRole} from '../core/contracts.js';
 import type {DataType} from '../core/dtypes.js';
 import {fail} from '../core/errors.js';
 import type {Spec, TensorInfo} from '../core/types.js';
@@ -41,7 +41,7 @@ function poolingGrad<I extends AvgPoolGradInputs>(name: string, rank: number): C
   });
 }
 
-export const MaxPool = pooling('MaxPool', 2);
+export const MaxPool = withRole('maxPool', pooling('MaxPool', 2));
 export const MaxPool3D = pooling('MaxPool3D', 3);
 export const AvgPool = pooling('AvgPool', 2, 'float32');
 export const AvgPool3D = pooling('AvgPool3D', 3, 'float32');

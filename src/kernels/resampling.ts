@@ -54,21 +54,27 @@ function resizeGrad(name: string): ResizeGrad {
   });
 }
 
-export const ResizeBilinear: Resize = kernel('ResizeBilinear', ({images}, attrs) => {
-  requireDataType('float32', {images});
-  return checkResize(images, attrs);
-});
+export const ResizeBilinear: Resize = kernel(
+  'ResizeBilinear',
+  ({images}, attrs) => {
+    requireDataType('float32', {images});
+    return checkResize(images, attrs);
+  },
+  {role: 'resize'},
+);
 
-export const ResizeNearestNeighbor: Resize = kernel('ResizeNearestNeighbor', ({images}, attrs) =>
-  checkResize(images, attrs),
+export const ResizeNearestNeighbor: Resize = kernel(
+  'ResizeNearestNeighbor',
+  ({images}, attrs) => checkResize(images, attrs),
+  {role: 'resize'},
 );
 
 export const ResizeBilinearGrad = resizeGrad('ResizeBilinearGrad');
 export const ResizeNearestNeighborGrad = resizeGrad('ResizeNearestNeighborGrad');
 
 /** Refuses the index of an image that is not in the batch. */
-export function checkBoxIndex(index: number, batch: number): void {
-  if (index < 0 || index >= batch) fail(`the box index ${index} is not one of a batch of ${batch} images.`);
+export function refuseBoxIndex(index: number, batch: number): never {
+  return fail(`the box index ${index} is not one of a batch of ${batch} images.`);
 }
 
 export const CropAndResize = kernel<{image: TensorInfo; boxes: TensorInfo; boxInd: TensorInfo}, CropAttrs>(

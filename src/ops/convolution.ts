@@ -16,6 +16,7 @@ import {
   Dilation2D,
 } from '../kernels/convolution.js';
 import {
+  checkRounding,
   checkStridesOrDilations,
   type ExplicitPadding,
   type Padding,
@@ -78,6 +79,7 @@ export const conv1d = op(
   ): T => {
     if (dataFormat !== 'NWC' && dataFormat !== 'NCW')
       fail(`the data format must be 'NWC' or 'NCW', but got '${dataFormat}'.`);
+    checkRounding(pad, dimRoundingMode);
     const weights = toFloats(filter, 'filter');
     requireRank(weights, 3, 'filter');
     const [heightAxis, format] = dataFormat === 'NWC' ? ([1, 'NHWC'] as const) : ([2, 'NCHW'] as const);

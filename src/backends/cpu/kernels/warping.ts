@@ -2,7 +2,7 @@
 import type {HostTensor} from '../../../core/kernel-forms.js';
 import {getImageCenter, rotationFill} from '../../../kernels/geometry/resampling.js';
 import {
-  checkBoxIndex,
+  refuseBoxIndex,
   CropAndResize,
   type FillMode,
   FlipLeftRight,
@@ -67,7 +67,7 @@ function cropPlace(start: number, end: number, step: number, steps: number, leng
 export const cropAndResizeKernel = implement(CropAndResize, ({image, boxes, boxInd}, attrs, out) => {
   const [batch, height, width] = image.shape;
   const snap = attrs.method === 'nearest' ? Math.round : Number;
-  for (const index of boxInd.values) checkBoxIndex(index, batch);
+  for (const index of boxInd.values) if (index < 0 || index >= batch) refuseBoxIndex(index, batch);
   warp(
     image,
     out,

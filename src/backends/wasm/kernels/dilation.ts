@@ -1,6 +1,20 @@
-import * as cpu from '../../cpu/kernels/dilation.js';
-import {implementHost} from '../forms.js';
+import {Dilation2D, Dilation2DBackpropFilter, Dilation2DBackpropInput} from '../../../kernels/convolution.js';
+import {dilationWindow} from '../../../kernels/geometry/window.js';
+import {implement} from '../forms.js';
+import {searchWindows} from '../loops/window-search.js';
 
-export const dilation2DKernel = implementHost(cpu.dilation2DKernel);
-export const dilation2DBackpropInputKernel = implementHost(cpu.dilation2DBackpropInputKernel);
-export const dilation2DBackpropFilterKernel = implementHost(cpu.dilation2DBackpropFilterKernel);
+export const dilation2DKernel = implement(Dilation2D, ({x, filter}, attrs, maxima) =>
+  searchWindows({x, filter, maxima}, dilationWindow(x.shape, filter.shape, attrs)),
+);
+
+export const dilation2DBackpropInputKernel = implement(
+  Dilation2DBackpropInput,
+  ({x, filter, dy}, attrs, dx) =>
+    searchWindows({x, filter, dy, dx}, dilationWindow(x.shape, filter.shape, attrs)),
+);
+
+export const dilation2DBackpropFilterKernel = implement(
+  Dilation2DBackpropFilter,
+  ({x, filter, dy}, attrs, dFilter) =>
+    searchWindows({x, filter, dy, dFilter}, dilationWindow(x.shape, filter.shape, attrs)),
+);

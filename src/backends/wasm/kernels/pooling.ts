@@ -1,15 +1,64 @@
-import * as cpu from '../../cpu/kernels/pooling.js';
-import {Pool} from '../../../kernels/pooling.js';
+import type {Contract} from '../../../core/contract.js';
+import type {KernelConfig} from '../../../core/kernel-registry.js';
+import {type PoolAttrs, poolWindow} from '../../../kernels/geometry/window.js';
+import {
+  AvgPool,
+  AvgPool3D,
+  AvgPool3DGrad,
+  AvgPoolGrad,
+  type AvgPoolGradInputs,
+  MaxPool,
+  MaxPool3D,
+  MaxPool3DGrad,
+  MaxPoolGrad,
+  type MaxPoolGradInputs,
+  MaxPoolWithArgmax,
+  Pool,
+  type Pooling,
+} from '../../../kernels/pooling.js';
 import {generalPool} from '../../../ops/decompositions/general-pool.js';
-import {implementComposite, implementHost} from '../forms.js';
+import {implement, implementComposite, withEpilogue} from '../forms.js';
+import {layoutOf} from '../loops/pixels.js';
+import {pool, shareOf} from '../loops/pooling.js';
+import {spread, windowLinks} from '../loops/spreading.js';
+import {searchWindows} from '../loops/window-search.js';
 
-export const maxPoolKernel = implementHost(cpu.maxPoolKernel);
-export const maxPool3DKernel = implementHost(cpu.maxPool3DKernel);
-export const maxPoolGradKernel = implementHost(cpu.maxPoolGradKernel);
-export const maxPool3DGradKernel = implementHost(cpu.maxPool3DGradKernel);
-export const avgPoolKernel = implementHost(cpu.avgPoolKernel);
-export const avgPool3DKernel = implementHost(cpu.avgPool3DKernel);
-export const avgPoolGradKernel = implementHost(cpu.avgPoolGradKernel);
-export const avgPool3DGradKernel = implementHost(cpu.avgPool3DGradKernel);
-export const maxPoolWithArgmaxKernel = implementHost(cpu.maxPoolWithArgmaxKernel);
+function forward(contract: Pooling, type: 'average' | 'maximum'): KernelConfig {
+  return withEpilogue(
+    implement(contract, ({x}, attrs, out) => pool(x, poolWindow(x.shape, attrs), type, out)),
+  );
+}
+
+function maximumGrad(contract: Contract<MaxPoolGradInputs, PoolAttrs>): KernelConfig {
+  return implement(contract, ({dy, input: x}, attrs, dx) =>
+    searchWindows({x, dy, dx}, poolWindow(x.shape, attrs)),
+  );
+}
+
+function averageGrad(contract: Contract<AvgPoolGradInputs, PoolAttrs>): KernelConfig {
+  return implement(contract, ({dy}, attrs, dx) => {
+    const {axes, channels} = layoutOf(poolWindow(dx.shape, attrs));
+    const linked = axes.slice(2 - dx.shape.length).map((axis) => ({
+      input: axis.input,
+      output: axis.output,
+      links: windowLinks(axis, (output) => shareOf(axis, output)),
+    }));
+    spread(dy, linked, channels, dx);
+  });
+}
+
+export const maxPoolKernel = forward(MaxPool, 'maximum');
+export const maxPool3DKernel = forward(MaxPool3D, 'maximum');
+export const maxPoolGradKernel = maximumGrad(MaxPoolGrad);
+export const maxPool3DGradKernel = maximumGrad(MaxPool3DGrad);
+
+export const avgPoolKernel = forward(AvgPool, 'average');
+export const avgPool3DKernel = forward(AvgPool3D, 'average');
+export const avgPoolGradKernel = averageGrad(AvgPoolGrad);
+export const avgPool3DGradKernel = averageGrad(AvgPool3DGrad);
+
+export const maxPoolWithArgmaxKernel = implement(MaxPoolWithArgmax, ({x}, attrs, [maxima, indices]) =>
+  searchWindows({x, maxima, indices, countsImages: attrs.includeBatchInIndex}, poolWindow(x.shape, attrs)),
+);
+
 export const poolKernel = implementComposite(Pool, generalPool);

@@ -1,7 +1,45 @@
-import * as cpu from '../../cpu/kernels/resizing.js';
-import {implementHost} from '../forms.js';
+import type {KernelConfig} from '../../../core/kernel-registry.js';
+import {linearTable, nearestTable, type ResizeOptions} from '../../../kernels/geometry/resampling.js';
+import {
+  ResizeBilinear,
+  ResizeBilinearGrad,
+  type ResizeGrad,
+  ResizeNearestNeighbor,
+  ResizeNearestNeighborGrad,
+} from '../../../kernels/resampling.js';
+import {implement, withEpilogue} from '../forms.js';
+import {resizeBilinear, resizeNearest} from '../loops/resizing.js';
+import {type Link, spread} from '../loops/spreading.js';
 
-export const resizeBilinearKernel = implementHost(cpu.resizeBilinearKernel);
-export const resizeBilinearGradKernel = implementHost(cpu.resizeBilinearGradKernel);
-export const resizeNearestNeighborKernel = implementHost(cpu.resizeNearestNeighborKernel);
-export const resizeNearestNeighborGradKernel = implementHost(cpu.resizeNearestNeighborGradKernel);
+export const resizeBilinearKernel = withEpilogue(
+  implement(ResizeBilinear, ({images}, attrs, out) => resizeBilinear(images, attrs, out)),
+);
+
+export const resizeNearestNeighborKernel = withEpilogue(
+  implement(ResizeNearestNeighbor, ({images}, attrs, out) => resizeNearest(images, attrs, out)),
+);
+
+function resizeGrad(
+  contract: ResizeGrad,
+  linksOf: (input: number, output: number, options: ResizeOptions) => Link[],
+): KernelConfig {
+  return implement(contract, ({dy}, attrs, out) => {
+    const axes = [1, 2].map((axis) => {
+      const [input, output] = [out.shape[axis], dy.shape[axis]];
+      return {input, output, links: linksOf(input, output, attrs)};
+    });
+    spread(dy, axes, out.shape[3], out);
+  });
+}
+
+export const resizeBilinearGradKernel = resizeGrad(ResizeBilinearGrad, (...axis) => {
+  const {lower, upper, fraction} = linearTable(...axis);
+  return [...fraction].flatMap((weight, output) => [
+    {input: lower[output], output, weight: 1 - weight},
+    {input: upper[output], output, weight},
+  ]);
+});
+
+export const resizeNearestNeighborGradKernel = resizeGrad(ResizeNearestNeighborGrad, (...axis) =>
+  [...nearestTable(...axis)].map((input, output) => ({input, output, weight: 1})),
+);

@@ -1,9 +1,18 @@
-import * as cpu from '../../cpu/kernels/warping.js';
-import {FlipLeftRight} from '../../../kernels/resampling.js';
+import {CropAndResize, FlipLeftRight, RotateWithOffset, Transform} from '../../../kernels/resampling.js';
 import {flipLeftRight} from '../../composites/image.js';
-import {implementComposite, implementHost} from '../forms.js';
+import {implement, implementComposite} from '../forms.js';
+import {cropAndResize, rotate, transform} from '../loops/warping.js';
 
-export const cropAndResizeKernel = implementHost(cpu.cropAndResizeKernel);
-export const transformKernel = implementHost(cpu.transformKernel);
-export const rotateWithOffsetKernel = implementHost(cpu.rotateWithOffsetKernel);
+export const cropAndResizeKernel = implement(CropAndResize, ({image, boxes, boxInd}, attrs, out) =>
+  cropAndResize(image, boxes, boxInd, attrs, out),
+);
+
+export const transformKernel = implement(Transform, ({image, transforms}, attrs, out) =>
+  transform(image, transforms, attrs, out),
+);
+
+export const rotateWithOffsetKernel = implement(RotateWithOffset, ({image}, attrs, out) =>
+  rotate(image, attrs, out),
+);
+
 export const flipLeftRightKernel = implementComposite(FlipLeftRight, flipLeftRight);

@@ -1,0 +1,77 @@
+import {sizeOf} from '../../../core/shapes.js';
+import type {Window} from '../../../kernels/geometry/window.js';
+import {ceilQuotient, greater, lesser, minus, plus, times} from '../code/dims.js';
+import {type Dim, f32x4, multiplyAdd} from '../code/instructions.js';
+import {type Address, launch, type Operand, type Routine, scratch} from '../launch.js';
+import {fill} from './fill.js';
+import {FEW_CHANNELS, forBlocks, forCommon, type Layout, layoutOf} from './pixels.js';
+import {stridedCopy} from './strided-copy.js';
+
+type Correlation = {x: Address; dy: Address; out: Address; layout: Layout};
+
+/** A task adds up one row of the filter. Each image row is summed by itself first, so that long sums do not drift. */
+const emitCorrelation: Routine<Correlation> = (fn, {x, dy, out, layout}) => {
+  const [, down, across] = layout.axes;
+  /** The outputs for which a tap lies inside the input, and where it lies for output 0. */
+  const reach = ({input, output, stride, dilation, before}: typeof down, tap: Dim): Dim[] => {
+    const shift = fn.let(minus(times(tap, dilation), before));
+    const firstAt = (place: Dim): Dim =>
+      fn.let(lesser(ceilQuotient(greater(minus(place, shift), 0), stride), output));
+    return [firstAt(0), firstAt(input), shift];
+  };
+  const addRow = (channels: Dim, source: Dim, target: Dim, tap: Dim, columns: Dim): void =>
+    forBlocks(fn, channels, 4, (channel, offsets, lanes) => {
+      const sums = offsets.map(() => fn.variable(fn.floats(0)));
+      const [pixels, flows, total] = (
+        [
+          [x, source],
+          [dy, target],
+          [out, tap],
+        ] as const
+      ).map(([tensor, pixel]) => fn.cursor(tensor.at(plus(times(pixel, channels), channel))));
+      fn.sweep(flows, columns, channels, () => {
+        sums.forEach((sum, at) =>
+          sum.set(multiplyAdd(pixels.at(offsets[at]).load(lanes), flows.at(offsets[at]).load(lanes), sum)),
+        );
+        pixels.advance(times(across.stride, channels));
+      });
+      sums.forEach((sum, at) =>
+        total.at(offsets[at]).store(f32x4.add(total.at(offsets[at]).load(lanes), sum), lanes),
+      );
+    });
+  fn.tasks((filterRow) => {
+    const [top, bottom, rowShift] = reach(down, filterRow);
+    fn.repeat(layout.images, (image) =>
+      fn.range(top, bottom, 1, (row) =>
+        fn.repeat(across.filter, (filterColumn) => {
+          const [left, right, columnShift] = reach(across, filterColumn);
+          const inputRow = plus(times(image, down.input), times(row, down.stride), rowShift);
+          const source = fn.let(plus(times(inputRow, across.input), times(left, across.stride), columnShift));
+          const target = fn.let(plus(times(plus(times(image, down.output), row), across.output), left));
+          const [tap, columns] = [
+            fn.let(plus(times(filterRow, across.filter), filterColumn)),
+            fn.let(minus(right, left)),
+          ];
+          forCommon(fn, layout.channels, FEW_CHANNELS, (channels) =>
+            addRow(channels, source, target, tap, columns),
+          );
+        }),
+      ),
+    );
+  });
+};
+
+/** The gradient of a depthwise filter, from `x` and `dy` with their channels last. */
+export function depthwiseFilterGradient(x: Operand, dy: Operand, window: Window, out: Operand): void {
+  const [size, multiplier] = [sizeOf(x.shape), out.shape[3]];
+  const repeated = multiplier === 1 ? x : scratch(size * multiplier);
+  if (multiplier > 1) stridedCopy(x, {shape: [size, multiplier], offset: 0, strides: [1, 0]}, repeated);
+  const layout = layoutOf({...window, channelsFirst: false, inChannels: window.outChannels});
+  fill(out, 0);
+  launch(
+    emitCorrelation,
+    undefined,
+    {x: repeated, dy, out, layout},
+    {tasks: window.filter[0], cost: 3 * sizeOf(dy.shape) * sizeOf(window.filter)},
+  );
+}
