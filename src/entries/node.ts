@@ -1,4 +1,6 @@
 // `tenonjs/node`: everything in `tenonjs`, and what needs Node.js.
+import './backend-native.js';
+
 export * as io from '../node/io-namespace.js';
 export * as node from '../node/namespace.js';
 export * from './index.js';

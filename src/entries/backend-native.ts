@@ -1,0 +1,9 @@
+// `tenonjs/backend/native`: registers the backend `tensorflow` and all its kernels. It runs only when it is chosen.
+import {createBackend} from '../backends/native/backend.js';
+import {BACKEND_NAME} from '../backends/native/forms.js';
+import * as kernels from '../backends/native/kernels/all.js';
+import {registerBackend} from '../core/backend-registry.js';
+import {registerKernel} from '../core/kernel-registry.js';
+
+registerBackend(BACKEND_NAME, createBackend, 0);
+Object.values(kernels).forEach(registerKernel);
