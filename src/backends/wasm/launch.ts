@@ -1,5 +1,6 @@
 // How a wasm kernel does its work. Its body runs in JavaScript, sees only shapes, and launches routines, which
 // are generators of wasm. In an eager call each launch runs at once; in a compiled program it is recorded.
+import type {TypedArray} from '../../core/dtypes.js';
 import type {Spec} from '../../core/types.js';
 import type {FunctionBuilder} from './code/function-builder.js';
 import type {Dim, Expr} from './code/instructions.js';
@@ -20,6 +21,10 @@ export interface Address {
 /** A tensor as a kernel sees it. An output starts with any contents, unless `isZero`. */
 export interface Operand extends Spec, Address {
   isZero?: boolean;
+  /** True of a compiled program's constants, from which anything may be derived at no cost to a run. */
+  isConstant?: boolean;
+  /** The values of a constant, for a kernel that plans by them. Only a program compiled for this process has it. */
+  read?: () => TypedArray;
   /** What a kernel made with `withEpilogue` must apply to its result before it stores it. */
   epilogue?: Chain;
 }

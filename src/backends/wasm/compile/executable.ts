@@ -1,5 +1,4 @@
 import {operandsOf} from '../../../compiler/calls.js';
-import {ownerOf} from '../../../core/backend.js';
 import {mapInputs} from '../../../core/contract.js';
 import type {TypedArray} from '../../../core/dtypes.js';
 import type {HostConfig, HostTensor} from '../../../core/kernel-forms.js';
@@ -16,7 +15,7 @@ import {Module} from '../runtime/module.js';
 import {allocate, beginUse, type Block, free, reside, valuesAt, viewOf} from '../runtime/residency.js';
 import {callFunction, survivingWorkers} from '../runtime/threads.js';
 import {Linker} from './link.js';
-import {type FixedPlace, record} from './record.js';
+import {type FixedPlace, peek, record} from './record.js';
 
 /** Programs run one at a time, so all share one arena, which is as large as the largest of them needs. */
 const arenaUsers = new Set<Executable>();
@@ -32,26 +31,23 @@ function arenaOf(bytes: number): Block {
   return (sharedArena ??= allocate(bytes));
 }
 
-function upload(backend: WasmBackend, {constant}: FixedPlace, address: number): void {
-  const {dataId, size, dtype} = (constant as Value).constant as Tensor;
-  const owner = ownerOf(dataId);
-  viewOf(address, size, dtype).set(
-    (owner === backend ? backend.peek(dataId) : owner.readSync(dataId)) as TypedArray,
-  );
+function upload({constant}: FixedPlace, address: number): void {
+  const tensor = (constant as Value).constant as Tensor;
+  viewOf(address, tensor.size, tensor.dtype).set(peek(tensor));
 }
 
 /** Fills a program's own memory. A constant that is only packed passes through a temporary block. */
-function setUp(backend: WasmBackend, fixed: Set<FixedPlace>): void {
+function setUp(fixed: Set<FixedPlace>): void {
   for (const place of fixed) {
     const {constant, table, address} = place;
-    if (constant) upload(backend, place, address);
+    if (constant) upload(place, address);
     if (table) heap().ints.set(new Int32Array(table.buffer, table.byteOffset, table.length), address / 4);
   }
   for (const {setup} of fixed) {
     if (!setup) continue;
     const temporary = fixed.has(setup.source) ? undefined : allocate(4 * setup.source.elements);
     try {
-      if (temporary) upload(backend, setup.source, (setup.source.address = temporary.address));
+      if (temporary) upload(setup.source, (setup.source.address = temporary.address));
       survivingWorkers(() => setup.launches.forEach(launchNow));
     } finally {
       if (temporary) free(temporary);
@@ -91,7 +87,7 @@ export function compileProgram(backend: WasmBackend, program: Program): Executab
   const own = allocate(linker.layOut(0));
   linker.layOut(own.address);
   try {
-    setUp(backend, linker.fixed);
+    setUp(linker.fixed);
   } catch (error) {
     free(own);
     throw error;

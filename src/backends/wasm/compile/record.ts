@@ -1,6 +1,10 @@
 // Runs each kernel's body once, with a launcher that records, and so turns a program into launches on places.
 import {ownKernelOf, operandsOf, partsOf} from '../../../compiler/calls.js';
 import {type MemoryPlan, planMemory} from '../../../compiler/memory-plan.js';
+import {ownerOf} from '../../../core/backend.js';
+import {BufferBackend} from '../../../core/buffer-backend.js';
+import type {TypedArray} from '../../../core/dtypes.js';
+import type {TensorInfo} from '../../../core/types.js';
 import {mapInputs} from '../../../core/contract.js';
 import type {FillingConfig, HostConfig} from '../../../core/kernel-forms.js';
 import type {Call, Program, Value} from '../../../core/program.js';
@@ -41,6 +45,12 @@ export interface Recording {
 
 export function isFixed(place: Place): place is FixedPlace {
   return 'elements' in place;
+}
+
+/** A constant's values, which may be a view that lasts until the next allocation. */
+export function peek({dataId}: TensorInfo): TypedArray {
+  const owner = ownerOf(dataId);
+  return (owner instanceof BufferBackend ? owner.peek(dataId) : owner.readSync(dataId)) as TypedArray;
 }
 
 class Recorder implements Launcher {
@@ -132,8 +142,8 @@ function launchCall(
   else body?.(inputs, call.attrs, [{...out, epilogue: chain}]);
 }
 
-/** Plans a program's memory and records its launches. */
-export function record(program: Program): Recording {
+/** Plans a program's memory and records its launches. Without `readsConstants`, they hold for any values of those. */
+export function record(program: Program, readsConstants = true): Recording {
   const arena = {address: 0};
   const bases = new Map<Value, Place>(
     [...program.inputs, ...program.outputs].map((value) => [value, {address: 0}]),
@@ -144,7 +154,8 @@ export function record(program: Program): Recording {
 
   const operandOf = (value: Value): Operand => {
     const {base, offset} = plan?.places.get(value) ?? {base: value, offset: 0};
-    if (base?.constant && !bases.has(base)) {
+    const constant = base?.constant;
+    if (constant && !bases.has(base)) {
       const place: FixedPlace = {address: 0, elements: sizeOf(base.shape), constant: base};
       bases.set(base, place);
     }
@@ -153,6 +164,11 @@ export function record(program: Program): Recording {
       dtype: value.dtype,
       place: (base && bases.get(base)) ?? arena,
       offset: offset / 4,
+      isConstant: constant !== undefined,
+      read:
+        constant && readsConstants
+          ? () => peek(constant).subarray(offset / 4, offset / 4 + sizeOf(value.shape))
+          : undefined,
     };
   };
   const recordCall = (call: Call): Recorder => {

@@ -92,11 +92,16 @@ function workspaceAddress(bytes: number): number {
   return workspace.address;
 }
 
+/** How many of a launch's tasks one call does. */
+export function tasksPerChunk({tasks = 1, cost = 0}: Work): number {
+  return Math.ceil(tasks / Math.min(Math.max(cost / CHUNK_COST, 1), MAX_CHUNKS));
+}
+
 /** Does all of a launch's tasks, with the arguments that lie at `args`. */
 export function callFunction(module: Module, index: number, args: number, work: Work): void {
   const {tasks = 1, cost = 0, onFault} = work;
   const run = module.functions[index];
-  const perChunk = Math.ceil(tasks / Math.min(Math.max(cost / CHUNK_COST, 1), MAX_CHUNKS));
+  const perChunk = tasksPerChunk(work);
   const chunks = Math.ceil(tasks / perChunk);
   if (chunks > 1 && !pool && getThreadsCount() > 1 && (unsharedCost += cost) > STARTING_COST) startWorkers();
   const control = chunks > 1 ? pool?.control : undefined;
