@@ -2,3 +2,4 @@
 export {createBackend} from '../backends/wasm/create-backend.js';
 export * from '../backends/wasm/kernels/all.js';
 export {getThreadsCount, setThreadsCount} from '../backends/wasm/runtime/threads.js';
+export * from '../backends/wasm/shortcuts/list.js';

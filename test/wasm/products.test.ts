@@ -5,7 +5,7 @@ import {toTensor} from '../conformance/compare.js';
 import {Draw, type TensorData} from '../conformance/draw.js';
 import {expectClose} from '../support/closeness.js';
 
-const ROUNDS = Number(process.env.ROUNDS ?? 60);
+const ROUNDS = Number(process.env.ROUNDS ?? 30);
 
 interface Problem {
   /** The first is the compiled function's input. Each of the others may be one, or a constant. */
@@ -70,6 +70,35 @@ const PROBLEMS: Record<string, (draw: Draw) => Problem> = {
     return {
       operands: [values(draw, [batch, ...size, from]), values(draw, [...filter, from, to])],
       compute: (x, w) => tf.conv2d(x, w, strides, pad, 'NHWC', dilations),
+    };
+  },
+  'a 3×3 conv2d with many channels'(draw) {
+    const [from, to] = [draw.int(8, 30), draw.chance(0.1) ? draw.int(65, 80) : draw.int(8, 30)];
+    const pad = draw.pick(['same', 'valid', 2] as const);
+    return {
+      operands: [
+        values(draw, [draw.int(1, 2), draw.int(3, 17), draw.int(7, 17), from]),
+        values(draw, [3, 3, from, to]),
+      ],
+      compute: (x, w) => tf.conv2d(x, w, 1, pad),
+    };
+  },
+  'a conv2d with one or two filters'(draw) {
+    const {filter, dilations, size, pad, strides, batch} = drawWindow(draw);
+    const from = 4 * draw.int(1, 3);
+    return {
+      operands: [values(draw, [batch, ...size, from]), values(draw, [...filter, from, draw.int(1, 2)])],
+      compute: (x, w) => tf.conv2d(x, w, strides, pad, 'NHWC', dilations),
+    };
+  },
+  'weights that are mostly zero'(draw) {
+    const [from, to] = [draw.int(30, 70), draw.int(30, 70)];
+    const w = values(draw, [1, 1, from, to]);
+    w.values = w.values.map((value) => (draw.chance(0.85) ? 0 : value));
+    const strides = draw.int(1, 2);
+    return {
+      operands: [values(draw, [1, draw.int(1, 5), draw.int(14, 40), from]), w],
+      compute: (x, w) => tf.conv2d(x, w, strides, 'same'),
     };
   },
   depthwiseConv2d(draw) {

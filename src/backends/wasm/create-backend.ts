@@ -1,11 +1,13 @@
 import {messageOf} from '../../core/errors.js';
 import {WasmBackend} from './backend.js';
 import {compileProgram} from './compile/executable.js';
+import {type Shortcut, shortcuts} from './shortcuts/registry.js';
 
 let hasWarned = false;
 
-/** The factory to give to `registerBackend('wasm', …)`. */
-export function createBackend(): WasmBackend {
+/** The factory to give to `registerBackend('wasm', …)`. Each of the shortcuts makes some kinds of layer faster. */
+export function createBackend(chosen: Shortcut[] = []): WasmBackend {
+  shortcuts.splice(0, Infinity, ...chosen);
   try {
     const backend = new WasmBackend();
     backend.compile = (program) => compileProgram(backend, program);

@@ -1,16 +1,16 @@
 import {sizeOf, stridesOf} from '../../../core/shapes.js';
 import type {Window} from '../../../kernels/geometry/window.js';
 import {offsetBy, type Operand} from '../launch.js';
-import {packRows, runGemmOver, windowAxes} from './convolution.js';
+import {runGemmOver, windowAxes} from './convolution.js';
 import {computeImage, paddedImage} from './image-layout.js';
-import {pack} from './packing.js';
+import {asMatrix} from './packing.js';
 
 /** The gradient by the filter: the forward GEMM with its pixels and its taps exchanged. */
 export function convolveForFilter(x: Operand, dy: Operand, window: Window, out: Operand): void {
   const image = paddedImage(x, window.channelsFirst, window.padBefore, window.padAfter);
   const [pixels, taps] = windowAxes(image, window);
-  const packed = packRows(paddedImage(dy, window.channelsFirst));
-  runGemmOver(image, packed, out, {...taps, outStrides: stridesOf(out.shape).slice(0, -1)}, pixels);
+  const right = asMatrix(paddedImage(dy, window.channelsFirst));
+  runGemmOver(image, right, out, {...taps, outStrides: stridesOf(out.shape).slice(0, -1)}, pixels);
 }
 
 /** Along one axis, the inputs at `first`, `first + stride` and so on, which the same taps reach. */
@@ -61,7 +61,9 @@ export function convolveForInput(dy: Operand, filter: Operand, window: Window, o
       const depths = [...combination.map(({taps}) => taps.length), outChannels];
       const isReached = sizeOf(depths) > 0;
       const depthStrides = [...combination.map(({taps}, axis) => stepOf(taps) * filterStrides[axis]), 1];
+      const firstTap = isReached ? total(({taps}, axis) => taps[0] * filterStrides[axis]) : 0;
       const matrices = {
+        source: {...filter, ...offsetBy(filter, firstTap), read: undefined},
         count: 1,
         stride: 0,
         depths,
@@ -74,7 +76,7 @@ export function convolveForInput(dy: Operand, filter: Operand, window: Window, o
         : 0;
       runGemmOver(
         {...image, ...offsetBy(image, start)},
-        pack(filter, matrices, isReached ? total(({taps}, axis) => taps[0] * filterStrides[axis]) : 0),
+        matrices,
         result,
         {
           lengths: [batch, ...combination.map(({pixels}) => pixels)],

@@ -2,10 +2,11 @@
 import {sizeOf, stridesOf} from '../../../core/shapes.js';
 import {collapseAxes} from '../../../kernels/geometry/strided-view.js';
 import type {Window} from '../../../kernels/geometry/window.js';
-import {type Address, type Operand} from '../launch.js';
+import type {Operand} from '../launch.js';
+import {shortcuts} from '../shortcuts/registry.js';
 import {runGemm} from './gemm.js';
 import {computeImage, paddedImage} from './image-layout.js';
-import {pack} from './packing.js';
+import {asMatrix, type Matrices} from './packing.js';
 
 /** Some axes, with the left operand's strides along them. */
 export interface Axes {
@@ -16,7 +17,7 @@ export interface Axes {
 /** A GEMM over any axes of results and of depth. Axes that can be joined are, and the last of the results gives the rows. */
 export function runGemmOver(
   left: Operand,
-  packed: Address,
+  right: Matrices,
   out: Operand,
   results: Axes & {outStrides: number[]; outOffset?: number},
   depth: Axes,
@@ -30,7 +31,7 @@ export function runGemmOver(
     shape: depths,
     strides: [depthStrides],
   } = collapseAxes(depth.lengths, [depth.strides]);
-  runGemm(left, packed, out, {
+  runGemm(left, right, out, {
     rows: lines.pop() as number,
     rowStride: lineStrides.pop() as number,
     outRowStride: outLineStrides.pop() as number,
@@ -40,21 +41,8 @@ export function runGemmOver(
     lines,
     lineStrides,
     outLineStrides,
-    packedLineStrides: lines.map(() => 0),
+    matrixLineStrides: lines.map(() => 0),
     outOffset: results.outOffset ?? 0,
-  });
-}
-
-/** Packs a tensor that is contiguous, with its last axis as the columns. */
-export function packRows(x: Operand): Address {
-  const columns = x.shape.at(-1) as number;
-  return pack(x, {
-    count: 1,
-    stride: 0,
-    depths: [sizeOf(x.shape.slice(0, -1))],
-    depthStrides: [columns],
-    columns,
-    columnStride: 1,
   });
 }
 
@@ -79,11 +67,13 @@ export function windowAxes(
 /** A convolution over two or three spatial axes. */
 export function convolve(x: Operand, filter: Operand, window: Window, out: Operand): void {
   computeImage(out, window.channelsFirst, (result) => {
-    const image = paddedImage(x, window.channelsFirst, window.padBefore, window.padAfter);
+    const input = paddedImage(x, window.channelsFirst);
+    if (shortcuts.some((shortcut) => shortcut.convolution?.(input, filter, window, result))) return;
+    const image = paddedImage(input, false, window.padBefore, window.padAfter);
     const [pixels, taps] = windowAxes(image, window);
     runGemmOver(
       image,
-      packRows(filter),
+      asMatrix(filter),
       result,
       {...pixels, outStrides: stridesOf(result.shape).slice(0, -1)},
       taps,

@@ -127,7 +127,7 @@ function tileColumns([filter, stride, dilation]: number[], pixels: number): numb
 
 /** The most pixels whose sums, weights and inputs fit the registers together. */
 function tilePixels(unrolled: number[]): number {
-  if (globalThis.process?.env.DP) return Number(process.env.DP);
+  if ((globalThis as any).K?.DP) return (globalThis as any).K.DP;
   let pixels = 4;
   while (pixels > 2 && pixels + unrolled[0] + new Set(tileColumns(unrolled, pixels).flat()).size > 15)
     pixels--;

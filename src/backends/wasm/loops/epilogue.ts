@@ -3,7 +3,7 @@ import {Add} from '../../../core/contracts.js';
 import {sizeOf} from '../../../core/shapes.js';
 import {plus} from '../code/dims.js';
 import type {FunctionBuilder} from '../code/function-builder.js';
-import type {Dim, Expr} from '../code/instructions.js';
+import {type Dim, type Expr, i32x4} from '../code/instructions.js';
 import {Pointer} from '../code/pointer.js';
 import {renderFormulas} from '../code/render-formula.js';
 import {type Address, type Float, type Operand, scratch, type Seen} from '../launch.js';
@@ -72,11 +72,18 @@ export interface EpilogueSite {
   apply(result: Expr, channels: Dim, elements: Dim, lanes: Dim): Expr;
 }
 
-/** Gives the site at a channel, and at an index into the flat output. */
+/** The site of no epilogue. */
+export const PLAIN_SITE: EpilogueSite = {initial: () => i32x4.splat(0), apply: (result) => result};
+
+/**
+ * Gives the site at a channel, and at an index into the flat output. A vector's lanes are neighbouring channels or,
+ * with `laneStride`, one channel of pixels that lie so far apart.
+ */
 export function emitEpilogue(
   fn: FunctionBuilder,
   sources: Seen<EpilogueSources>,
   {chain, spreads, bias}: EpilogueVariant,
+  laneStride?: Dim,
 ): (channel: Dim, element: Dim) => EpilogueSite {
   const formulas = chainFormulas(
     chain,
@@ -95,7 +102,9 @@ export function emitEpilogue(
     const load = (index: number, channels: Dim, elements: Dim, lanes: Dim): Expr => {
       const source = here[index] as Pointer | Expr;
       if (!(source instanceof Pointer)) return source;
-      return fn.let(source.at(plus(channels, spreads[index] === 'channel' ? 0 : elements)).load(lanes));
+      if (spreads[index] === 'channel')
+        return fn.let(source.at(channels).load(lanes, laneStride === undefined ? 1 : 0));
+      return fn.let(source.at(plus(channels, elements)).load(lanes, laneStride));
     };
     return {
       initial: (channels, lanes) => (bias === undefined ? fn.ints(0) : load(bias, channels, 0, lanes)),

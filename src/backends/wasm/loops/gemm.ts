@@ -1,34 +1,18 @@
 // One GEMM serves products, convolutions and their gradients. They differ only in how the left operand is addressed.
 import {sizeOf} from '../../../core/shapes.js';
-import {isKnown, lesser, minus, modulo, plus, quotient, times} from '../code/dims.js';
+import {plus, times} from '../code/dims.js';
 import type {FunctionBuilder} from '../code/function-builder.js';
-import {type Dim, type Expr, i32x4, multiplyAdd} from '../code/instructions.js';
-import {LANES, type Pointer} from '../code/pointer.js';
+import {type Dim, i32x4} from '../code/instructions.js';
 import {type Address, isSpecialized, launch, type Operand, type Routine, type Seen} from '../launch.js';
-import {
-  emitEpilogue,
-  type EpilogueSite,
-  type EpilogueSources,
-  type EpilogueVariant,
-  planEpilogue,
-} from './epilogue.js';
-import {emitAxes, PANEL} from './packing.js';
+import {shortcuts} from '../shortcuts/registry.js';
+import {emitEpilogue, type EpilogueSources, type EpilogueVariant, planEpilogue} from './epilogue.js';
+import {type Block, emitBlock, type Product, tileRows} from './gemm-tiles.js';
+import {type Matrices, pack, packedSize, PANEL} from './packing.js';
 import {partSize} from './walk.js';
 
-/** With two vectors of weights and a product, four rows fill the 15 vector registers that x64 leaves. */
-const TILE_ROWS = Number(globalThis.process?.env.MR ?? 4);
 /** The weights of one block of columns stay in the second-level cache while all rows pass. */
 const BLOCK_WEIGHTS = 32 * 1024;
 const TASK_COST = 100_000;
-
-/** How one line of rows is read and written. Strides count elements. */
-export type Product = {
-  rowStride: number;
-  /** The axes that are summed over, outermost first, and the left operand's strides along them. */
-  depths: number[];
-  depthStrides: number[];
-  outRowStride: number;
-};
 
 /** `lines` × `rows` × `columns` results. A line is a matrix of a batch, or a row of an image. */
 export type Gemm = Product & {
@@ -37,123 +21,17 @@ export type Gemm = Product & {
   lines: number[];
   lineStrides: number[];
   outLineStrides: number[];
-  packedLineStrides: number[];
+  /** These count matrices of the right operand. */
+  matrixLineStrides: number[];
   /** Where the first result goes in the output. */
   outOffset: number;
 };
 
-/** Where a block of results is read from and written to. `element` is the index of its first row in `out`. */
-export interface Block {
-  left: Pointer;
-  packed: Pointer;
-  out: Pointer;
-  element: Dim;
-  rows: Dim;
-  firstColumn: Dim;
-  columns: Dim;
-  siteAt(channel: Dim, element: Dim): EpilogueSite;
-  multiplyAdd(a: Expr, b: Expr, c: Expr): Expr;
-}
-
-/** Computes `rows` rows of one vector for each entry of `lanes`, in registers. */
-function emitTile(
-  fn: FunctionBuilder,
-  product: Seen<Product>,
-  block: Block,
-  row: Dim,
-  rows: number,
-  column: Dim,
-  lanes: Dim[],
-): void {
-  const {rowStride, depths, depthStrides, outRowStride} = product;
-  const panelSize = times(PANEL, ...depths);
-  const element = fn.let(plus(block.element, times(row, outRowStride), column));
-  const site = block.siteAt(column, element);
-  const initial = lanes.map((count, vector) => site.initial(LANES * vector, count));
-  const sums = Array.from({length: rows}, () => initial.map((value) => fn.variable(value)));
-  const left = fn.cursor(block.left.at(times(row, rowStride)));
-  const weights = fn.cursor(
-    block.packed.at(
-      plus(times(quotient(column, PANEL), panelSize), lanes.length > 1 ? 0 : modulo(column, PANEL)),
-    ),
-  );
-  const weightsOf = (vector: number): Pointer =>
-    weights.at(plus(times(Math.floor((LANES * vector) / PANEL), panelSize), (LANES * vector) % PANEL));
-  const inner = depths.length - 1;
-  const run = fn.let(times(depths[inner], depthStrides[inner]));
-
-  emitAxes(fn, left, depths.slice(0, inner), depthStrides.slice(0, inner), () => {
-    fn.sweep(weights, depths[inner], PANEL, () => {
-      const panel = lanes.map((_, vector) => fn.let(weightsOf(vector).load()));
-      sums.forEach((line, r) => {
-        const input = fn.let(left.at(times(r, rowStride)).loadSplat());
-        line.forEach((sum, vector) => sum.set(block.multiplyAdd(input, panel[vector], sum)));
-      });
-      left.advance(depthStrides[inner]);
-    });
-    if (inner > 0) left.advance(minus(0, run));
-  });
-
-  const out = fn.cursor(block.out.at(element));
-  sums.forEach((line, r) =>
-    line.forEach((sum, vector) => {
-      const result = site.apply(sum, LANES * vector, times(r, outRowStride), lanes[vector]);
-      out
-        .at(times(r, outRowStride))
-        .at(LANES * vector)
-        .store(result, lanes[vector]);
-    }),
-  );
-}
-
-function lanesOf(columns: number): number[] {
-  return Array.from({length: Math.ceil(columns / LANES)}, (_, vector) =>
-    Math.min(LANES, columns - LANES * vector),
-  );
-}
-
-/** Covers `count` things with groups of `width`, and then what is left. `total` is what `count` is a part of. */
-function cover(
-  fn: FunctionBuilder,
-  count: Dim,
-  total: Dim,
-  width: number,
-  body: (first: Dim, size: Dim) => void,
-): void {
-  const rest = isKnown(total) ? total % width : undefined;
-  if (rest === 0) fn.range(0, count, width, (first) => body(first, width));
-  else fn.groups(count, width, (first, size) => body(first, size === width ? width : (rest ?? size)));
-}
-
-/** Emits the tiles of a block of a result that has `rows` rows in each line, and `columns`. */
-export function emitBlock(
-  fn: FunctionBuilder,
-  product: Seen<Product>,
-  block: Block,
-  rows: Dim,
-  columns: Dim,
-): void {
-  const emitRows = (row: Dim, height: number): void => {
-    // With few rows, a tile takes more panels, so that it still has enough sums to hide the latency of an add.
-    const width = PANEL * (height <= 2 && isKnown(columns) ? 2 : 1);
-    cover(fn, block.columns, columns, width, (first, size) => {
-      const column = fn.let(plus(block.firstColumn, first));
-      if (isKnown(size)) return emitTile(fn, product, block, row, height, column, lanesOf(size));
-      fn.range(0, size, LANES, (at) =>
-        emitTile(fn, product, block, row, height, fn.let(plus(column, at)), [
-          fn.let(lesser(LANES, minus(size, at))),
-        ]),
-      );
-    });
-  };
-  cover(fn, block.rows, rows, TILE_ROWS, (row, height) =>
-    isKnown(height) ? emitRows(row, height) : fn.repeat(height, (r) => emitRows(fn.let(plus(row, r)), 1)),
-  );
-}
-
-type GemmArguments = {
+/** A GEMM cut into tasks. */
+export type Blocks = {
   left: Address;
   packed: Address;
+  packedSize: number;
   out: Address;
   sources: EpilogueSources;
   gemm: Gemm;
@@ -163,37 +41,31 @@ type GemmArguments = {
   blockColumns: number;
 };
 
-interface GemmVariant {
-  epilogue: EpilogueVariant;
-  isInt: boolean;
-  /** Whether rows lie side by side, and whether the innermost depth does. Either saves registers in eager code. */
-  isUnit: boolean[];
-}
-
-const emitGemm: Routine<GemmArguments, GemmVariant> = (fn, args, {epilogue, isInt, isUnit}) => {
+/** Emits `body` for the block of each task. */
+export function emitBlocks(
+  fn: FunctionBuilder,
+  args: Seen<Blocks>,
+  siteAt: Block['siteAt'],
+  body: (block: Block) => void,
+): void {
   const {gemm, blockRows, blockColumns} = args;
-  const siteAt = emitEpilogue(fn, args.sources, epilogue);
-  if (isUnit[0]) gemm.rowStride = 1;
-  if (isUnit[1]) gemm.depthStrides[gemm.depths.length - 1] = 1;
   fn.tasks((task) => {
     const [columnBlock, ...line] = fn.coordinates(task, args.grid);
     const firstRow = fn.let(times(line.pop() as Dim, blockRows));
     const firstColumn = fn.let(times(columnBlock, blockColumns));
     const along = (strides: Dim[]): Dim => plus(...line.map((at, axis) => times(at, strides[axis])));
-    const block: Block = {
+    body({
       left: fn.cursor(args.left.at(plus(along(gemm.lineStrides), times(firstRow, gemm.rowStride)))),
-      packed: fn.cursor(args.packed.at(along(gemm.packedLineStrides))),
+      packed: fn.cursor(args.packed.at(times(along(gemm.matrixLineStrides), args.packedSize))),
       out: args.out,
       element: fn.let(plus(gemm.outOffset, along(gemm.outLineStrides), times(firstRow, gemm.outRowStride))),
       rows: partSize(fn, gemm.rows, firstRow, blockRows),
       firstColumn,
       columns: partSize(fn, gemm.columns, firstColumn, blockColumns),
       siteAt,
-      multiplyAdd: isInt ? (a, b, c) => i32x4.add(i32x4.mul(a, b), c) : multiplyAdd,
-    };
-    emitBlock(fn, gemm, block, gemm.rows, gemm.columns);
+    });
   });
-};
+}
 
 /** Cuts `total` into nearly equal parts of about `wanted`, each but the last a multiple of `unit`. */
 export function evenPart(total: number, wanted: number, unit: number): number {
@@ -201,23 +73,52 @@ export function evenPart(total: number, wanted: number, unit: number): number {
   return Math.min(total, unit * Math.ceil(total / parts / unit));
 }
 
-/** Multiplies rows of `left` by packed matrices, and stores them through `out.epilogue`. */
-export function runGemm(left: Operand, packed: Address, out: Operand, gemm: Gemm): void {
+/** Blocks of `blockColumns`, and of enough tiles of `unit` rows to be worth a task. */
+export function cutIntoBlocks(
+  gemm: Gemm,
+  blockColumns: number,
+  unit: number,
+): Pick<Blocks, 'gemm' | 'grid' | 'blockRows' | 'blockColumns'> {
+  const blockRows = evenPart(gemm.rows, TASK_COST / ((sizeOf(gemm.depths) || 1) * blockColumns), unit);
+  const grid = [Math.ceil(gemm.columns / blockColumns), ...gemm.lines, Math.ceil(gemm.rows / blockRows)];
+  return {gemm, grid, blockRows, blockColumns};
+}
+
+interface GemmVariant {
+  epilogue: EpilogueVariant;
+  isInt: boolean;
+  /** Which of the rows and the innermost depth lie side by side, which saves registers in eager code. */
+  unit?: 'rows' | 'depth';
+}
+
+const emitGemm: Routine<Blocks, GemmVariant> = (fn, args, {epilogue, isInt, unit}) => {
+  const {gemm} = args;
+  if (unit === 'rows') gemm.rowStride = 1;
+  if (unit === 'depth') gemm.depthStrides[gemm.depths.length - 1] = 1;
+  emitBlocks(fn, args, emitEpilogue(fn, args.sources, epilogue), (block) => {
+    if (isInt) block.multiplyAdd = (a, b, c) => i32x4.add(i32x4.mul(a, b), c);
+    emitBlock(fn, gemm, block, gemm.rows, gemm.columns);
+  });
+};
+
+/** Multiplies rows of `left` by matrices, and stores them through `out.epilogue`. */
+export function runGemm(left: Operand, right: Matrices, out: Operand, gemm: Gemm): void {
   const {rows, columns, lines, depths, depthStrides} = gemm;
-  if (rows * columns === 0) return;
-  const depth = Math.max(1, sizeOf(depths));
-  const blockColumns = evenPart(columns, BLOCK_WEIGHTS / depth, 2 * PANEL);
-  const blockRows = evenPart(rows, TASK_COST / (depth * blockColumns), TILE_ROWS);
-  const grid = [Math.ceil(columns / blockColumns), ...lines, Math.ceil(rows / blockRows)];
+  const isInt = left.dtype === 'int32';
+  if (
+    rows * columns === 0 ||
+    (!isInt && shortcuts.some((shortcut) => shortcut.gemm?.(left, right, out, gemm)))
+  )
+    return;
+  const depth = sizeOf(depths);
+  const blocks = cutIntoBlocks(gemm, evenPart(columns, BLOCK_WEIGHTS / (depth || 1), 2 * PANEL), tileRows());
   const [sources, epilogue] = planEpilogue(out);
-  const isUnit = isSpecialized()
-    ? []
-    : [gemm.rowStride === 1 && depthStrides.at(-1) !== 1, depthStrides.at(-1) === 1];
+  const unit = depthStrides.at(-1) === 1 ? 'depth' : gemm.rowStride === 1 ? 'rows' : undefined;
   launch(
     emitGemm,
-    {epilogue, isInt: left.dtype === 'int32', isUnit},
-    {left, packed, out, sources, gemm, grid, blockRows, blockColumns},
+    {epilogue, isInt, unit: isSpecialized() ? undefined : unit},
+    {left, packed: pack(right), packedSize: packedSize(right), out, sources, ...blocks},
     // A few rows are bound by reading the weights, which takes as long as a whole tile would.
-    {tasks: sizeOf(grid), cost: sizeOf(lines) * Math.max(rows, TILE_ROWS) * columns * (depth + 4)},
+    {tasks: sizeOf(blocks.grid), cost: sizeOf(lines) * Math.max(rows, 4) * columns * (depth + 4)},
   );
 }

@@ -4,13 +4,14 @@ import {greater, isLess, lesser, minus, plus, times} from '../code/dims.js';
 import type {FunctionBuilder} from '../code/function-builder.js';
 import type {Dim} from '../code/instructions.js';
 import {type Cursor, LANES} from '../code/pointer.js';
-import {type Address, derived, launch, offsetBy, type Routine} from '../launch.js';
+import {type Address, derived, launch, type Operand, type Routine} from '../launch.js';
 
 /** The columns of a panel. */
 export const PANEL = 8;
 
 /** Matrices whose rows may be spread over several axes, as a filter's are over its taps and channels. */
 export type Matrices = {
+  source: Operand;
   /** How many matrices there are, and how far apart. */
   count: number;
   stride: number;
@@ -19,6 +20,13 @@ export type Matrices = {
   columns: number;
   columnStride: number;
 };
+
+/** A contiguous tensor as one matrix, with its last axis as the columns. */
+export function asMatrix(source: Operand): Matrices {
+  const columns = source.shape.at(-1) as number;
+  const depths = [sizeOf(source.shape.slice(0, -1))];
+  return {source, count: 1, stride: 0, depths, depthStrides: [columns], columns, columnStride: 1};
+}
 
 /** Emits nested loops over axes, in which `cursor` steps by their strides. It ends past the last element. */
 export function emitAxes(
@@ -40,57 +48,68 @@ export function emitAxes(
   nest(0);
 }
 
-type PackArguments = {from: Address; to: Address; matrices: Matrices; panels: number; panelSize: number};
+/**
+ * Emits `body` for a panel that has `left` real columns or more, with the first column and the lanes of each of its
+ * vectors. The spare columns of the last panel repeat real ones, and their results are never stored.
+ */
+export function emitPanel(fn: FunctionBuilder, left: Dim, body: (vectors: Dim[][]) => void): void {
+  const firsts = Array.from({length: PANEL / LANES}, (_, index) => LANES * index);
+  const clamped = (first: number): Dim[] => [
+    fn.let(lesser(first, minus(left, 1))),
+    fn.let(greater(1, lesser(LANES, minus(left, first)))),
+  ];
+  fn.when(
+    isLess(left, PANEL),
+    () => body(firsts.map(clamped)),
+    () => body(firsts.map((first) => [first, LANES])),
+  );
+}
 
-const emitPack: Routine<PackArguments, boolean> = (
+type PackArguments = {to: Address; matrices: Matrices; panels: number; panelSize: number};
+
+const emitPack: Routine<PackArguments, {width: number; isContiguous: boolean}> = (
   fn,
-  {from, to, matrices, panels, panelSize},
-  isContiguous,
+  {to, matrices, panels, panelSize},
+  {width, isContiguous},
 ) => {
   const {count, stride, depths, depthStrides, columns} = matrices;
   const columnStride = isContiguous ? 1 : matrices.columnStride;
   fn.tasks((task) => {
     const [matrix, panel] = fn.coordinates(task, [count, panels]);
-    const left = fn.let(minus(columns, times(panel, PANEL)));
-    const source = fn.cursor(from.at(plus(times(matrix, stride), times(panel, PANEL, columnStride))));
+    const source = fn.cursor(
+      matrices.source.at(plus(times(matrix, stride), times(panel, width, columnStride))),
+    );
     const packed = fn.cursor(to.at(times(task, panelSize)));
     const copy = (vectors: Dim[][]): void =>
       emitAxes(fn, source, depths, depthStrides, () => {
         vectors.forEach(([first, lanes], index) =>
-          packed.at(LANES * index).store(source.at(times(first, columnStride)).load(lanes, columnStride)),
+          packed
+            .at(LANES * index)
+            .store(source.at(times(first, columnStride)).load(lanes, columnStride), Math.min(width, LANES)),
         );
-        packed.advance(PANEL);
+        packed.advance(width);
       });
-    const firsts = Array.from({length: PANEL / LANES}, (_, index) => LANES * index);
-    // The spare columns of the last panel repeat real ones, and their results are never stored.
-    const clamped = (first: number): Dim[] => [
-      fn.let(lesser(first, minus(left, 1))),
-      fn.let(greater(1, lesser(LANES, minus(left, first)))),
-    ];
-    fn.when(
-      isLess(left, PANEL),
-      () => copy(firsts.map(clamped)),
-      () => copy(firsts.map((first) => [first, LANES])),
-    );
+    if (width === 1) copy([[0, 1]]);
+    else emitPanel(fn, fn.let(minus(columns, times(panel, PANEL))), copy);
   });
 };
 
 /** The elements of one packed matrix. */
-export function packedSize({depths, columns}: Matrices): number {
-  return Math.ceil(columns / PANEL) * PANEL * sizeOf(depths);
+export function packedSize({depths, columns}: Matrices, width: number = PANEL): number {
+  return Math.ceil(columns / width) * width * sizeOf(depths);
 }
 
-/** The matrices that start `offset` into `source`, packed. Constant ones are packed only once. */
-export function pack(source: Address, matrices: Matrices, offset = 0): Address {
-  const from = offsetBy(source, offset);
-  const size = matrices.count * packedSize(matrices);
-  const panels = Math.ceil(matrices.columns / PANEL);
-  return derived(from, `${Object.values(matrices)}`, size, (to) =>
+/** The matrices in panels of `width` columns. Constant ones are packed only once. */
+export function pack(matrices: Matrices, width: 1 | typeof PANEL = PANEL): Address {
+  const {source, ...layout} = matrices;
+  const size = layout.count * packedSize(matrices, width);
+  const panels = Math.ceil(layout.columns / width);
+  return derived(source, JSON.stringify([layout, width]), size, (to) =>
     launch(
       emitPack,
-      matrices.columnStride === 1,
-      {from, to, matrices, panels, panelSize: PANEL * sizeOf(matrices.depths)},
-      {tasks: size && matrices.count * panels, cost: 4 * size},
+      {width, isContiguous: layout.columnStride === 1},
+      {to, matrices, panels, panelSize: width * sizeOf(layout.depths)},
+      {tasks: size && layout.count * panels, cost: 4 * size},
     ),
   );
 }

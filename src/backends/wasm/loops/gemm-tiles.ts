@@ -1,0 +1,139 @@
+// The inner loops of a GEMM: tiles of sums held in registers.
+import {isKnown, lesser, minus, modulo, plus, quotient, times} from '../code/dims.js';
+import type {FunctionBuilder} from '../code/function-builder.js';
+import {type Dim, type Expr, multiplyAdd} from '../code/instructions.js';
+import {type Cursor, LANES, type Pointer} from '../code/pointer.js';
+import type {Seen} from '../launch.js';
+import type {EpilogueSite} from './epilogue.js';
+import {emitAxes, PANEL} from './packing.js';
+
+/** With two vectors of weights and a product, four rows fill the 15 vector registers that x64 leaves. */
+export function tileRows(): number {
+  return (globalThis as any).K?.MR ?? 4;
+}
+
+/** How one line of rows is read and written. Strides count elements. */
+export type Product = {
+  rowStride: number;
+  /** The axes that are summed over, outermost first, and the left operand's strides along them. */
+  depths: number[];
+  depthStrides: number[];
+  outRowStride: number;
+};
+
+/** Where a block of results is read from and written to. `element` is the index of its first row in `out`. */
+export interface Block {
+  left: Pointer;
+  packed: Pointer;
+  out: Pointer;
+  element: Dim;
+  rows: Dim;
+  firstColumn: Dim;
+  columns: Dim;
+  siteAt(channel: Dim, element: Dim): EpilogueSite;
+  /** Replaces that of floats. */
+  multiplyAdd?(a: Expr, b: Expr, c: Expr): Expr;
+}
+
+/** Emits `body` for each `unit` steps of the depth, over which `left` and `weights` move. */
+export function emitDepth(
+  fn: FunctionBuilder,
+  {depths, depthStrides}: Seen<Product>,
+  [left, weights]: Cursor[],
+  [unit, weightsStep]: number[],
+  body: () => void,
+): void {
+  const inner = depths.length - 1;
+  const back = fn.let(minus(0, times(depths[inner], depthStrides[inner])));
+  emitAxes(fn, left, depths.slice(0, inner), depthStrides.slice(0, inner), () => {
+    fn.sweep(weights, quotient(depths[inner], unit), weightsStep, () => {
+      body();
+      left.advance(times(unit, depthStrides[inner]));
+    });
+    if (inner > 0) left.advance(back);
+  });
+}
+
+/** Computes `rows` rows of one vector for each entry of `lanes`. */
+function emitTile(
+  fn: FunctionBuilder,
+  product: Seen<Product>,
+  block: Block,
+  row: Dim,
+  rows: number,
+  column: Dim,
+  lanes: Dim[],
+): void {
+  const {rowStride, depths, outRowStride} = product;
+  const panelSize = times(PANEL, ...depths);
+  const element = fn.let(plus(block.element, times(row, outRowStride), column));
+  const site = block.siteAt(column, element);
+  const initial = lanes.map((count, vector) => site.initial(LANES * vector, count));
+  const sums = Array.from({length: rows}, () => initial.map((value) => fn.variable(value)));
+  const left = fn.cursor(block.left.at(times(row, rowStride)));
+  const inPanel = isKnown(lanes[0]) ? 0 : modulo(column, PANEL);
+  const weights = fn.cursor(block.packed.at(plus(times(minus(column, inPanel), ...depths), inPanel)));
+  const weightsOf = (vector: number): Pointer =>
+    weights.at(plus(times(Math.floor((LANES * vector) / PANEL), panelSize), (LANES * vector) % PANEL));
+
+  emitDepth(fn, product, [left, weights], [1, PANEL], () => {
+    const panel = lanes.map((_, vector) => fn.let(weightsOf(vector).load()));
+    sums.forEach((line, r) => {
+      const input = fn.let(left.at(times(r, rowStride)).loadSplat());
+      line.forEach((sum, vector) => sum.set((block.multiplyAdd ?? multiplyAdd)(input, panel[vector], sum)));
+    });
+  });
+
+  const out = fn.cursor(block.out.at(element));
+  sums.forEach((line, r) =>
+    line.forEach((sum, vector) => {
+      const result = site.apply(sum, LANES * vector, times(r, outRowStride), lanes[vector]);
+      out.at(plus(times(r, outRowStride), LANES * vector)).store(result, lanes[vector]);
+    }),
+  );
+}
+
+function lanesOf(columns: number): number[] {
+  return Array.from({length: Math.ceil(columns / LANES)}, (_, vector) =>
+    Math.min(LANES, columns - LANES * vector),
+  );
+}
+
+/** Covers `count` things with groups of `width`, and then what is left. `total` is what `count` is a part of. */
+export function cover(
+  fn: FunctionBuilder,
+  count: Dim,
+  total: Dim,
+  width: number,
+  body: (first: Dim, size: Dim) => void,
+): void {
+  const rest = isKnown(total) ? total % width : undefined;
+  if (rest === 0) fn.range(0, count, width, (first) => body(first, width));
+  else fn.groups(count, width, (first, size) => body(first, size === width ? width : (rest ?? size)));
+}
+
+/** Emits the tiles of a block of a result that has `rows` rows in each line, and `columns`. */
+export function emitBlock(
+  fn: FunctionBuilder,
+  product: Seen<Product>,
+  block: Block,
+  rows: Dim,
+  columns: Dim,
+): void {
+  const emitRows = (row: Dim, height: number): void => {
+    // With few rows, a tile takes more panels, so that it still has enough sums to hide the latency of an add.
+    const width = PANEL * (height <= 2 && isKnown(columns) ? 2 : 1);
+    cover(fn, block.columns, columns, width, (first, size) => {
+      const column = fn.let(plus(block.firstColumn, first));
+      if (isKnown(size)) return emitTile(fn, product, block, row, height, column, lanesOf(size));
+      fn.range(0, size, LANES, (at) =>
+        emitTile(fn, product, block, row, height, fn.let(plus(column, at)), [
+          fn.let(lesser(LANES, minus(size, at))),
+        ]),
+      );
+    });
+  };
+  cover(fn, block.rows, rows, tileRows(), (row, height) =>
+    isKnown(height) ? emitRows(row, height) : fn.repeat(height, (r) => emitRows(fn.let(plus(row, r)), 1)),
+  );
+}

@@ -1,0 +1,3 @@
+export {narrowShortcut} from './narrow.js';
+export {sparseShortcut} from './sparse.js';
+export {winogradShortcut} from './winograd.js';

@@ -1,0 +1,150 @@
+// Products by constant weights that are mostly zero. Lanes run down the rows, so each weight that is not zero does a
+// whole vector's work: a tile of rows is transposed into the workspace, and the results are transposed back.
+import type {TypedArray} from '../../../core/dtypes.js';
+import {sizeOf} from '../../../core/shapes.js';
+import {isLess, lesser, minus, plus, times} from '../code/dims.js';
+import type {FunctionBuilder} from '../code/function-builder.js';
+import {type Dim, multiplyAdd} from '../code/instructions.js';
+import {transposeLanes} from '../code/lanes.js';
+import {LANES, Pointer} from '../code/pointer.js';
+import {launch, type Routine, type Seen, table} from '../launch.js';
+import {emitEpilogue, type EpilogueVariant, planEpilogue} from '../loops/epilogue.js';
+import type {Block} from '../loops/gemm-tiles.js';
+import {type Blocks, cutIntoBlocks, emitBlocks, type Gemm} from '../loops/gemm.js';
+import type {Shortcut} from './registry.js';
+
+/** What it costs to transpose an element, and to start a column, in weights. */
+const TRANSPOSE_COST = 2.5;
+const COLUMN_COST = 3;
+const SAMPLES = 256;
+
+/** Emits a tile of `height` rows, of which `rows` exist. The others repeat the last, and are not stored. */
+function emitTile(
+  fn: FunctionBuilder,
+  gemm: Seen<Gemm>,
+  block: Block,
+  first: Dim,
+  rows: Dim,
+  height: number,
+): void {
+  const inputs = fn.workspace.at(LANES * height);
+  const eachGroup = (body: (row: Dim, members: Dim[]) => void, end: Dim): void =>
+    fn.range(0, end, LANES, (row) =>
+      body(
+        row,
+        [0, 1, 2, 3].map((r) => plus(row, r)),
+      ),
+    );
+
+  eachGroup((row, members) => {
+    const sources = members.map((member) =>
+      fn.cursor(block.left.at(times(plus(first, lesser(member, minus(rows, 1))), gemm.rowStride))),
+    );
+    fn.vectors(gemm.depths[0], (at, lanes) => {
+      const to = fn.cursor(inputs.at(plus(times(at, height), row)));
+      transposeLanes(
+        fn,
+        sources.map((source) => fn.let(source.at(at).load(lanes))),
+      ).forEach((vector, k) => to.at(k * height).store(vector));
+    });
+  }, height);
+
+  const entries = fn.cursor(block.packed);
+  fn.vectors(gemm.columns, (column, lanes) => {
+    fn.repeat(lanes, (lane) => {
+      const sums = Array.from({length: height / LANES}, () => fn.variable(fn.ints(0)));
+      const count = fn.let(entries.loadInt());
+      entries.advance(1);
+      fn.sweep(entries, count, 2, () => {
+        const input = fn.cursor(new Pointer(fn, plus(fn.workspace.address, entries.loadInt())));
+        const weight = fn.let(entries.at(1).loadSplat());
+        sums.forEach((sum, vector) => sum.set(multiplyAdd(input.at(LANES * vector).load(), weight, sum)));
+      });
+      const to = fn.cursor(fn.workspace.at(times(lane, height)));
+      sums.forEach((sum, vector) => to.at(LANES * vector).store(sum));
+    });
+    eachGroup((row, members) => {
+      const element = fn.let(plus(block.element, times(plus(first, row), gemm.outRowStride), column));
+      const site = block.siteAt(column, element);
+      const from = fn.cursor(fn.workspace.at(row));
+      transposeLanes(
+        fn,
+        members.map((_, lane) => fn.let(from.at(lane * height).load())),
+      ).forEach((vector, r) =>
+        fn.when(r === 0 ? 1 : isLess(members[r], rows), () => {
+          const offset = times(r, gemm.outRowStride);
+          block.out
+            .at(element)
+            .at(offset)
+            .store(site.apply(vector, 0, offset, lanes), lanes);
+        }),
+      );
+    }, rows);
+  });
+}
+
+const emitSparse: Routine<Blocks, {epilogue: EpilogueVariant; height: number}> = (
+  fn,
+  args,
+  {epilogue, height},
+) =>
+  emitBlocks(fn, args, emitEpilogue(fn, args.sources, epilogue), (block) =>
+    fn.range(0, block.rows, height, (first) =>
+      emitTile(fn, args.gemm, block, first, fn.let(lesser(height, minus(block.rows, first))), height),
+    ),
+  );
+
+/** For each column its count of weights, and then for each weight its input's offset in the workspace and its value. */
+function listWeights(weights: TypedArray, columns: number, height: number): Int32Array {
+  const bits = new Int32Array(weights.buffer, weights.byteOffset, weights.length);
+  const entries: number[] = [];
+  for (let column = 0; column < columns; column++) {
+    const head = entries.push(0) - 1;
+    for (let index = column, row = 0; index < bits.length; index += columns, row++) {
+      if (weights[index] !== 0) entries.push(4 * height * (LANES + row), bits[index]);
+    }
+    entries[head] = (entries.length - head - 1) / 2;
+  }
+  return new Int32Array(entries);
+}
+
+/** The share of the weights that are not zero, from samples spread by the golden ratio so that no pattern hides from them. */
+function estimateDensity(weights: TypedArray): number {
+  let found = 0;
+  for (let sample = 0; sample < SAMPLES; sample++)
+    if (weights[Math.floor(((sample * 0.6180339887) % 1) * weights.length)] !== 0) found++;
+  return found / SAMPLES;
+}
+
+/** Pointwise convolutions and products whose weights were pruned. */
+export const sparseShortcut: Shortcut = {
+  gemm(left, right, out, gemm) {
+    const {rows, columns, lines, depths, depthStrides} = gemm;
+    const [depth] = depths;
+    const isPlain =
+      right.columnStride === 1 && sizeOf(right.source.shape) === depth * columns && right.count === 1;
+    if (!right.source.read || !isPlain || depths.length > 1 || depthStrides[0] !== 1 || depth === 0)
+      return false;
+    // A taller tile spreads the loads of a weight and its offset over more work, but may waste more rows.
+    const costOf = (height: number): number => Math.ceil(rows / height) * (height + 6);
+    const height = [24, 20, 16].reduce((best, other) => (costOf(other) < costOf(best) ? other : best));
+    const weights = right.source.read();
+    const work =
+      estimateDensity(weights) * depth * columns + TRANSPOSE_COST * (depth + columns) + COLUMN_COST * columns;
+    if (costOf(height) * work > 0.85 * rows * depth * columns) return false;
+
+    const blocks = cutIntoBlocks(gemm, columns, height);
+    const [sources, epilogue] = planEpilogue(out, false);
+    launch(
+      emitSparse,
+      {epilogue, height},
+      {left, packed: table(listWeights(weights, columns, height)), packedSize: 0, out, sources, ...blocks},
+      {
+        tasks: sizeOf(blocks.grid),
+        cost: sizeOf(lines) * costOf(height) * work,
+        workspace: height * (depth + 2 * LANES),
+      },
+    );
+    return true;
+  },
+};

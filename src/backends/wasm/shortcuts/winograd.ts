@@ -1,0 +1,335 @@
+// A 3×3 convolution with 2.25 or 4 times fewer multiplications. A task transforms some tiles of the input into the
+// workspace, runs one GEMM for each point of a tile, and transforms the products back.
+import {sizeOf} from '../../../core/shapes.js';
+import type {Window} from '../../../kernels/geometry/window.js';
+import {choose, isLess, isWithin, minus, plus, times} from '../code/dims.js';
+import type {FunctionBuilder} from '../code/function-builder.js';
+import type {Dim} from '../code/instructions.js';
+import {LANES, Pointer} from '../code/pointer.js';
+import {type Address, derived, launch, type Operand, type Routine, type Seen, table} from '../launch.js';
+import {
+  emitEpilogue,
+  type EpilogueSources,
+  type EpilogueVariant,
+  PLAIN_SITE,
+  planEpilogue,
+} from '../loops/epilogue.js';
+import {type Block, emitBlock, tileRows} from '../loops/gemm-tiles.js';
+import {evenPart} from '../loops/gemm.js';
+import {emitPanel, PANEL} from '../loops/packing.js';
+import {partSize} from '../loops/walk.js';
+import type {Shortcut} from './registry.js';
+import {transform, TRANSFORMS} from './winograd-transforms.js';
+
+/** About how many elements of workspace stay in the second-level cache. */
+const WORKSPACE = 64 * 1024;
+/** Keeps the points of a tile out of each other's cache sets. */
+const STAGGER = 16;
+
+function roundUp(value: number, unit: number): number {
+  return Math.ceil(value / unit) * unit;
+}
+
+type FilterArguments = {filter: Address; to: Address; channels: number; columns: number; pointSize: number};
+
+const emitFilter: Routine<FilterArguments, number> = (
+  fn,
+  {filter, to, channels, columns, pointSize},
+  side,
+) => {
+  const matrix = TRANSFORMS[side].filter;
+  fn.tasks((panel) =>
+    emitPanel(fn, fn.let(minus(columns, times(panel, PANEL))), (vectors) =>
+      fn.repeat(channels, (channel) =>
+        vectors.forEach(([first, lanes], vector) => {
+          const from = fn.cursor(filter.at(plus(times(channel, columns), times(panel, PANEL), first)));
+          const packed = fn.cursor(
+            to.at(plus(times(plus(times(panel, channels), channel), PANEL), LANES * vector)),
+          );
+          const tap = (index: number): Pointer => from.at(times(index, channels, columns));
+          const down = [0, 1, 2].map((x) =>
+            transform(
+              fn,
+              matrix,
+              [0, 1, 2].map((y) => fn.let(tap(3 * y + x).load(lanes))),
+            ),
+          );
+          matrix.forEach((_, y) => {
+            for (const value of transform(
+              fn,
+              matrix,
+              down.map((column) => column[y]),
+            )) {
+              packed.store(value);
+              packed.advance(pointSize);
+            }
+          });
+        }),
+      ),
+    ),
+  );
+};
+
+type Winograd = {
+  x: Address;
+  zeros: Address;
+  packed: Address;
+  out: Address;
+  sources: EpilogueSources;
+  /** Heights and widths. */
+  input: number[];
+  output: number[];
+  pad: number[];
+  channels: number;
+  columns: number;
+  /** The images, and the tiles down and across one. */
+  tileGrid: number[];
+  /** The blocks of columns, and those of tiles. */
+  grid: number[];
+  blockTiles: number;
+  blockColumns: number;
+  /** The elements between one point and the next: in the transformed input, the products, and the filter. */
+  pointSizes: number[];
+  /** The channels, in whole vectors. */
+  tileSize: number;
+};
+
+/** Transforms, in place, each of `count` sets of vectors that lie `step` apart and whose members lie `stride` apart. */
+function transformInPlace(
+  fn: FunctionBuilder,
+  matrix: number[][],
+  start: Pointer,
+  [count, step, stride, width]: Dim[],
+): void {
+  fn.repeat(count, (index) =>
+    fn.range(0, width, LANES, (channel) => {
+      const at = fn.cursor(start.at(plus(times(index, step), channel)));
+      const values = matrix[0].map((_, member) => fn.let(at.at(times(member, stride)).load()));
+      transform(fn, matrix, values).forEach((value, member) => at.at(times(member, stride)).store(value));
+    }),
+  );
+}
+
+function emitInput(
+  fn: FunctionBuilder,
+  args: Seen<Winograd>,
+  side: number,
+  [image, top, left]: Dim[],
+  to: Pointer,
+): void {
+  const {
+    input,
+    pad,
+    channels,
+    pointSizes: [pointSize],
+  } = args;
+  const matrix = TRANSFORMS[side].input;
+  const points = matrix.length;
+  fn.repeat(points, (y) => {
+    const row = fn.let(minus(plus(top, y), pad[0]));
+    const pixels = matrix.map((_, x) => {
+      const column = fn.let(minus(plus(left, x), pad[1]));
+      const pixel = args.x.at(
+        times(plus(times(plus(times(image, input[0]), row), input[1]), column), channels),
+      );
+      return fn.cursor(
+        new Pointer(
+          fn,
+          choose(
+            times(isWithin(row, input[0]), isWithin(column, input[1])),
+            pixel.address,
+            args.zeros.address,
+          ),
+        ),
+      );
+    });
+    fn.vectors(channels, (channel, lanes) => {
+      const at = fn.cursor(to.at(plus(times(y, points, pointSize), channel)));
+      const values = pixels.map((pixel) => fn.let(pixel.at(channel).load(lanes)));
+      transform(fn, matrix, values).forEach((value, x) => at.at(times(x, pointSize)).store(value));
+    });
+  });
+  transformInPlace(fn, matrix, to, [points, pointSize, times(points, pointSize), channels]);
+}
+
+function emitOutput(
+  fn: FunctionBuilder,
+  args: Seen<Winograd>,
+  side: number,
+  [image, top, left]: Dim[],
+  from: Pointer,
+  block: Pick<Block, 'firstColumn' | 'columns' | 'siteAt'>,
+): void {
+  const {
+    output,
+    columns,
+    pointSizes: [, pointSize],
+  } = args;
+  const matrix = TRANSFORMS[side].output;
+  const points = matrix[0].length;
+  transformInPlace(fn, matrix, from, [points, pointSize, times(points, pointSize), block.columns]);
+  fn.repeat(partSize(fn, output[0], top, side), (y) =>
+    fn.vectors(block.columns, (first, lanes) => {
+      const column = fn.let(plus(block.firstColumn, first));
+      const element = fn.let(
+        plus(times(plus(times(plus(times(image, output[0]), top, y), output[1]), left), columns), column),
+      );
+      const site = block.siteAt(column, element);
+      const at = fn.cursor(from.at(plus(times(y, points, pointSize), first)));
+      transform(
+        fn,
+        matrix,
+        matrix[0].map((_, x) => fn.let(at.at(times(x, pointSize)).load())),
+      ).forEach((value, x) =>
+        fn.when(x === 0 ? 1 : isLess(plus(left, x), output[1]), () =>
+          args.out
+            .at(element)
+            .at(times(x, columns))
+            .store(site.apply(value, 0, times(x, columns), lanes), lanes),
+        ),
+      );
+    }),
+  );
+}
+
+const emitWinograd: Routine<Winograd, {side: number; epilogue: EpilogueVariant}> = (
+  fn,
+  args,
+  {side, epilogue},
+) => {
+  const {tileGrid, blockTiles, blockColumns, tileSize, pointSizes} = args;
+  const points = (side + 2) ** 2;
+  const siteAt = emitEpilogue(fn, args.sources, epilogue);
+  const products = fn.cursor(fn.workspace.at(times(points, pointSizes[0])));
+  const product = {
+    rowStride: tileSize,
+    depths: [args.channels],
+    depthStrides: [1],
+    outRowStride: blockColumns,
+  };
+  const allTiles = fn.let(times(...tileGrid));
+  fn.tasks((task) => {
+    const [columnBlock, tileBlock] = fn.coordinates(task, args.grid);
+    const firstTile = fn.let(times(tileBlock, blockTiles));
+    const firstColumn = fn.let(times(columnBlock, blockColumns));
+    const tiles = partSize(fn, allTiles, firstTile, blockTiles);
+    const columns = partSize(fn, args.columns, firstColumn, blockColumns);
+    const eachTile = (start: Pointer, size: Dim, body: (corner: Dim[], own: Pointer) => void): void =>
+      fn.repeat(tiles, (tile) => {
+        const [image, down, across] = fn.coordinates(plus(firstTile, tile), tileGrid);
+        body(
+          [image, fn.let(times(down, side)), fn.let(times(across, side))],
+          fn.cursor(start.at(times(tile, size))),
+        );
+      });
+
+    eachTile(fn.workspace, tileSize, (corner, to) => emitInput(fn, args, side, corner, to));
+    fn.repeat(points, (point) => {
+      const left = fn.cursor(fn.workspace.at(times(point, pointSizes[0])));
+      const packed = fn.cursor(
+        args.packed.at(plus(times(point, pointSizes[2]), times(firstColumn, args.channels))),
+      );
+      const element = fn.let(times(point, pointSizes[1]));
+      emitBlock(
+        fn,
+        product,
+        {
+          left,
+          packed,
+          out: products,
+          element,
+          rows: tiles,
+          firstColumn: 0,
+          columns,
+          siteAt: () => PLAIN_SITE,
+        },
+        allTiles,
+        args.columns,
+      );
+    });
+    eachTile(products, blockColumns, (corner, from) =>
+      emitOutput(fn, args, side, corner, from, {firstColumn, columns, siteAt}),
+    );
+  });
+};
+
+/** The time with tiles of that side, in multiply-adds: products, transforms, and reading or making the larger filter. */
+function costOf(
+  {batch, output, inChannels, outChannels}: Window,
+  side: number,
+  isConstant?: boolean,
+): number {
+  const tiles = batch * Math.ceil(output[0] / side) * Math.ceil(output[1] / side);
+  const perPoint =
+    tiles * (inChannels * outChannels + (4 + side) * (inChannels + outChannels)) +
+    (isConstant ? 6 : 16) * inChannels * outChannels;
+  return (side + 2) ** 2 * perPoint;
+}
+
+/** Convolutions by 3×3 filters with a stride of one and enough channels. */
+export const winogradShortcut: Shortcut = {
+  convolution(x, filter, window, out) {
+    const {batch, input, output, inChannels: channels, outChannels: columns} = window;
+    if (
+      `${window.filter},${window.strides},${window.dilations}` !== '3,3,1,1,1,1' ||
+      Math.min(channels, columns) < 8
+    )
+      return false;
+    // Tiles of two are exact on small integers, as a direct sum is. Tiles of four round a little more, so only models get them.
+    const side = filter.isConstant && costOf(window, 4, true) < 0.9 * costOf(window, 2, true) ? 4 : 2;
+    const cost = costOf(window, side, filter.isConstant);
+    if (cost > 0.85 * 9 * channels * sizeOf(out.shape)) return false;
+
+    const points = (side + 2) ** 2;
+    const tileGrid = [batch, ...output.map((length) => Math.ceil(length / side))];
+    const tiles = sizeOf(tileGrid);
+    const tileSize = roundUp(channels, LANES);
+    // A small image is cut by columns as well, so that threads can share it.
+    const blockColumns = roundUp(evenPart(columns, tiles > 64 ? 128 : 64, 2 * PANEL), PANEL);
+    const blockTiles = evenPart(
+      tiles,
+      Math.min(32, Math.max(16, WORKSPACE / points / (channels + blockColumns))),
+      tileRows(),
+    );
+    const grid = [Math.ceil(columns / blockColumns), Math.ceil(tiles / blockTiles)];
+    const pointSizes = [
+      blockTiles * tileSize,
+      blockTiles * blockColumns,
+      channels * roundUp(columns, PANEL),
+    ].map((size) => size + STAGGER);
+    const packed = derived(filter, `winograd ${side} ${filter.shape}`, points * pointSizes[2], (to) =>
+      launch(
+        emitFilter,
+        side,
+        {filter, to, channels, columns, pointSize: pointSizes[2]},
+        {tasks: Math.ceil(columns / PANEL), cost: 8 * points * pointSizes[2]},
+      ),
+    );
+    const [sources, epilogue] = planEpilogue(out, false);
+    const zeros = table(new Float32Array(channels));
+    launch(
+      emitWinograd,
+      {side, epilogue},
+      {
+        x,
+        zeros,
+        packed,
+        out,
+        sources,
+        input,
+        output,
+        pad: window.padBefore,
+        channels,
+        columns,
+        tileGrid,
+        grid,
+        blockTiles,
+        blockColumns,
+        pointSizes,
+        tileSize,
+      },
+      {tasks: sizeOf(grid), cost, workspace: points * (pointSizes[0] + pointSizes[1])},
+    );
+    return true;
+  },
+};
