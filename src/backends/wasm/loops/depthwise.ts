@@ -14,7 +14,7 @@ import {
   times,
 } from '../code/dims.js';
 import type {FunctionBuilder, Local} from '../code/function-builder.js';
-import {type Dim, multiplyAdd} from '../code/instructions.js';
+import {type Dim, hasFma, multiplyAdd} from '../code/instructions.js';
 import type {Cursor, Pointer} from '../code/pointer.js';
 import {
   type Address,
@@ -34,6 +34,7 @@ import {
 } from './epilogue.js';
 import {computeImage, paddedImage} from './image-layout.js';
 import {stridedCopy} from './strided-copy.js';
+import {evenPart} from './parts.js';
 
 /** How the window moves along one axis. */
 type Slide = {input: number; output: number; filter: number; stride: number; dilation: number; pad: number};
@@ -125,13 +126,10 @@ function tileColumns([filter, stride, dilation]: number[], pixels: number): numb
   );
 }
 
-/** The most pixels whose sums, weights and inputs fit the registers together. */
-function tilePixels(unrolled: number[]): number {
-  if ((globalThis as any).K?.DP) return (globalThis as any).K.DP;
-  let pixels = 4;
-  while (pixels > 2 && pixels + unrolled[0] + new Set(tileColumns(unrolled, pixels).flat()).size > 15)
-    pixels--;
-  return pixels;
+/** Wide filters load so many weights for a tile that a wide one pays, even though its sums then spill. */
+function tilePixels([filter]: number[], output: Dim): number {
+  if (!isKnown(output)) return 4;
+  return evenPart(output, filter > 3 ? 8 : hasFma() ? 6 : 4, 1);
 }
 
 /** Some pixels with their taps unrolled, so that each input is loaded once. Only columns from `low` up to `high` exist. */
@@ -171,7 +169,7 @@ function emitTile(
 function emitTiles(fn: FunctionBuilder, args: Seen<Depthwise>, row: Row, unrolled: number[]): void {
   const {input, output, pad} = args.across;
   const [filter, stride, dilation] = unrolled;
-  const width = tilePixels(unrolled);
+  const width = tilePixels(unrolled, output);
   const spanOf = (pixels: number): number => (pixels - 1) * stride + (filter - 1) * dilation + 1;
   if (isKnown(input) && isKnown(output) && isKnown(pad)) {
     const tileAt = (pixel: number): number[] => {

@@ -6,11 +6,10 @@ import {type Cursor, LANES, type Pointer} from '../code/pointer.js';
 import type {Seen} from '../launch.js';
 import type {EpilogueSite} from './epilogue.js';
 import {emitAxes, PANEL} from './packing.js';
+import {cover} from './parts.js';
 
 /** With two vectors of weights and a product, four rows fill the 15 vector registers that x64 leaves. */
-export function tileRows(): number {
-  return (globalThis as any).K?.MR ?? 4;
-}
+export const TILE_ROWS = 4;
 
 /** How one line of rows is read and written. Strides count elements. */
 export type Product = {
@@ -99,19 +98,6 @@ function lanesOf(columns: number): number[] {
   );
 }
 
-/** Covers `count` things with groups of `width`, and then what is left. `total` is what `count` is a part of. */
-export function cover(
-  fn: FunctionBuilder,
-  count: Dim,
-  total: Dim,
-  width: number,
-  body: (first: Dim, size: Dim) => void,
-): void {
-  const rest = isKnown(total) ? total % width : undefined;
-  if (rest === 0) fn.range(0, count, width, (first) => body(first, width));
-  else fn.groups(count, width, (first, size) => body(first, size === width ? width : (rest ?? size)));
-}
-
 /** Emits the tiles of a block of a result that has `rows` rows in each line, and `columns`. */
 export function emitBlock(
   fn: FunctionBuilder,
@@ -133,7 +119,7 @@ export function emitBlock(
       );
     });
   };
-  cover(fn, block.rows, rows, tileRows(), (row, height) =>
+  cover(fn, block.rows, rows, TILE_ROWS, (row, height) =>
     isKnown(height) ? emitRows(row, height) : fn.repeat(height, (r) => emitRows(fn.let(plus(row, r)), 1)),
   );
 }

@@ -6,8 +6,9 @@ import {type Dim, i32x4} from '../code/instructions.js';
 import {type Address, isSpecialized, launch, type Operand, type Routine, type Seen} from '../launch.js';
 import {shortcuts} from '../shortcuts/registry.js';
 import {emitEpilogue, type EpilogueSources, type EpilogueVariant, planEpilogue} from './epilogue.js';
-import {type Block, emitBlock, type Product, tileRows} from './gemm-tiles.js';
+import {type Block, emitBlock, type Product, TILE_ROWS} from './gemm-tiles.js';
 import {type Matrices, pack, packedSize, PANEL} from './packing.js';
+import {evenPart} from './parts.js';
 import {partSize} from './walk.js';
 
 /** The weights of one block of columns stay in the second-level cache while all rows pass. */
@@ -67,12 +68,6 @@ export function emitBlocks(
   });
 }
 
-/** Cuts `total` into nearly equal parts of about `wanted`, each but the last a multiple of `unit`. */
-export function evenPart(total: number, wanted: number, unit: number): number {
-  const parts = Math.ceil(total / Math.max(unit, wanted));
-  return Math.min(total, unit * Math.ceil(total / parts / unit));
-}
-
 /** Blocks of `blockColumns`, and of enough tiles of `unit` rows to be worth a task. */
 export function cutIntoBlocks(
   gemm: Gemm,
@@ -111,7 +106,7 @@ export function runGemm(left: Operand, right: Matrices, out: Operand, gemm: Gemm
   )
     return;
   const depth = sizeOf(depths);
-  const blocks = cutIntoBlocks(gemm, evenPart(columns, BLOCK_WEIGHTS / (depth || 1), 2 * PANEL), tileRows());
+  const blocks = cutIntoBlocks(gemm, evenPart(columns, BLOCK_WEIGHTS / (depth || 1), 2 * PANEL), TILE_ROWS);
   const [sources, epilogue] = planEpilogue(out);
   const unit = depthStrides.at(-1) === 1 ? 'depth' : gemm.rowStride === 1 ? 'rows' : undefined;
   launch(
@@ -119,6 +114,6 @@ export function runGemm(left: Operand, right: Matrices, out: Operand, gemm: Gemm
     {epilogue, isInt, unit: isSpecialized() ? undefined : unit},
     {left, packed: pack(right), packedSize: packedSize(right), out, sources, ...blocks},
     // A few rows are bound by reading the weights, which takes as long as a whole tile would.
-    {tasks: sizeOf(blocks.grid), cost: sizeOf(lines) * Math.max(rows, 4) * columns * (depth + 4)},
+    {tasks: sizeOf(blocks.grid), cost: sizeOf(lines) * Math.max(rows, TILE_ROWS) * columns * (depth + 4)},
   );
 }

@@ -14,8 +14,8 @@ import {
   PLAIN_SITE,
   planEpilogue,
 } from '../loops/epilogue.js';
-import {type Block, emitBlock, tileRows} from '../loops/gemm-tiles.js';
-import {evenPart} from '../loops/gemm.js';
+import {type Block, emitBlock, TILE_ROWS} from '../loops/gemm-tiles.js';
+import {evenPart} from '../loops/parts.js';
 import {emitPanel, PANEL} from '../loops/packing.js';
 import {partSize} from '../loops/walk.js';
 import type {Shortcut} from './registry.js';
@@ -289,7 +289,7 @@ export const winogradShortcut: Shortcut = {
     const blockTiles = evenPart(
       tiles,
       Math.min(32, Math.max(16, WORKSPACE / points / (channels + blockColumns))),
-      tileRows(),
+      TILE_ROWS,
     );
     const grid = [Math.ceil(columns / blockColumns), Math.ceil(tiles / blockTiles)];
     const pointSizes = [
