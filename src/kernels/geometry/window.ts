@@ -39,10 +39,24 @@ export interface Window {
   outShape: number[];
 }
 
+function repeated<T>(value: T, rank: number): T[] {
+  return rank === 2 ? [value, value] : [value, value, value];
+}
+
+function isPositive(value: number): boolean {
+  return Number.isInteger(value) && value > 0;
+}
+
+function isPair(pair: unknown): pair is number[] {
+  return (
+    Array.isArray(pair) && pair.length === 2 && pair.every((side) => Number.isInteger(side) && side >= 0)
+  );
+}
+
 /** A number or a list as one positive whole number for each spatial axis. */
 export function perAxis(value: number | number[], rank: number, name: string): number[] {
-  const list = Array.isArray(value) ? value : new Array<number>(rank).fill(value);
-  if (list.length !== rank || !list.every((entry) => Number.isInteger(entry) && entry > 0)) {
+  const list = Array.isArray(value) ? value : repeated(value, rank);
+  if (list.length !== rank || !list.every(isPositive)) {
     fail(`the ${name} must be a positive whole number or ${rank} of them, but got ${JSON.stringify(value)}.`);
   }
   return list;
@@ -50,7 +64,8 @@ export function perAxis(value: number | number[], rank: number, name: string): n
 
 /** Says whether a data format has the channels before the spatial axes. */
 export function isChannelsFirst(dataFormat: string | undefined, rank: number): boolean {
-  const [last, first] = [`N${'DHW'.slice(-rank)}C`, `NC${'DHW'.slice(-rank)}`];
+  const last = rank === 2 ? 'NHWC' : 'NDHWC';
+  const first = rank === 2 ? 'NCHW' : 'NCDHW';
   if (dataFormat != null && dataFormat !== last && dataFormat !== first) {
     fail(`the data format must be '${last}' or '${first}', but got '${dataFormat}'.`);
   }
@@ -74,9 +89,7 @@ export function givenPadding(pad: Padding, rank: number, channelsFirst: boolean)
   const first = channelsFirst ? 2 : 1;
   const pairs: unknown[] = Array.isArray(amount)
     ? amount.slice(first, first + rank)
-    : new Array(rank).fill([amount, amount]);
-  const isPair = (pair: unknown): pair is number[] =>
-    Array.isArray(pair) && pair.length === 2 && pair.every((side) => Number.isInteger(side) && side >= 0);
+    : repeated([amount, amount], rank);
   if (pairs.length === rank && pairs.every(isPair)) return pairs;
   return fail(
     `the padding must be 'valid', 'same', a whole number or a pair of them for each axis, but got ${JSON.stringify(pad)}.`,
@@ -213,7 +226,7 @@ export function withThreeAxes(window: Window): Window {
 }
 
 export function isAllOnes(values: number | number[]): boolean {
-  return [values].flat().every((value) => value === 1);
+  return Array.isArray(values) ? values.every((value) => value === 1) : values === 1;
 }
 
 /** Refuses strides beside dilations, as the ops of TensorFlow.js do. */

@@ -1,8 +1,8 @@
 import {FusedBatchNorm, LRN, LRNGrad} from '../../../kernels/normalization.js';
-import {localResponse, localResponseGrad} from '../../../ops/decompositions/local-response.js';
 import {batchNorm} from '../../composites/normalization.js';
-import {implementComposite} from '../forms.js';
+import {implement, implementComposite} from '../forms.js';
+import {localResponse} from '../loops/local-response.js';
 
 export const fusedBatchNormKernel = implementComposite(FusedBatchNorm, batchNorm);
-export const lrnKernel = implementComposite(LRN, localResponse);
-export const lrnGradKernel = implementComposite(LRNGrad, localResponseGrad);
+export const lrnKernel = implement(LRN, ({x}, attrs, out) => localResponse(x, undefined, attrs, out));
+export const lrnGradKernel = implement(LRNGrad, ({x, dy}, attrs, out) => localResponse(x, dy, attrs, out));

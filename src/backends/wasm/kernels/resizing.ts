@@ -8,15 +8,15 @@ import {
   ResizeNearestNeighborGrad,
 } from '../../../kernels/resampling.js';
 import {implement, withEpilogue} from '../forms.js';
-import {resizeBilinear, resizeNearest} from '../loops/resizing.js';
+import {resize} from '../loops/resizing.js';
 import {type Link, spread} from '../loops/spreading.js';
 
 export const resizeBilinearKernel = withEpilogue(
-  implement(ResizeBilinear, ({images}, attrs, out) => resizeBilinear(images, attrs, out)),
+  implement(ResizeBilinear, ({images}, attrs, out) => resize(images, 'bilinear', attrs, out)),
 );
 
 export const resizeNearestNeighborKernel = withEpilogue(
-  implement(ResizeNearestNeighbor, ({images}, attrs, out) => resizeNearest(images, attrs, out)),
+  implement(ResizeNearestNeighbor, ({images}, attrs, out) => resize(images, 'nearest', attrs, out)),
 );
 
 function resizeGrad(

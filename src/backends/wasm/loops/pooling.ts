@@ -1,9 +1,10 @@
-// A pool makes each output row in two passes. The first folds the window's input rows into one, which runs on
-// whole vectors whatever the channels. The second folds that row's columns.
+// With few channels or much overlap, a pool makes each output row in two passes. The first folds the window's input
+// rows into one, which runs on whole vectors whatever the channels, and the second folds that row's columns.
+// Otherwise it folds each window where it lies.
 import {sizeOf} from '../../../core/shapes.js';
 import type {Window} from '../../../kernels/geometry/window.js';
 import {lowestValue} from '../../../kernels/pooling.js';
-import {greater, isKnown, lesser, minus, plus, times} from '../code/dims.js';
+import {greater, isEqual, isKnown, lesser, minus, plus, times} from '../code/dims.js';
 import type {FunctionBuilder} from '../code/function-builder.js';
 import {type Dim, type Expr, f32x4, i32x4, v128} from '../code/instructions.js';
 import {LANES, type Pointer} from '../code/pointer.js';
@@ -16,7 +17,7 @@ import {
   type EpilogueVariant,
   planEpilogue,
 } from './epilogue.js';
-import {FEW_CHANNELS, forBlocks, forCommon, type Layout, layoutOf} from './pixels.js';
+import {type Axis, FEW_CHANNELS, forBlocks, forCommon, type Layout, layoutOf} from './pixels.js';
 
 type Kind = 'average' | 'float32' | 'int32' | 'bool';
 
@@ -24,7 +25,7 @@ type Pool = {
   x: Address;
   out: Address;
   layout: Layout;
-  /** The pixels of the folded row, with its padding. */
+  /** The pixels of the folded row, with its padding, or 0 where windows are folded where they lie. */
   span: number;
   /** For an average, one over the number of columns that each window has inside the input. */
   shares?: Address;
@@ -36,7 +37,7 @@ interface Fold {
   combine(a: Expr, b: Expr): Expr;
 }
 
-const MAX_UNROLLED = 5;
+const MAX_UNROLLED = 9;
 
 function foldOf(fn: FunctionBuilder, kind: Kind): Fold {
   if (kind === 'average') return {identity: fn.floats(0), combine: f32x4.add};
@@ -44,29 +45,67 @@ function foldOf(fn: FunctionBuilder, kind: Kind): Fold {
   return {identity: fn.ints(lowestValue(kind)), combine: i32x4.max};
 }
 
-/** Folds `planes` × `rows` input rows from `first` on into `to`. */
-function foldRows(
+/** Where a window starts inside the input along one axis, and how many of its taps lie there. */
+function clip(fn: FunctionBuilder, {stride, before, filter, input}: Seen<Axis>, place: Dim): [Dim, Dim] {
+  const origin = fn.let(minus(times(place, stride), before));
+  const first = fn.let(greater(origin, 0));
+  return [first, fn.let(greater(minus(lesser(plus(origin, filter), input), first), 0))];
+}
+
+/** Folds a box of runs of `length` elements. Along each axis there are `counts` of them, `steps` apart. */
+function foldBox(
   fn: FunctionBuilder,
-  {channels, axes}: Seen<Layout>,
   fold: Fold,
   first: Pointer,
-  [planes, rows]: Dim[],
-  to: Pointer,
+  counts: Dim[],
+  steps: Dim[],
+  length: Dim,
+  store: (result: Expr, at: Dim, lanes: Dim) => void,
 ): void {
-  const length = fn.let(times(axes[2].input, channels));
+  if (counts.every(isKnown) && sizeOf(counts) <= MAX_UNROLLED) {
+    const runs = counts
+      .reduce<Pointer[]>(
+        (starts, count, axis) =>
+          starts.flatMap((start) =>
+            Array.from({length: count}, (_, tap) => start.at(times(tap, steps[axis]))),
+          ),
+        [first],
+      )
+      .map((run) => (steps.every(isKnown) ? run : fn.cursor(run)));
+    return forBlocks(fn, length, runs.length > 4 ? 1 : 2, (start, offsets, lanes) => {
+      for (const offset of offsets) {
+        const result = runs.reduce(
+          (folded, run) => fold.combine(folded, run.at(start).at(offset).load(lanes)),
+          fold.identity,
+        );
+        store(fn.let(result), plus(start, offset), lanes);
+      }
+    });
+  }
   forBlocks(fn, length, 4, (start, offsets, lanes) => {
     const results = offsets.map(() => fn.variable(fold.identity));
-    fn.repeat(planes, (plane) => {
-      const row = fn.cursor(first.at(plus(start, times(plane, axes[1].input, length))));
-      fn.sweep(row, rows, length, () =>
-        results.forEach((result, vector) =>
-          result.set(fold.combine(result, row.at(offsets[vector]).load(lanes))),
-        ),
-      );
-    });
-    const here = fn.cursor(to.at(start));
-    results.forEach((result, vector) => here.at(offsets[vector]).store(result, lanes));
+    const along = (axis: number, from: Pointer): void => {
+      if (axis === counts.length) {
+        return results.forEach((result, vector) =>
+          result.set(fold.combine(result, from.at(offsets[vector]).load(lanes))),
+        );
+      }
+      const run = fn.cursor(from);
+      fn.sweep(run, counts[axis], steps[axis], () => along(axis + 1, run));
+    };
+    along(0, first.at(start));
+    results.forEach((result, vector) => store(result, plus(start, offsets[vector]), lanes));
   });
+}
+
+/** Emits the body with the counts of a box known, for one plane of 2 or 3 taps on each other axis, and unknown for the rest. */
+function forSmallBoxes(fn: FunctionBuilder, counts: Dim[], filter: Dim, body: (counts: Dim[]) => void): void {
+  const [planes, ...sides] = counts;
+  const isSquare = times(isEqual(planes, 1), ...sides.map((side) => isEqual(side, filter)));
+  const sizes = [2, 3].filter((size) => !isKnown(filter) || size === filter);
+  forCommon(fn, fn.let(times(isSquare, filter)), sizes, (size) =>
+    body(isKnown(size) && sizes.includes(size) ? [1, ...sides.map(() => size)] : counts),
+  );
 }
 
 /** Folds the columns of the workspace into an output row. Its loads may run a few pixels past the row. */
@@ -120,39 +159,61 @@ function foldColumns(
 }
 
 const emitPool: Routine<Pool, {kind: Kind; epilogue: EpilogueVariant}> = (fn, pool, {kind, epilogue}) => {
-  const {x, out, layout, span} = pool;
+  const {x, out, layout, span, shares} = pool;
   const {images, channels, axes} = layout;
   const [deep, down, across] = axes;
   const fold = foldOf(fn, kind);
   const siteAt = emitEpilogue(fn, pool.sources, epilogue);
+  const rowStep = fn.let(times(across.input, channels));
+  const steps = [fn.let(times(down.input, rowStep)), rowStep, channels];
   const clear = (from: Dim, to: Dim): void =>
     fn.range(times(from, channels), times(to, channels), LANES, (at) =>
       fn.workspace.at(at).store(fold.identity),
     );
-  clear(0, across.before);
-  clear(plus(across.before, across.input), span);
+  fn.when(span, () => {
+    clear(0, across.before);
+    clear(plus(across.before, across.input), span);
+  });
   fn.tasks((task) => {
-    const [image, ...places] = fn.coordinates(task, [images, deep.output, down.output]);
-    const [firsts, counts]: Dim[][] = [[], []];
-    places.forEach((place, axis) => {
-      const {stride, before, filter, input} = axes[axis];
-      const origin = fn.let(minus(times(place, stride), before));
-      firsts[axis] = fn.let(greater(origin, 0));
-      counts[axis] = fn.let(greater(minus(lesser(plus(origin, filter), input), firsts[axis]), 0));
-    });
-    const row = plus(times(plus(times(image, deep.input), firsts[0]), down.input), firsts[1]);
-    const first = fn.cursor(x.at(times(row, across.input, channels)));
-    foldRows(fn, layout, fold, first, counts, fn.cursor(fn.workspace.at(times(across.before, channels))));
+    const [image, plane, row] = fn.coordinates(task, [images, deep.output, down.output]);
+    const [[front, planes], [top, rows]] = [clip(fn, deep, plane), clip(fn, down, row)];
+    const first = fn.cursor(
+      x.at(plus(times(plus(times(image, deep.input), front), steps[0]), times(top, rowStep))),
+    );
     const rowShare = fn.let(
-      f32x4.div(fn.floats(1), f32x4.fromInts(i32x4.splat(greater(times(...counts), 1)))),
+      f32x4.div(fn.floats(1), f32x4.fromInts(i32x4.splat(greater(times(planes, rows), 1)))),
     );
     const start = fn.let(times(task, across.output, channels));
-    foldColumns(fn, pool, fold, rowShare, fn.cursor(out.at(start)), siteAt(0, start));
+    const [to, site] = [fn.cursor(out.at(start)), siteAt(0, start)];
+    const inTwoPasses = (): void => {
+      const folded = fn.cursor(fn.workspace.at(times(across.before, channels)));
+      forSmallBoxes(fn, [planes, rows], down.filter, (counts) =>
+        foldBox(fn, fold, first, counts, steps, rowStep, (result, at, lanes) =>
+          folded.at(at).store(result, lanes),
+        ),
+      );
+      foldColumns(fn, pool, fold, rowShare, to, site);
+    };
+    const inPlace = (column: Dim): void => {
+      const [left, columns] = clip(fn, across, column);
+      const [corner, pixel] = [
+        fn.cursor(first.at(times(left, channels))),
+        fn.cursor(to.at(times(column, channels))),
+      ];
+      const share = shares && fn.let(f32x4.mul(rowShare, shares.at(column).loadSplat()));
+      forSmallBoxes(fn, [planes, rows, columns], down.filter, (counts) =>
+        foldBox(fn, fold, corner, counts, steps, channels, (result, at, lanes) => {
+          const value = share ? fn.let(f32x4.mul(result, share)) : result;
+          pixel.at(at).store(site.apply(value, at, times(column, channels), lanes), lanes);
+        }),
+      );
+    };
+    fn.when(span, inTwoPasses, () => fn.repeat(across.output, inPlace));
   });
 };
 
 /** One over the number of taps that the window at `place` has inside the input, along one axis. */
-export function shareOf({input, filter, stride, before}: Layout['axes'][number], place: number): number {
+export function shareOf({input, filter, stride, before}: Axis, place: number): number {
   const origin = place * stride - before;
   return 1 / Math.max(Math.min(origin + filter, input) - Math.max(origin, 0), 1);
 }
@@ -160,7 +221,9 @@ export function shareOf({input, filter, stride, before}: Layout['axes'][number],
 export function pool(x: Operand, window: Window, type: 'average' | 'maximum', out: Operand): void {
   const layout = layoutOf(window);
   const [deep, down, across] = layout.axes;
-  const span = across.before + across.input + window.padAfter[window.padAfter.length - 1];
+  const isInPlace =
+    layout.channels >= 4 * LANES && (across.filter <= 3 || across.output * across.filter <= 2 * across.input);
+  const span = isInPlace ? 0 : across.before + across.input + window.padAfter[window.padAfter.length - 1];
   const shares =
     type === 'average'
       ? table(new Float32Array(across.output).map((_, place) => shareOf(across, place)))
@@ -169,7 +232,7 @@ export function pool(x: Operand, window: Window, type: 'average' | 'maximum', ou
   const work = {
     tasks,
     cost:
-      2 * tasks * deep.filter * down.filter * span * layout.channels +
+      2 * tasks * deep.filter * down.filter * across.input * layout.channels +
       2 * sizeOf(out.shape) * (across.filter + 1),
     workspace: span * layout.channels + 3 * LANES,
   };

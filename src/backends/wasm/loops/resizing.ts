@@ -1,14 +1,14 @@
-// A resize samples an input row across once, however many output rows it serves.
 import {sizeOf} from '../../../core/shapes.js';
 import {linearTable, nearestTable, type ResizeOptions} from '../../../kernels/geometry/resampling.js';
-import {isEqual, isKnown, minus, plus, times} from '../code/dims.js';
+import {choose, isEqual, isKnown, isLess, minus, plus, times} from '../code/dims.js';
 import type {FunctionBuilder} from '../code/function-builder.js';
 import {type Dim, type Expr, f32x4, i32, multiplyAdd} from '../code/instructions.js';
 import {LANES, type Pointer} from '../code/pointer.js';
-import {type Address, launch, type Operand, type Routine, type Seen, table} from '../launch.js';
+import {type Address, launch, offsetBy, type Operand, type Routine, type Seen, table} from '../launch.js';
 import {
   computeWithEpilogue,
   emitEpilogue,
+  type EpilogueSite,
   type EpilogueSources,
   type EpilogueVariant,
   planEpilogue,
@@ -27,167 +27,209 @@ type Resize = {
   rows: Samples;
   columns: Samples;
   sources: EpilogueSources;
+  /** 1 if each input row is sampled across once, for all the output rows that it serves. */
+  reusesRows: number;
 };
 
-function blend(fn: FunctionBuilder, from: Expr, to: Expr, fraction: Expr): Expr {
+/** The one or two input rows of an output row, counted over all images, and its place between them. */
+type Rows = {numbers: Dim[]; fraction?: Expr};
+
+/** The longest sampled row of which two fit the first cache. */
+const MAX_ROW = 3072;
+
+/** The most tables that are kept. */
+const MAX_TABLES = 32;
+
+const tables = new Map<string, Int32Array>();
+
+/** The first value, or the place between it and the second. */
+function blend(fn: FunctionBuilder, [from, to]: Expr[], fraction?: Expr): Expr {
   const start = fn.let(from);
-  return multiplyAdd(f32x4.sub(to, start), fraction, start);
+  return to && fraction ? fn.let(multiplyAdd(f32x4.sub(to, start), fraction, start)) : start;
 }
 
-/** Samples one input row at each output column. */
-function sampleAcross(
+/** Samples input rows at each output column. */
+function sampleRow(
   fn: FunctionBuilder,
-  {columns, outShape}: Seen<Resize>,
-  row: Pointer,
+  {x, columns, inShape, outShape}: Seen<Resize>,
+  {numbers, fraction: down}: Rows,
   to: Pointer,
+  site?: EpilogueSite,
 ): void {
-  const {lower, upper, fraction} = columns;
-  const byPixels = (column: Dim, count: number): void => {
-    const gather = (offsets: Pointer): Expr => {
-      const places = fn.cursor(offsets.at(column));
-      let vector = row.at(places.loadInt()).load(1);
-      for (let lane = 1; lane < count; lane++)
-        vector = row.at(places.at(lane).loadInt()).loadLane(vector, lane);
-      return vector;
-    };
-    const left = gather(lower);
-    to.at(column).store(
-      upper && fraction ? blend(fn, left, gather(upper), fraction.at(column).load(count)) : left,
-      count,
+  const rows = numbers.map((number) => fn.cursor(x.at(times(number, inShape[2], inShape[3]))));
+  const sides = columns.upper ? [columns.lower, columns.upper] : [columns.lower];
+  const mix = (corners: Expr[][], across?: Expr): Expr =>
+    blend(
+      fn,
+      corners.map((pair) => blend(fn, pair, across)),
+      down,
     );
+  const byPixels = (column: Dim, count: number): void => {
+    const offsets = sides.map((side) =>
+      Array.from({length: count}, (_, lane) => fn.let(side.at(column).at(lane).loadInt())),
+    );
+    const gather = (row: Pointer, [first, ...others]: Expr[]): Expr =>
+      others.reduce(
+        (vector, offset, lane) => row.at(offset).loadLane(vector, lane + 1),
+        row.at(first).load(1),
+      );
+    const across = columns.fraction && fn.let(columns.fraction.at(column).load(count));
+    const value = mix(
+      rows.map((row) => offsets.map((side) => gather(row, side))),
+      across,
+    );
+    to.at(column).store(site?.apply(value, 0, column, count) ?? value, count);
   };
-  const byChannels = (channels: Dim): void => {
-    const pixel = fn.cursor(to);
-    fn.repeat(outShape[2], (column) => {
-      const [left, right] = [lower, upper].map(
-        (offsets) => offsets && fn.cursor(row.at(offsets.at(column).loadInt())),
-      ) as Pointer[];
-      const weight = fraction && fn.let(fraction.at(column).loadSplat());
-      forBlocks(fn, channels, 2, (channel, offsets, lanes) => {
-        for (const offset of offsets) {
-          const load = (side: Pointer): Expr => side.at(channel).at(offset).load(lanes);
-          pixel
-            .at(channel)
-            .at(offset)
-            .store(weight ? blend(fn, load(left), load(right), weight) : load(left), lanes);
-        }
-      });
-      pixel.advance(channels);
+  const byChannels = (column: Dim, channels: Dim, spills: boolean): void => {
+    const offsets = sides.map((side) => fn.let(side.at(column).loadInt()));
+    const corners = rows.map((row) => offsets.map((offset) => fn.cursor(row.at(offset))));
+    const across = columns.fraction && fn.let(columns.fraction.at(column).loadSplat());
+    const pixel = fn.cursor(to.at(times(column, channels)));
+    forBlocks(fn, channels, 2, (channel, steps, lanes) => {
+      for (const step of steps) {
+        const width = spills ? LANES : lanes;
+        const value = mix(
+          corners.map((pair) => pair.map((corner) => corner.at(channel).at(step).load(width))),
+          across,
+        );
+        pixel
+          .at(channel)
+          .at(step)
+          .store(site?.apply(value, plus(channel, step), times(column, channels), lanes) ?? value, width);
+      }
     });
   };
   forCommon(fn, outShape[3], FEW_CHANNELS, (channels) => {
-    if (channels !== 1) return byChannels(channels);
-    fn.vectors(outShape[2], (first, lanes) =>
-      isKnown(lanes)
-        ? byPixels(first, lanes)
-        : fn.repeat(lanes, (lane) => byPixels(fn.let(plus(first, lane)), 1)),
-    );
+    if (channels === 1) {
+      return fn.vectors(outShape[2], (first, lanes) =>
+        isKnown(lanes)
+          ? byPixels(first, lanes)
+          : fn.repeat(lanes, (lane) => byPixels(fn.let(plus(first, lane)), 1)),
+      );
+    }
+    // Three channels move fastest as four, wherever another pixel follows both the one read and the one written.
+    const hasRowAfter = isLess(plus(numbers[numbers.length - 1], 1), times(inShape[0], inShape[1]));
+    const spilling = channels === 3 ? fn.let(choose(hasRowAfter, minus(outShape[2], 1), 0)) : 0;
+    fn.repeat(spilling, (column) => byChannels(column, channels, true));
+    fn.range(spilling, outShape[2], 1, (column) => byChannels(column, channels, false));
   });
 }
 
-function inputRow(fn: FunctionBuilder, {x, inShape}: Seen<Resize>, row: Dim): Pointer {
-  return fn.cursor(x.at(times(row, inShape[2], inShape[3])));
-}
-
-/** Makes an output row, which starts at an element of the output, from its upper and lower input rows. */
-type RowMaker = (start: Dim, sources: Dim[], fraction?: Expr) => void;
-
-/** Samples straight into the output, and copies a row that repeats the one before it. */
-function directRows(fn: FunctionBuilder, resize: Seen<Resize>, length: Dim): RowMaker {
-  const previous = fn.variable(-1);
-  return (start, [source]) => {
-    const to = fn.cursor(resize.out.at(start));
-    fn.when(
-      isEqual(source, previous),
-      () => emitRunCopy(fn, fn.cursor(resize.out.at(minus(start, length))), to, length),
-      () => sampleAcross(fn, resize, inputRow(fn, resize, source), to),
-    );
-    previous.set(source);
-  };
-}
-
-/** Samples into the workspace, which holds the numbers of one even and one odd input row, and then those rows. */
-function bufferedRows(
+/** Blends two sampled rows. The workspace holds the numbers of one even and one odd input row, and then their samples. */
+function blendRows(
   fn: FunctionBuilder,
   resize: Seen<Resize>,
+  {numbers, fraction}: Rows,
   length: Dim,
-  epilogue: EpilogueVariant,
-): RowMaker {
-  const siteAt = emitEpilogue(fn, resize.sources, epilogue);
-  const sampled = (source: Dim): Pointer =>
-    fn.cursor(fn.workspace.at(plus(LANES, times(i32.and(source, 1), length))));
-  // The row is one long run, unless the epilogue needs to know the channel.
-  const [runs, run] = epilogue.spreads.includes('channel') ? resize.outShape.slice(2) : [1, length];
-  fn.workspace.store(fn.ints(-1));
-  return (start, sources, fraction) => {
-    fn.range(sources[0], plus(sources[sources.length - 1], 1), 1, (source) => {
-      const held = fn.cursor(fn.workspace.at(i32.and(source, 1)));
-      fn.when(minus(held.loadInt(), source), () =>
-        sampleAcross(fn, resize, inputRow(fn, resize, source), sampled(source)),
-      );
-      held.storeInt(source);
-    });
-    const [to, above, below] = [fn.cursor(resize.out.at(start)), ...sources.map(sampled)];
-    const site = siteAt(0, start);
-    fn.repeat(runs, (index) =>
-      forBlocks(fn, run, epilogue.chain.steps.length > 0 ? 1 : 4, (first, offsets, lanes) => {
-        for (const offset of offsets) {
-          const here = (row: Pointer): Pointer => row.at(plus(times(index, run), first)).at(offset);
-          const top = here(above).load(lanes);
-          const value = fn.let(fraction ? blend(fn, top, here(below).load(lanes), fraction) : top);
-          here(to).store(site.apply(value, plus(first, offset), times(index, run), lanes), lanes);
-        }
-      }),
-    );
-  };
+  to: Pointer,
+): void {
+  const sampled = (number: Dim): Pointer =>
+    fn.cursor(fn.workspace.at(plus(LANES, times(i32.and(number, 1), length))));
+  fn.range(numbers[0], plus(numbers[1], 1), 1, (number) => {
+    const held = fn.cursor(fn.workspace.at(i32.and(number, 1)));
+    fn.when(minus(held.loadInt(), number), () => sampleRow(fn, resize, {numbers: [number]}, sampled(number)));
+    held.storeInt(number);
+  });
+  const rows = numbers.map(sampled);
+  forBlocks(fn, length, 4, (first, steps, lanes) => {
+    for (const step of steps) {
+      to.at(first)
+        .at(step)
+        .store(
+          blend(
+            fn,
+            rows.map((row) => row.at(first).at(step).load(lanes)),
+            fraction,
+          ),
+          lanes,
+        );
+    }
+  });
 }
 
 const emitResize: Routine<Resize, EpilogueVariant> = (fn, resize, epilogue) => {
-  const {inShape, outShape} = resize;
+  const {out, inShape, outShape, reusesRows} = resize;
   const {lower, upper, fraction} = resize.rows;
   const length = fn.let(times(outShape[2], outShape[3]));
-  const makeRow =
-    upper || epilogue.chain.steps.length > 0
-      ? bufferedRows(fn, resize, length, epilogue)
-      : directRows(fn, resize, length);
+  const siteAt = emitEpilogue(fn, resize.sources, epilogue);
+  const previous = fn.variable(-1);
+  fn.workspace.store(fn.ints(-1));
   fn.tasks((task) => {
     const [image, row] = fn.coordinates(task, outShape.slice(0, 2));
-    const sources = (upper ? [lower, upper] : [lower]).map((rows) =>
-      fn.let(plus(times(image, inShape[1]), rows.at(row).loadInt())),
+    const numbers = (upper ? [lower, upper] : [lower]).map((side) =>
+      fn.let(plus(times(image, inShape[1]), side.at(row).loadInt())),
     );
-    makeRow(fn.let(times(task, length)), sources, fraction && fn.let(fraction.at(row).loadSplat()));
+    const rows = {numbers, fraction: fraction && fn.let(fraction.at(row).loadSplat())};
+    const start = fn.let(times(task, length));
+    const to = fn.cursor(out.at(start));
+    fn.when(
+      upper ? reusesRows : times(reusesRows, isEqual(numbers[0], previous)),
+      () =>
+        upper
+          ? blendRows(fn, resize, rows, length, to)
+          : emitRunCopy(fn, fn.cursor(out.at(minus(start, length))), to, length),
+      () => sampleRow(fn, resize, rows, to, siteAt(0, start)),
+    );
+    previous.set(numbers[0]);
   });
 };
 
-function resize(x: Operand, out: Operand, samplesAlong: (axis: number, unit: number) => Samples): void {
+/** The lists of `Samples` end to end. Making them takes longer than a small resize, so the latest are kept. */
+function samplesOf(
+  isLinear: boolean,
+  input: number,
+  output: number,
+  unit: number,
+  options: ResizeOptions,
+): Samples {
+  const key = `${isLinear} ${input} ${output} ${unit} ${options.alignCorners} ${options.halfPixelCenters}`;
+  let lists = tables.get(key);
+  if (!lists) {
+    const linear = isLinear ? linearTable(input, output, options) : undefined;
+    const indices = linear ? [...linear.lower, ...linear.upper] : [...nearestTable(input, output, options)];
+    lists = new Int32Array([
+      ...indices.map((index) => index * unit),
+      ...new Int32Array(linear?.fraction.buffer ?? new ArrayBuffer(0)),
+    ]);
+    if (tables.size >= MAX_TABLES) tables.clear();
+    tables.set(key, lists);
+  }
+  const lower = table(lists);
+  return isLinear ? {lower, upper: offsetBy(lower, output), fraction: offsetBy(lower, 2 * output)} : {lower};
+}
+
+export function resize(
+  x: Operand,
+  method: 'bilinear' | 'nearest',
+  options: ResizeOptions,
+  out: Operand,
+): void {
   const [batch, height, width, channels] = out.shape;
-  const geometry = {
-    inShape: x.shape,
-    outShape: out.shape,
-    rows: samplesAlong(1, 1),
-    columns: samplesAlong(2, channels),
-  };
-  const work = {tasks: batch * height, cost: 8 * sizeOf(out.shape), workspace: LANES + 2 * width * channels};
+  const isLinear = method === 'bilinear';
+  const rows = samplesOf(isLinear, x.shape[1], height, 1, options);
+  const columns = samplesOf(isLinear, x.shape[2], width, channels, options);
   computeWithEpilogue(out, true, (result) => {
     const [sources, epilogue] = planEpilogue(result, false);
-    launch(emitResize, epilogue, {x, out: result, sources, ...geometry}, work);
-  });
-}
-
-function offsetTable(indices: Int32Array, unit: number): Address {
-  for (let at = 0; at < indices.length; at++) indices[at] *= unit;
-  return table(indices);
-}
-
-export function resizeNearest(x: Operand, options: ResizeOptions, out: Operand): void {
-  resize(x, out, (axis, unit) => ({
-    lower: offsetTable(nearestTable(x.shape[axis], out.shape[axis], options), unit),
-  }));
-}
-
-export function resizeBilinear(x: Operand, options: ResizeOptions, out: Operand): void {
-  resize(x, out, (axis, unit) => {
-    const {lower, upper, fraction} = linearTable(x.shape[axis], out.shape[axis], options);
-    return {lower: offsetTable(lower, unit), upper: offsetTable(upper, unit), fraction: table(fraction)};
+    const reuses =
+      !result.epilogue?.steps.length && (!isLinear || (height >= x.shape[1] && width * channels <= MAX_ROW));
+    launch(
+      emitResize,
+      epilogue,
+      {
+        x,
+        out: result,
+        inShape: x.shape,
+        outShape: out.shape,
+        rows,
+        columns,
+        sources,
+        reusesRows: Number(reuses),
+      },
+      {
+        tasks: batch * height,
+        cost: 8 * sizeOf(out.shape),
+        workspace: LANES + (reuses ? 2 * width * channels : 0),
+      },
+    );
   });
 }
