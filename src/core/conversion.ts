@@ -50,7 +50,9 @@ export function flattenValues(value: unknown, shape: number[], dtype: DataType):
       if (!isList(item, dtype) || item.length !== shape[axis]) {
         fail(`the nested arrays are not all of shape ${showShape(shape)}: one differs on axis ${axis}.`);
       }
-      for (let index = 0; index < item.length; index++) visit(item[index], axis + 1);
+      if (isTypedArray(item) && axis === shape.length - 1 && dtype !== 'bool') {
+        (values as Float32Array).set(item, (next += item.length) - item.length);
+      } else for (let index = 0; index < item.length; index++) visit(item[index], axis + 1);
     } else if (dtype === 'string') {
       if (typeof item !== 'string' && !isTypedArray(item)) fail(`a string tensor cannot hold ${item}.`);
       values[next++] = typeof item === 'string' ? encodeText(item) : new Uint8Array(item);

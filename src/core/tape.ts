@@ -88,7 +88,7 @@ export class Tape {
     const sourceIds = new Set(this.sources.map(({id}) => id));
     for (const entry of this.entries.reverse()) {
       if (!entry.outputs.some(({id}) => flows.has(id))) continue;
-      for (const [input, flow] of scoped(() => this.pullBack(entry, flows, y))) {
+      for (const [input, flow] of scoped(() => this.pullBack(entry, flows))) {
         const earlier = flows.get(input.id);
         flows.set(input.id, earlier && flow ? run(Add, {a: earlier, b: flow}, {}) : (earlier ?? flow));
         if (earlier && flow) for (const part of [earlier, flow]) part.dispose();
@@ -101,15 +101,13 @@ export class Tape {
   }
 
   /** What flows from a call's outputs to each watched input. Each tensor is new. */
-  private pullBack(entry: TapeEntry, flows: Map<number, Flow>, y: Tensor): [Tensor, Flow][] {
+  private pullBack(entry: TapeEntry, flows: Map<number, Flow>): [Tensor, Flow][] {
     const {kernelName, attrs, outputs, custom} = entry;
     const inputs = Object.entries(entry.inputs).filter(
       (named): named is [string, Tensor] => named[1] != null && this.watched.has(named[1].id),
     );
     const config = custom?.config ?? getGradient(kernelName);
-    // Integers and booleans on the way pass on no gradient, but asking for that of one is a mistake.
-    const isStep = !config && !outputs.some((output) => isDifferentiable(output) || output.id === y.id);
-    if (isStep || !outputs.some(({id}) => flows.get(id))) {
+    if (!outputs.some(({id}) => flows.get(id)) || (!config && !outputs.some(isDifferentiable))) {
       return inputs.map(([, input]) => [input, null]);
     }
     if (!config) {

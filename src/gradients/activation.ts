@@ -47,7 +47,7 @@ export const eluGradGradient = broadcastGradient(EluGrad, {
 });
 
 export const seluGradient = unaryGradient(Selu, (dy, _, y) =>
-  mul(dy, where(less(y, 0), add(y, SELU_SCALE_ALPHA), SELU_SCALE)),
+  mul(dy, where(greater(y, 0), SELU_SCALE, add(y, SELU_SCALE_ALPHA))),
 );
 
 export const sigmoidGradient = unaryGradient(Sigmoid, (dy, _, y) => mul(dy, mul(y, sub(1, y))));

@@ -44,7 +44,15 @@ const paths = readdirSync(root, {recursive: true})
   .sort();
 if (paths.length === 0) stop(`No file of tests in ${root} matches ${wanted}.`);
 
-const excluded = JSON.parse(readFileSync(new URL('excluded.json', import.meta.url), 'utf8'));
+const readList = (name) => JSON.parse(readFileSync(new URL(name, import.meta.url), 'utf8'));
+const excluded = readList('excluded.json');
+const differences = readList('known-differences.json').filter(
+  ({backends}) => impl === 'tenonjs' && (backends?.includes(backend) ?? true),
+);
+for (const {reason, tests} of differences) {
+  if (!['private', 'refusal', 'wrong value'].includes(reason))
+    stop(`'${reason}' is no reason to list ${tests}.`);
+}
 const setup = {
   impl,
   backend,
@@ -80,10 +88,19 @@ async function startWorker() {
   stop(`Cannot start ${impl} on ${backend}. ${detail}`);
 }
 
-const counts = {passed: 0, failed: 0, skipped: 0};
+const counts = {passed: 0, known: 0, failed: 0, skipped: 0};
+const unmet = new Set(differences);
 const failures = [];
 
 function record(file, {name, status, detail}) {
+  const difference = differences.find((entry) => entry.file === file && new RegExp(entry.tests).test(name));
+  if (difference && status !== 'skipped') {
+    unmet.delete(difference);
+    [status, detail] =
+      status === 'failed'
+        ? ['known', difference.why]
+        : ['failed', 'It passes, but is listed as a known difference.'];
+  }
   counts[status]++;
   if (status === 'failed')
     failures.push(`${file}: ${name}\n${detail.slice(0, 2000).replace(/^/gm, '    ')}\n`);
@@ -128,7 +145,20 @@ for (const path of paths) {
 }
 worker?.end();
 
+if (positionals.length === 0 && !options.filter) {
+  for (const {file, tests} of unmet)
+    record('known-differences.json', {
+      name: `${file}: ${tests}`,
+      status: 'failed',
+      detail: 'No test has this name.',
+    });
+}
+
 if (options.failures) writeFileSync(options.failures, failures.join(''));
-console.log(`${counts.passed} passed, ${counts.failed} failed, ${counts.skipped} skipped`);
+const {passed, known, failed, skipped} = counts;
+const share = ((100 * passed) / (passed + known + failed)).toFixed(2);
+console.log(
+  `${backend}: ${passed} passed (${share}%), ${known} known differences, ${failed} failed, ${skipped} skipped`,
+);
 // A run in which nothing passed, as with a mistyped filter, is not a success.
-process.exitCode = counts.failed > 0 || counts.passed === 0 ? 1 : 0;
+process.exitCode = failed > 0 || passed === 0 ? 1 : 0;

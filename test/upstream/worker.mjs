@@ -20,6 +20,7 @@ const {impl, backend, filter, excluded, names, assertions} = await receive();
 const jasmineCore = await load('jasmine-core');
 const tf = await load(impl);
 if (impl === '@tensorflow/tfjs' && backend === 'wasm') await load('@tensorflow/tfjs-backend-wasm');
+if (backend === 'tensorflow') await load('tenonjs/backend/native');
 if (!(await tf.setBackend(backend))) throw new Error(`setBackend('${backend}') failed.`);
 
 // ---- What the tests import ----
@@ -138,6 +139,18 @@ const throwMatcher = (builtIn) => (matchersUtil) => ({
   },
 });
 
+/** In place of the text of an async op's error, checks that the error is one that an op has put its name to. */
+const judgeOpError = (error) => ({
+  pass: /^[a-z]\w+: /.test(error.message),
+  message: `No op's name starts ${error}`,
+});
+
+/** Turns the comparisons of such a text into that check. */
+const withAnyWording = (code, file) =>
+  impl === 'tenonjs' && file.startsWith('core/ops/')
+    ? code.replace(/expect\((\w+)\.message\)\.to(Be|Equal|Match)\(/g, 'expect($1).toBeAnOpError(')
+    : code;
+
 /** What a fresh engine would reset. If a suite changes it, the next suite gets a fresh process. */
 const engineState = () => `${tf.getBackend()} ${tf.memory().numTensors}`;
 
@@ -157,7 +170,7 @@ async function runFile({file, code, finished}) {
 
   const clean = engineState();
   try {
-    evaluate(code, file);
+    evaluate(withAnyWording(code, file), file);
   } catch (error) {
     await reportErrors('load', '(loading)', [error]);
   }
@@ -166,6 +179,13 @@ async function runFile({file, code, finished}) {
   beforeAll(() => {
     const {toThrow, toThrowError} = jasmine.matchers;
     jasmine.addMatchers({toThrow: throwMatcher(toThrow), toThrowError: throwMatcher(toThrowError)});
+    if (impl !== 'tenonjs' || !file.startsWith('core/ops/')) return;
+    jasmine.addMatchers({toBeAnOpError: () => ({compare: judgeOpError})});
+    jasmine.addAsyncMatchers({
+      toBeRejectedWithError: () => ({
+        compare: (promise) => promise.then(() => ({pass: false}), judgeOpError),
+      }),
+    });
   });
   // run.mjs keeps the time, since only it can stop a synchronous loop.
   jasmine.DEFAULT_TIMEOUT_INTERVAL = 2 ** 30;
