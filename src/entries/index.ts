@@ -9,6 +9,6 @@ import './gradients.js';
 
 export * from './compiler.js';
 export * from './core.js';
-export * from './data.js';
+export * as data from './data.js';
 export * from './graph.js';
 export * from './layers.js';
