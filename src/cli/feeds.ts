@@ -46,6 +46,15 @@ function assign(inputs: OpenModel['inputs'], given: string[], option: string): (
   return values;
 }
 
+/** The shape that `--shape` gives each input, if any. */
+export function chooseShapes(inputs: OpenModel['inputs'], given: string[] = []): (number[] | undefined)[] {
+  return assign(inputs, given, '--shape').map((lengths) => {
+    if (lengths && !/^\d+(,\d+)*$/.test(lengths))
+      fail(`--shape takes lengths such as 1,224,224,3, but got ${lengths}.`);
+    return lengths?.split(',').map(Number);
+  });
+}
+
 function noise({shape = [], dtype, range: [low, high]}: Wanted, seed: number): Tensor {
   const lengths = shape.map((length, axis) =>
     length >= 0 ? length : shape.length === 4 && axis > 0 ? FREE_IMAGE_LENGTH : 1,
@@ -68,14 +77,12 @@ function noise({shape = [], dtype, range: [low, high]}: Wanted, seed: number): T
 /** A tensor for each of a model's inputs, in order. */
 export async function makeFeeds(inputs: OpenModel['inputs'], options: FeedOptions): Promise<Feed[]> {
   const files = assign(inputs, options.input ?? [], '--input');
-  const shapes = assign(inputs, options.shape ?? [], '--shape');
+  const shapes = chooseShapes(inputs, options.shape);
   const feeds: Feed[] = [];
   for (const [index, {name, shape, dtype = 'float32'}] of inputs.entries()) {
-    const [file, lengths] = [files[index], shapes[index]];
-    if (lengths && !/^\d+(,\d+)*$/.test(lengths))
-      fail(`--shape takes lengths such as 1,224,224,3, but got ${lengths}.`);
+    const file = files[index];
     const range = options.range ?? [0, dtype === 'int32' ? 255 : 1];
-    const wanted = {name, shape: lengths?.split(',').map(Number) ?? shape, dtype, range};
+    const wanted = {name, shape: shapes[index] ?? shape, dtype, range};
     feeds.push({
       name,
       file,

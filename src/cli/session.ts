@@ -28,7 +28,7 @@ function parseRange(text: string): number[] {
   return range;
 }
 
-function collect(value: string, earlier: string[] = []): string[] {
+export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 

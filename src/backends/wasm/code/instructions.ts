@@ -139,12 +139,15 @@ const relaxedMultiplyAdd = simd(0x105);
 /** What generated code may use. Code for another machine is generated with `fma` set for that machine. */
 export const target: {fma?: boolean} = {};
 
+/** A module that is valid only where the engine has relaxed SIMD's fused multiply-add. */
+export function fmaProbe(): Uint8Array<ArrayBuffer> {
+  const zero = i32x4.splat(0);
+  return encodeModule([encodeFunction([], [relaxedMultiplyAdd(zero, zero, zero).code, 0x1a])], false);
+}
+
 /** Says whether this engine has relaxed SIMD's fused multiply-add. */
 export function hasFma(): boolean {
-  const zero = i32x4.splat(0);
-  return (target.fma ??= WebAssembly.validate(
-    encodeModule([encodeFunction([], [relaxedMultiplyAdd(zero, zero, zero).code, 0x1a])], false),
-  ));
+  return (target.fma ??= WebAssembly.validate(fmaProbe()));
 }
 
 /** `a * b + c`, in one instruction where the engine has it. */

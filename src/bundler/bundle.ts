@@ -1,0 +1,109 @@
+import {gzipSync} from 'node:zlib';
+import * as esbuild from 'esbuild';
+import {fail} from '../core/errors.js';
+import {entryNamed, fileAt, pathOf} from './installation.js';
+import {outlineModels} from './models.js';
+import {loadTrimmed, survivingCode} from './plugin/esbuild.js';
+import {entryOf, type PluginOptions} from './plugin/session.js';
+import {select, type Selection} from './selection.js';
+import {Usage} from './usage.js';
+
+export interface BundleOptions extends PluginOptions {
+  /** The user's program. Without one, the bundle exports what loads and runs the models. */
+  entry?: string;
+  /** More statements for the program that is made up when there is no entry. */
+  exports?: string;
+}
+
+export interface Size {
+  bytes: number;
+  gzipped: number;
+}
+
+export interface Bundle extends Size {
+  code: string;
+  selection: Selection;
+  /** Each part's bytes, and its share of the gzipped size in proportion to them. */
+  parts: Record<string, Size>;
+  /** The bytes that each source file adds. */
+  files: Record<string, number>;
+}
+
+const MODEL_EXPORTS = ['tensor', 'tidy', 'dispose', 'ready', 'browser'];
+
+/** Takes Tenon from this installation, whether or not the program has one of its own. */
+const resolveTenon: esbuild.Plugin = {
+  name: 'resolve-tenon',
+  setup(build) {
+    build.onResolve({filter: /^tenonjs|^@tensorflow\//}, ({path}) => {
+      const entry = entryOf(path);
+      return entry ? {path: pathOf(entry)} : undefined;
+    });
+  },
+};
+
+function partOf(path: string): string {
+  const [folder, inner] = fileAt(path)?.split('/') ?? [];
+  if (!folder) return path.includes('node_modules') ? 'other packages' : 'program';
+  return folder === 'backends' ? `backends/${inner}` : folder === 'entries' ? 'core' : folder;
+}
+
+async function explainingErrors<T>(building: Promise<T>): Promise<T> {
+  try {
+    return await building;
+  } catch (error) {
+    const {errors} = error as Partial<esbuild.BuildFailure>;
+    if (!errors) throw error;
+    return fail(
+      errors
+        .map(({location, text}) => (location ? `${location.file}:${location.line}: ${text}` : text))
+        .join('\n'),
+    );
+  }
+}
+
+/** Makes one minified ES module that holds a program, or what runs some models, and no more of Tenon than that needs. */
+export async function bundle({entry, exports = '', ...wishes}: BundleOptions): Promise<Bundle> {
+  const models = await outlineModels(wishes.models);
+  const loaders = new Set(models.map(({nodes}) => (nodes ? 'loadGraphModel' : 'loadLayersModel')));
+  const contents = `export {${[...loaders, ...MODEL_EXPORTS]}} from 'tenonjs';\n${exports}`;
+  const options: esbuild.BuildOptions = {
+    ...(entry ? {entryPoints: [entry]} : {stdin: {contents}}),
+    absWorkingDir: process.cwd(),
+    bundle: true,
+    format: 'esm',
+    target: 'es2022',
+    outfile: 'bundle.js',
+    external: ['node:*'],
+    logLevel: 'silent',
+  };
+  const usage = new Usage(entryOf);
+  for (const code of await explainingErrors(survivingCode(esbuild, options))) usage.scan(code);
+  const selection = select(usage, {...wishes, models});
+
+  const {outputFiles, metafile} = await explainingErrors(
+    esbuild.build({
+      ...options,
+      inject: selection.backends.map((name) => pathOf(entryNamed(`tenonjs/backend/${name}`) as string)),
+      plugins: [resolveTenon, {name: 'trim', setup: (build) => loadTrimmed(build, () => selection)}],
+      minify: true,
+      legalComments: 'eof',
+      metafile: true,
+      write: false,
+    }),
+  );
+  if (outputFiles.length > 1)
+    fail(`${entry} imports styles or other files, which one module cannot hold. Use the plugin.`);
+  const [{text: code, contents: bytes}] = outputFiles;
+  const gzipped = gzipSync(bytes, {level: 9}).length;
+  const parts: Bundle['parts'] = {};
+  const files: Bundle['files'] = {};
+  for (const [path, {bytesInOutput}] of Object.entries(metafile.outputs['bundle.js'].inputs)) {
+    if (bytesInOutput === 0) continue;
+    files[fileAt(path) ?? path] = bytesInOutput;
+    const part = (parts[partOf(path)] ??= {bytes: 0, gzipped: 0});
+    part.bytes += bytesInOutput;
+    part.gzipped = Math.round((part.bytes * gzipped) / bytes.length);
+  }
+  return {code, selection, bytes: bytes.length, gzipped, parts, files};
+}

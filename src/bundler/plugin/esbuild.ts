@@ -1,0 +1,69 @@
+import type {BuildOptions, Plugin, PluginBuild} from 'esbuild';
+import {messageOf} from '../../core/errors.js';
+import {fileAt} from '../installation.js';
+import type {Selection} from '../selection.js';
+import {isTrimmable, trim} from '../trimming.js';
+import {entryOf, type PluginOptions, selectFor} from './session.js';
+
+export const PLUGIN_NAME = 'tenon';
+
+const withoutTenon: Plugin = {
+  name: 'without-tenon',
+  setup: (build) =>
+    build.onResolve({filter: /^tenonjs|^@tensorflow\//}, ({path}) =>
+      entryOf(path) ? {path, external: true} : undefined,
+    ),
+};
+
+/** The code of the program that survives tree-shaking, from a build that leaves Tenon out and writes nothing. */
+export async function survivingCode(
+  esbuild: Pick<PluginBuild['esbuild'], 'build'>,
+  options: BuildOptions,
+): Promise<string[]> {
+  const {outputFiles} = await esbuild.build({
+    ...options,
+    ...(!options.outfile && {outdir: options.outdir ?? 'out'}),
+    plugins: [
+      withoutTenon,
+      ...(options.plugins ?? []).filter(({name}) => name !== PLUGIN_NAME).map(withoutLifeCycle),
+    ],
+    format: 'esm',
+    target: 'esnext',
+    globalName: undefined,
+    minify: false,
+    minifyIdentifiers: false,
+    sourcemap: false,
+    logLevel: 'silent',
+    write: false,
+  });
+  return outputFiles.filter(({path}) => !path.endsWith('.css')).map(({text}) => text);
+}
+
+/** Other plugins resolve and load for that build too, but must not take its end for the end of the real one. */
+function withoutLifeCycle({name, setup}: Plugin): Plugin {
+  return {name, setup: (build) => setup({...build, onEnd: () => undefined, onDispose: () => undefined})};
+}
+
+/** Makes a build load the library's files as `selection` trims them. */
+export function loadTrimmed(build: PluginBuild, selection: () => Selection | undefined): void {
+  build.onLoad({filter: /[\\/]dist[\\/]esm[\\/].*\.js$/}, ({path}) => {
+    const [file, chosen] = [fileAt(path), selection()];
+    return file && chosen && isTrimmable(file) ? {contents: trim(file, chosen).toString()} : undefined;
+  });
+}
+
+export function setUpEsbuild(build: PluginBuild, options: PluginOptions): void {
+  let selection: Selection | undefined;
+  build.onStart(async () => {
+    selection = undefined;
+    // Where the program does not build, the real build says why.
+    const code = await survivingCode(build.esbuild, build.initialOptions).catch(() => undefined);
+    try {
+      selection = code && (await selectFor(code, options));
+      return undefined;
+    } catch (error) {
+      return {errors: [{text: messageOf(error)}]};
+    }
+  });
+  loadTrimmed(build, () => selection);
+}

@@ -1,0 +1,70 @@
+import type {SourceMap} from 'magic-string';
+import {fileAt} from '../installation.js';
+import type {Selection} from '../selection.js';
+import {isTrimmable, trim} from '../trimming.js';
+import {entryOf, type PluginOptions, selectFor} from './session.js';
+
+/** What is used of Rollup's plugin context. */
+interface Context {
+  getModuleIds(): Iterable<string>;
+  getModuleInfo(id: string): {isExternal?: boolean} | null;
+  load(module: {id: string; resolveDependencies: boolean}): Promise<{
+    code: string | null;
+    importedIds: readonly string[];
+    dynamicallyImportedIds: readonly string[];
+  }>;
+}
+
+export interface RollupHooks {
+  buildStart(): void;
+  /** Must see each import, before another plugin resolves it. */
+  noteImport(specifier: string, options: {custom?: Record<string, {isRequire?: boolean} | undefined>}): void;
+  transform(this: Context, code: string, id: string): Promise<{code: string; map: SourceMap} | undefined>;
+  shouldTransformCachedModule(module: {id: string}): boolean | undefined;
+}
+
+/** Loads every module of the program but the library's own, and gives their code as other plugins have left it. */
+async function crawl(context: Context): Promise<string[]> {
+  const visited = new Set<string>();
+  const sources: string[] = [];
+  const isNew = (id: string): boolean =>
+    !visited.has(id) && !fileAt(id) && !context.getModuleInfo(id)?.isExternal;
+  let ids = [...context.getModuleIds()].filter(isNew);
+  while (ids.length > 0) {
+    for (const id of ids) visited.add(id);
+    const modules = await Promise.all(ids.map((id) => context.load({id, resolveDependencies: true})));
+    for (const {code} of modules) sources.push(code ?? '');
+    const imported = modules.flatMap((module) => [...module.importedIds, ...module.dynamicallyImportedIds]);
+    ids = [...new Set([...imported, ...context.getModuleIds()])].filter(isNew);
+  }
+  return sources;
+}
+
+/** The hooks for Rollup and for Vite's builds. The files to trim wait until the rest of the program has loaded. */
+export function rollupHooks(options: PluginOptions): RollupHooks {
+  let selection: Promise<Selection> | undefined;
+  let required: Promise<string[]>;
+  let onRequire: (sources: string[]) => void;
+  const trimmableAt = (id: string): string | undefined => {
+    const file = id.includes('?') ? undefined : fileAt(id);
+    return file && isTrimmable(file) ? file : undefined;
+  };
+  return {
+    buildStart(): void {
+      selection = undefined;
+      required = new Promise((resolve) => (onRequire = resolve));
+    },
+    noteImport(specifier, {custom}): void {
+      // The CommonJS plugin holds a module back until what it requires has loaded, so neither could go on.
+      if (custom?.['node-resolve']?.isRequire && entryOf(specifier)) onRequire([`export * from 'tenonjs';`]);
+    },
+    async transform(_code, id): Promise<{code: string; map: SourceMap} | undefined> {
+      const file = trimmableAt(id);
+      if (!file) return undefined;
+      selection ??= Promise.race([crawl(this), required]).then((sources) => selectFor(sources, options));
+      const text = trim(file, await selection);
+      return {code: text.toString(), map: text.generateMap({hires: 'boundary'})};
+    },
+    shouldTransformCachedModule: ({id}) => (trimmableAt(id) ? true : undefined),
+  };
+}

@@ -1,0 +1,78 @@
+import {contractOf, ownKernelOf} from '../compiler/calls.js';
+import {isBoxed} from '../core/dtypes.js';
+import type {Program} from '../core/program.js';
+import type {Tensor} from '../core/tensor.js';
+import type {Run} from '../graph/executor.js';
+import {GraphModel} from '../graph/graph-model.js';
+import {Frame} from '../graph/interpreter.js';
+import {describePort, type PortInfo, resolveName} from '../graph/signature.js';
+import {traceStretch} from '../graph/stretches/trace.js';
+import type {ModelArtifacts} from '../io/types.js';
+
+/** A model of either kind, as far as running it at build time goes. */
+export interface Subject {
+  /** Each has the name by which `run` takes it, and may have another. */
+  inputs: (PortInfo & {alias?: string})[];
+  outputs: string[];
+  /** Names the nodes that no fixed program for these inputs can hold. */
+  findObstacles(inputs: Tensor[]): string[];
+  run(inputs: Tensor[]): Tensor[];
+  runAsync(inputs: Tensor[]): Promise<Tensor[]>;
+  dispose(): void;
+}
+
+/** The labels of the calls that need JavaScript. */
+export function callsOnHost({calls}: Program): string[] {
+  return calls
+    .filter((call) => {
+      const hasBody = contractOf(call)?.view || 'body' in (ownKernelOf(call.kernelName) ?? {});
+      return !hasBody || call.outputs.some(({dtype}) => isBoxed(dtype));
+    })
+    .flatMap(({labels, kernelName}) =>
+      labels?.length ? labels.map((label) => `${label} (${kernelName})`) : kernelName,
+    );
+}
+
+export async function openSubject(
+  location: string,
+  artifacts: ModelArtifacts,
+  wanted: string[] = [],
+): Promise<Subject> {
+  const model = new GraphModel(location);
+  model.loadSync(artifacts);
+  const {executor} = model;
+  const outputs = wanted.length > 0 ? wanted : executor.outputs.map(({key}) => key);
+  const fetches = outputs.map((name) => resolveName(executor.graph.nodes, executor.outputs, name, 'output'));
+  return {
+    inputs: executor.inputs
+      .filter(({resourceId}) => resourceId == null)
+      .map((port) => ({...describePort(port), alias: port.key})),
+    outputs,
+    findObstacles(inputs): string[] {
+      const tables = executor.inputs.filter(({resourceId}) => resourceId != null);
+      if (tables.length > 0) return tables.map(({node}) => `${node.name} (a lookup table)`);
+      const plan = executor.plan(executor.inputs, fetches);
+      const fixed = new Set(plan.constants.flatMap((constant, slot) => (constant ? [slot] : [])));
+      const run: Run = {context: executor.context, isAsync: false, resources: new Map()};
+      const {eager, rest, reads, compiled} = traceStretch(
+        {steps: plan.steps, fixed},
+        plan.fetches,
+        new Frame(plan, inputs),
+        run,
+      );
+      const left = new Set([...eager, ...rest.steps].map(({slot}) => slot));
+      const read = new Set(reads.map(({slot}) => slot));
+      const first = plan.steps.filter(({slot, sources}) =>
+        left.has(slot)
+          ? !sources.some((source) => left.has(source.slot))
+          : sources.some((source) => read.has(source.slot)),
+      );
+      const names = [...first.map(({node}) => `${node.name} (${node.op})`), ...callsOnHost(compiled.program)];
+      compiled.dispose();
+      return names;
+    },
+    run: (inputs) => [model.execute(inputs, outputs)].flat(),
+    runAsync: async (inputs) => [await model.executeAsync(inputs, outputs)].flat(),
+    dispose: () => model.dispose(),
+  };
+}
