@@ -3,8 +3,8 @@ import {type Attributes, type Inputs, mapInputs} from '../../core/contract.js';
 import {type BackendValues, type DataType, isBoxed} from '../../core/dtypes.js';
 import type {DataId, TensorInfo} from '../../core/types.js';
 import {encodeFunction, V128} from './code/encoder.js';
-import {type Operand, withLauncher} from './launch.js';
-import {EagerLauncher} from './runtime/eager-launcher.js';
+import type {Operand} from './launch.js';
+import {runEagerly} from './runtime/eager-calls.js';
 import {heap} from './runtime/heap.js';
 import {Module} from './runtime/module.js';
 import {
@@ -20,8 +20,6 @@ import {survivingWorkers} from './runtime/threads.js';
 
 /** Runs kernels as SIMD WebAssembly that it generates. Strings and complex numbers stay on the host. */
 export class WasmBackend extends BufferBackend<Residence, Operand> {
-  private readonly launcher = new EagerLauncher();
-
   constructor() {
     super();
     // Throws here, where another backend can still be chosen, if the host forbids wasm or lacks SIMD.
@@ -44,14 +42,8 @@ export class WasmBackend extends BufferBackend<Residence, Operand> {
   ): void {
     beginUse();
     const operand = (info: TensorInfo): Operand => this.operand(info);
-    try {
-      // On a repeat the outputs are no longer new, and so no longer known to be zero.
-      survivingWorkers(() =>
-        withLauncher(this.launcher, () => body(mapInputs(inputs, operand), attrs, outputs.map(operand))),
-      );
-    } finally {
-      this.launcher.finish();
-    }
+    // On a repeat the outputs are no longer new, and so no longer known to be zero.
+    survivingWorkers(() => runEagerly(body, mapInputs(inputs, operand), attrs, outputs.map(operand)));
   }
 
   override write(values: BackendValues, shape: number[], dtype: DataType): DataId {

@@ -1,4 +1,4 @@
-import type {Address, Launch, Launcher} from '../launch.js';
+import type {Address, Launch, Launcher, Place} from '../launch.js';
 import {describeLaunch, generate, type Word, writeWord} from './arguments.js';
 import {heap} from './heap.js';
 import {Module} from './module.js';
@@ -9,11 +9,11 @@ import {callFunction} from './threads.js';
 const MAX_VARIANTS = 512;
 
 const modules = new Map<Launch['routine'], Map<string, Module>>();
+let evictions = 0;
 let argumentBlock: Block | undefined;
 
-/** Runs a launch now, with code that reads its numbers from the arguments and so serves every shape. */
-export function launchNow(launch: Launch): void {
-  const words: Word[] = [];
+/** A launch's code, which reads its numbers from the arguments and so serves every shape. */
+function moduleOf(launch: Launch, words: Word[]): Module {
   const key = describeLaunch(launch, words, false);
   let variants = modules.get(launch.routine);
   if (!variants) modules.set(launch.routine, (variants = new Map()));
@@ -23,56 +23,106 @@ export function launchNow(launch: Launch): void {
       if (variants.size < MAX_VARIANTS) break;
       variants.delete(oldest);
       evicted.dispose();
+      evictions++;
     }
     variants.set(key, (module = new Module([generate(launch, false)])));
   }
+  return module;
+}
+
+function call(module: Module, words: Word[], launch: Launch): void {
   if (!argumentBlock || argumentBlock.bytes < 4 * words.length) {
     const larger = allocate(8 * words.length);
     if (argumentBlock) free(argumentBlock);
     argumentBlock = larger;
   }
   const {address} = argumentBlock;
-  for (let index = 0; index < words.length; index++) writeWord(words[index], address / 4 + index, heap());
+  const views = heap();
+  for (let index = 0; index < words.length; index++) writeWord(words[index], address / 4 + index, views);
   callFunction(module, 0, address, launch);
 }
 
-/** The launcher of eager kernel calls. */
-export class EagerLauncher implements Launcher {
+/** Runs a launch now. */
+export function launchNow(launch: Launch): void {
+  const words: Word[] = [];
+  call(moduleOf(launch, words), words, launch);
+}
+
+/** A place that stands for other memory in each run of a plan. */
+export interface Slot extends Place {
+  /** Set during a run, where the memory is a tensor's. */
+  residence: Residence | undefined;
+}
+
+export function makeSlot(): Slot {
+  return {address: 0, residence: undefined};
+}
+
+/** What a kernel's body asked for in an eager call. It can run again for any tensors of the same shapes. */
+export class EagerPlan implements Launcher {
   readonly specializes = false;
-  readonly launch = launchNow;
+  /** The elements of the tables that it holds. */
+  tableSize = 0;
+  private steps: (() => void)[] = [];
   private readonly temporaries: Block[] = [];
+  private readonly evictions = evictions;
+
+  /** Says whether all of its code is still held. */
+  get isCurrent(): boolean {
+    return this.evictions === evictions;
+  }
+
+  launch(launch: Launch): void {
+    const words: Word[] = [];
+    const module = moduleOf(launch, words);
+    this.steps.push(() => call(module, words, launch));
+  }
 
   scratch(elements: number): Address {
-    const place = allocate(4 * elements);
-    this.temporaries.push(place);
+    const place = makeSlot();
+    this.steps.push(() => this.reserve(place, elements));
     return {place, offset: 0};
   }
 
   table(values: Int32Array | Float32Array): Address {
     const table = this.scratch(values.length);
-    heap().ints.set(new Int32Array(values.buffer, values.byteOffset, values.length), table.place.address / 4);
+    const words = new Int32Array(values.buffer, values.byteOffset, values.length);
+    this.tableSize += words.length;
+    this.steps.push(() => heap().ints.set(words, table.place.address / 4));
     return table;
   }
 
   derived(source: Address, key: string, elements: number, fill: (to: Address) => void): Address {
-    // A tensor's buffer never changes, so what is made from it holds for as long as it lives.
-    const residence = 'buffer' in source.place ? (source.place as Residence) : undefined;
+    const made = {place: makeSlot(), offset: 0};
     const fullKey = `${source.offset} ${key}`;
-    const kept = residence?.derived?.get(fullKey);
-    if (kept) return {place: kept, offset: 0};
-    const made = this.scratch(elements);
+    const outer = this.steps;
+    const filling: EagerPlan['steps'] = (this.steps = []);
     fill(made);
-    if (residence)
-      attach(
-        residence,
-        fullKey,
-        this.temporaries.splice(this.temporaries.indexOf(made.place as Block), 1)[0],
-      );
+    (this.steps = outer).push(() => {
+      // A tensor's buffer never changes, so what is made from it holds for as long as it lives.
+      const {residence} = source.place as Slot;
+      const kept = residence?.derived?.get(fullKey);
+      if (kept) return void (made.place.address = kept.address);
+      const block = this.reserve(made.place, elements);
+      for (const step of filling) step();
+      if (residence)
+        attach(residence, fullKey, this.temporaries.splice(this.temporaries.indexOf(block), 1)[0]);
+    });
     return made;
   }
 
-  /** Frees what the kernel call has allocated. */
-  finish(): void {
-    while (this.temporaries.length > 0) free(this.temporaries.pop() as Block);
+  private reserve(slot: Slot, elements: number): Block {
+    const block = allocate(4 * elements);
+    this.temporaries.push(block);
+    slot.address = block.address;
+    return block;
+  }
+
+  run(): void {
+    try {
+      for (const step of this.steps) step();
+    } finally {
+      while (this.temporaries.length > 0) free(this.temporaries.pop() as Block);
+    }
   }
 }
