@@ -33,12 +33,22 @@ export function operandsOf(call: Call): Value[] {
   return listInputs(call.inputs);
 }
 
-/** The calls that read each value, once for each time. `undefined` stands for the program's outputs. */
+/** The inputs of a call and of its epilogue. */
+export function allOperandsOf(call: Call): Value[] {
+  return call.epilogue ? partsOf(call).flatMap(operandsOf) : operandsOf(call);
+}
+
+/** Says whether any call has one of these roles. A pass asks first, as a first run waits for every pass. */
+export function hasRole({calls}: Program, ...roles: (Role | undefined)[]): boolean {
+  return calls.some((call) => roles.includes(roleOf(call)));
+}
+
+/** The calls that read each value but constants, once for each time. `undefined` stands for the program's outputs. */
 export function readersIn({calls, outputs}: Program): Map<Value, (Call | undefined)[]> {
   const readers = new Map<Value, (Call | undefined)[]>();
   const add = (value: Value, call?: Call): unknown =>
-    readers.get(value)?.push(call) ?? readers.set(value, [call]);
-  for (const call of calls) for (const value of partsOf(call).flatMap(operandsOf)) add(value, call);
+    value.constant ?? readers.get(value)?.push(call) ?? readers.set(value, [call]);
+  for (const call of calls) for (const value of allOperandsOf(call)) add(value, call);
   for (const value of outputs) add(value);
   return readers;
 }

@@ -7,7 +7,7 @@ import {scoped} from '../core/scopes.js';
 import {state} from '../core/state.js';
 import {adopt, type Tensor, tensorOf, type Variable} from '../core/tensor.js';
 import type {TensorInfo} from '../core/types.js';
-import {contractOf, operandsOf, partsOf} from './calls.js';
+import {contractOf, operandsOf} from './calls.js';
 import {optimize} from './optimize.js';
 import {dropDeadCalls} from './passes/dead-calls.js';
 import {release, replay, retain} from './replay.js';
@@ -65,8 +65,8 @@ function separateResults(program: Program): [Program, Result[]] {
 }
 
 function hasBoxed({inputs, calls}: Program): boolean {
-  const values = calls.flatMap(partsOf).flatMap((call) => [...operandsOf(call), ...call.outputs]);
-  return [...inputs, ...values].some(({dtype}) => isBoxed(dtype));
+  const isAnyBoxed = (values: Value[]): boolean => values.some(({dtype}) => isBoxed(dtype));
+  return isAnyBoxed(inputs) || calls.some((call) => isAnyBoxed(call.outputs) || isAnyBoxed(operandsOf(call)));
 }
 
 function finish(tracer: Tracer, returned: Value[]): Compiled {

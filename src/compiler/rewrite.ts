@@ -18,7 +18,7 @@ export class Editor {
   /** Put on the calls that are added. */
   labels?: string[];
   private readonly steps = new Map<Value, number>();
-  private readonly replacements = new Map<Value, Value>();
+  readonly replacements = new Map<Value, Value>();
 
   /** The place of the call that makes a value, or -1. */
   stepOf(value: Value): number {
@@ -66,11 +66,13 @@ export class Editor {
 /** Shows each call, with its inputs as replaced so far, to `rule`. Calls that are left unread are dropped. */
 export function rewrite(program: Program, rule: (call: Call, editor: Editor) => void): Program {
   const editor = new Editor();
-  for (const original of program.calls) {
-    const call = {...original, inputs: mapInputs(original.inputs, editor.current)};
+  const {replacements, current} = editor;
+  for (let call of program.calls) {
+    if (replacements.size > 0) call = {...call, inputs: mapInputs(call.inputs, current)};
     editor.keep(call);
     editor.labels = call.labels;
     rule(call, editor);
   }
-  return dropDeadCalls({...program, calls: editor.calls, outputs: program.outputs.map(editor.current)});
+  if (replacements.size === 0) return program;
+  return dropDeadCalls({...program, calls: editor.calls, outputs: program.outputs.map(current)});
 }

@@ -30,6 +30,11 @@ export interface Watched {
 /** Where a program's input comes from, if not from the caller. */
 export type Source = Variable | (() => TypedArray);
 
+/** The caller may change an array after it has passed it as an attribute. */
+function copyOf(attribute: unknown): unknown {
+  return Array.isArray(attribute) ? attribute.map(copyOf) : attribute;
+}
+
 /** Says whether a tensor stands for values that exist only when a program runs. */
 export function isTraced({dataId}: TensorInfo): boolean {
   return ownerOf(dataId) instanceof Tracer && !(dataId as Placeholder).value.constant;
@@ -118,7 +123,7 @@ export class Tracer extends KernelBackend {
     const describe = (outputs: Value[]): Call => ({
       kernelName,
       inputs: mapInputs(inputs, (tensor) => this.valueFor(tensor)),
-      attrs: structuredClone(attrs),
+      attrs: mapInputs(attrs, copyOf) as Attributes,
       outputs,
       labels: this.labels,
     });

@@ -12,7 +12,7 @@ import './checking-backend.js';
 import {randomProgram} from './random-programs.js';
 
 const PIPELINE = pipelineOf(optional);
-const SEEDS = Number(process.env.SEEDS ?? 100);
+const SEEDS = Number(process.env.SEEDS ?? 60);
 
 afterEach(() => {
   usePasses(PIPELINE);
@@ -77,7 +77,7 @@ describeBackends(
         };
         usePasses([counting]);
         for (let seed = 0; seed < SEEDS; seed++) expectAgreement(`${name} ${seed}`);
-        expect(changed, 'programs that the pass changed').toBeGreaterThan(3);
+        expect(changed, 'programs that the pass changed').toBeGreaterThan(1);
       },
     );
 

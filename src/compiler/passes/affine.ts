@@ -4,7 +4,7 @@ import type {Call, Program, Value} from '../../core/program.js';
 import {sameShape, sizeOf, stridesOf} from '../../core/shapes.js';
 import {state} from '../../core/state.js';
 import {adopt, type Tensor} from '../../core/tensor.js';
-import {contractOf, isPerChannel, labelsOf, namedInputsOf, roleOf, soleReadersIn} from '../calls.js';
+import {contractOf, hasRole, isPerChannel, labelsOf, namedInputsOf, roleOf, soleReadersIn} from '../calls.js';
 import {windowOf} from '../convolutions.js';
 import {constantOf, type Editor, rewrite} from '../rewrite.js';
 
@@ -122,6 +122,7 @@ function scaledWeights(weights: Value, {inStride, outStride}: Linear, before: Af
 
 /** Folds the scales and shifts around a convolution or a matrix product into its weights and one bias. */
 export function foldAffine(program: Program): Program {
+  if (!hasRole(program, 'subtract', 'multiply', 'divide')) return program;
   const soleReaderOf = soleReadersIn(program);
 
   /** The calls before `x` that would take a pass of their own, and their operand. */

@@ -1,6 +1,6 @@
 import type {Call, Program, Value} from '../../core/program.js';
 import {sameShape} from '../../core/shapes.js';
-import {labelsOf, operandsOf, ownKernelOf, partsOf} from '../calls.js';
+import {allOperandsOf, labelsOf, ownKernelOf} from '../calls.js';
 
 /** The most calls in one chain. More would only spill registers. */
 const MAX_LENGTH = 32;
@@ -19,11 +19,7 @@ export function fuseChains(program: Program): Program {
   program.calls.forEach((call, step) => {
     const isMember = !call.epilogue && ownKernelOf(call.kernelName)?.fusion === 'member';
     const members: Call[] = [];
-    for (const chain of new Set(
-      partsOf(call)
-        .flatMap(operandsOf)
-        .map((value) => chains.get(value)),
-    )) {
+    for (const chain of new Set(allOperandsOf(call).map((value) => chains.get(value)))) {
       if (!chain || chain.isClosed) continue;
       chain.isClosed = true;
       const isAlike = sameShape(chain.members[0].outputs[0].shape, call.outputs[0].shape);

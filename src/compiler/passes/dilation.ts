@@ -1,10 +1,11 @@
 import type {Call, Program, Value} from '../../core/program.js';
-import {labelsOf, namedInputsOf, roleOf} from '../calls.js';
+import {hasRole, labelsOf, namedInputsOf, roleOf} from '../calls.js';
 import {windowOf, withPadding} from '../convolutions.js';
 import {rewrite} from '../rewrite.js';
 
 /** Turns a convolution between space-to-batch and batch-to-space into one that is dilated. */
 export function foldDilation(program: Program, composites: Map<Value, Call>): Program {
+  if (composites.size === 0 && !hasRole(program, 'batchToSpace')) return program;
   const producers = new Map(program.calls.map((call) => [call.outputs[0], call]));
   const originOf = (value: Value): Call => (composites.get(value) ?? producers.get(value)) as Call;
   return rewrite(program, ({outputs: [out]}, editor) => {

@@ -1,6 +1,6 @@
 import type {Call, Program} from '../../core/program.js';
 import {sizeOf} from '../../core/shapes.js';
-import {isPerChannel, namedInputsOf, operandsOf, readersIn, roleOf} from '../calls.js';
+import {hasRole, isPerChannel, namedInputsOf, operandsOf, readersIn, roleOf} from '../calls.js';
 import {windowOf} from '../convolutions.js';
 import {rewrite} from '../rewrite.js';
 
@@ -9,6 +9,7 @@ const MIN_RATIO = 8;
 
 /** Applies a computed factor for each channel, as in squeeze-and-excitation, to the filters that follow, not the image. */
 export function gateWeights(program: Program): Program {
+  if (!hasRole(program, 'multiply')) return program;
   const readers = readersIn(program);
   return rewrite(program, (call, editor) => {
     const {x, filter} = namedInputsOf(call);

@@ -1,11 +1,12 @@
 import type {Call, Program} from '../../core/program.js';
 import {type PoolAttrs, poolWindow} from '../../kernels/geometry/window.js';
-import {labelsOf, namedInputsOf, roleOf} from '../calls.js';
+import {hasRole, labelsOf, namedInputsOf, roleOf} from '../calls.js';
 import {windowOf, withPadding} from '../convolutions.js';
 import {rewrite} from '../rewrite.js';
 
 /** Lets a convolution do the padding with zeros that comes before it, and a max pool that with minus infinity. */
 export function foldPadding(program: Program): Program {
+  if (!hasRole(program, 'pad')) return program;
   return rewrite(program, (call, editor) => {
     const {x} = namedInputsOf(call);
     const pad = editor.producerOf(x) as Call;

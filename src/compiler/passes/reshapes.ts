@@ -1,6 +1,6 @@
 import {mapInputs} from '../../core/contract.js';
 import type {Call, Program, Value} from '../../core/program.js';
-import {sizeOf} from '../../core/shapes.js';
+import {sameShape, sizeOf} from '../../core/shapes.js';
 import {contractOf, isPerChannel, operandsOf} from '../calls.js';
 import {type Editor, rewrite} from '../rewrite.js';
 
@@ -13,7 +13,8 @@ export function keepsOrder(shape: number[], perm: number[]): boolean {
 
 /** Says whether a call gives the elements of its one operand, in order. */
 function movesNothing(call: Call): boolean {
-  const {view, role = ''} = contractOf(call) ?? {};
+  const {view, role} = contractOf(call) ?? {};
+  if (view || !role) return Boolean(view);
   const [x, ...others] = operandsOf(call);
   const [out, ...more] = call.outputs;
   if (role === 'transpose') return keepsOrder(x.shape, call.attrs.perm as number[]);
@@ -21,7 +22,7 @@ function movesNothing(call: Call): boolean {
     ['pad', 'concat', 'stack', 'split', 'unstack', 'slice', 'reduce'].includes(role) &&
     !others[0] &&
     !more[0];
-  return Boolean(view) || (copiesOne && sizeOf(x.shape) === sizeOf(out.shape) && x.dtype === out.dtype);
+  return copiesOne && sizeOf(x.shape) === sizeOf(out.shape) && x.dtype === out.dtype;
 }
 
 /** Runs an elementwise call in the shape in which its latest operand was made, so that the two can fuse. */
@@ -29,11 +30,12 @@ function hoistOverView(call: Call, editor: Editor): void {
   const [out] = call.outputs;
   const isWhole = (value: Value): boolean => sizeOf(value.shape) === sizeOf(out.shape);
   const operands = operandsOf(call);
+  if (operands.every((value) => editor.viewedBy(value) === value)) return;
   const [latest] = operands
     .filter(isWhole)
     .map((value) => editor.viewedBy(value))
     .sort((a, b) => editor.stepOf(b) - editor.stepOf(a));
-  if (!latest || editor.stepOf(latest) < 0 || `${latest.shape}` === `${out.shape}`) return;
+  if (!latest || editor.stepOf(latest) < 0 || sameShape(latest.shape, out.shape)) return;
   const fits = (value: Value): boolean => isWhole(value) || isPerChannel(value, latest.shape);
   if (!operands.every((value) => fits(value) && (isWhole(value) || isPerChannel(value, out.shape)))) return;
   const inputs = mapInputs(call.inputs, (value) =>
@@ -46,7 +48,10 @@ function hoistOverView(call: Call, editor: Editor): void {
 export function simplifyReshapes(program: Program): Program {
   return rewrite(program, (call, editor) => {
     const [out] = call.outputs;
-    if (movesNothing(call)) editor.replace(out, editor.reshape(operandsOf(call)[0], out.shape));
-    else if (contractOf(call)?.elementwise) hoistOverView(call, editor);
+    const contract = contractOf(call);
+    const [x] = operandsOf(call);
+    if (contract?.view && editor.viewedBy(x) === x && !sameShape(x.shape, out.shape)) return;
+    if (movesNothing(call)) editor.replace(out, editor.reshape(x, out.shape));
+    else if (contract?.elementwise) hoistOverView(call, editor);
   });
 }

@@ -1,11 +1,12 @@
 import type {Call, Program} from '../../core/program.js';
 import {sizeOf} from '../../core/shapes.js';
-import {namedInputsOf, operandsOf, roleOf, soleReadersIn} from '../calls.js';
+import {hasRole, namedInputsOf, operandsOf, roleOf, soleReadersIn} from '../calls.js';
 import {windowOf} from '../convolutions.js';
 import {rewrite} from '../rewrite.js';
 
 /** Runs a 1×1 convolution before the enlargement that feeds it, on fewer pixels. Both are linear, so they commute. */
 export function resizeLast(program: Program): Program {
+  if (!hasRole(program, 'resize')) return program;
   const soleReaderOf = soleReadersIn(program);
   return rewrite(program, (call, editor) => {
     const {x, filter} = namedInputsOf(call);
