@@ -23,7 +23,7 @@ export class WasmBackend extends BufferBackend<Residence, Operand> {
   constructor() {
     super();
     // Throws here, where another backend can still be chosen, if the host forbids wasm or lacks SIMD.
-    new Module([encodeFunction([V128], [])]).dispose();
+    new Module([encodeFunction([V128], '')]).dispose();
   }
 
   override operand({dataId, shape, dtype}: TensorInfo): Operand {

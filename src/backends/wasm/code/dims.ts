@@ -6,10 +6,14 @@ export function isKnown(value: Dim): value is number {
 }
 
 export function plus(...terms: Dim[]): Dim {
-  return terms.reduce(
-    (a, b) => (isKnown(a) && isKnown(b) ? a + b : a === 0 ? b : b === 0 ? a : i32.add(a, b)),
-    0,
-  );
+  let known = 0;
+  let sum: Dim | undefined;
+  for (let index = 0; index < terms.length; index++) {
+    const term = terms[index];
+    if (typeof term === 'number') known += term;
+    else sum = sum ? i32.add(sum, term) : term;
+  }
+  return !sum ? known : known === 0 ? sum : i32.add(sum, known);
 }
 
 export function minus(a: Dim, b: Dim): Dim {
@@ -17,11 +21,14 @@ export function minus(a: Dim, b: Dim): Dim {
 }
 
 export function times(...factors: Dim[]): Dim {
-  if (factors.includes(0)) return 0;
-  return factors.reduce(
-    (a, b) => (isKnown(a) && isKnown(b) ? a * b : a === 1 ? b : b === 1 ? a : i32.mul(a, b)),
-    1,
-  );
+  let known = 1;
+  let product: Dim | undefined;
+  for (let index = 0; index < factors.length; index++) {
+    const factor = factors[index];
+    if (typeof factor === 'number') known *= factor;
+    else product = product ? i32.mul(product, factor) : factor;
+  }
+  return !product || known === 0 ? known : known === 1 ? product : i32.mul(product, known);
 }
 
 /** Rounds toward zero. */

@@ -24,31 +24,26 @@ export class FunctionBuilder {
   readonly workspace = new Pointer(this, {type: I32, code: control.get(3)});
   private readonly locals: ValueType[] = [];
   private readonly constants = new Map<number, Expr>();
-  private readonly prologue: Code[] = [];
-  private block: Code[] = [];
+  private prologue: Code = '';
+  private block: Code = '';
 
   emit(code: Code): void {
-    this.block.push(code);
+    this.block += code;
   }
 
   /** A new variable. */
   variable(initial: Dim): Local {
-    const type = isKnown(initial) ? I32 : initial.type;
+    const type = typeof initial === 'number' ? I32 : initial.type;
     const index = PARAMETERS + this.locals.push(type) - 1;
-    const local: Local = {
-      type,
-      code: control.get(index),
-      set: (value) => this.emit(control.set(index, value)),
-    };
-    local.set(initial);
-    return local;
+    this.block += control.set(index, initial);
+    return {type, code: control.get(index), set: (value) => void (this.block += control.set(index, value))};
   }
 
   /** Computes a value here, once. */
   let(value: Expr): Expr;
   let(value: Dim): Dim;
   let(value: Dim): Dim {
-    return isKnown(value) ? value : this.variable(value);
+    return typeof value === 'number' ? value : this.variable(value);
   }
 
   /** Computes an address here, once. */
@@ -60,9 +55,7 @@ export class FunctionBuilder {
   ints(value: number): Expr {
     let vector = this.constants.get(value);
     if (!vector) {
-      this.prologue.push(
-        this.capture(() => (vector = this.let(i32x4.constant([value, value, value, value])))),
-      );
+      this.prologue += this.capture(() => (vector = this.let(i32x4.constant([value, value, value, value]))));
       this.constants.set(value, vector as unknown as Expr);
     }
     return vector as Expr;
@@ -75,8 +68,9 @@ export class FunctionBuilder {
 
   private capture(body: () => unknown): Code {
     const outer = this.block;
-    const inner = (this.block = []);
+    this.block = '';
     body();
+    const inner = this.block;
     this.block = outer;
     return inner;
   }
@@ -164,7 +158,7 @@ export class FunctionBuilder {
     this.emit(control.leave);
   }
 
-  finish(): Uint8Array {
-    return encodeFunction(this.locals, [this.prologue, this.block]);
+  finish(): Code {
+    return encodeFunction(this.locals, this.prologue + this.block);
   }
 }

@@ -1,5 +1,6 @@
 // The instructions that generators use. Floats are always vectors: a lone one rides in lane 0.
 import {
+  bytes,
   type Code,
   encodeFunction,
   encodeModule,
@@ -19,19 +20,22 @@ export interface Expr {
 /** An int32: a number where it is known while generating, and code otherwise. */
 export type Dim = number | Expr;
 
-export function codeOf(value: Dim): Code {
-  return typeof value === 'number' ? [0x41, signed(value | 0)] : value.code;
+function codeOf(value?: Dim): Code {
+  return typeof value === 'object' ? value.code : value === undefined ? '' : '\x41' + signed(value | 0);
 }
 
-type Instruction = (...operands: Dim[]) => Expr;
+type Instruction = (a?: Dim, b?: Dim, c?: Dim) => Expr;
+
+function instruction(type: ValueType, opcode: Code): Instruction {
+  return (a, b, c) => ({type, code: codeOf(a) + codeOf(b) + codeOf(c) + opcode});
+}
 
 function scalar(opcode: number): Instruction {
-  return (...operands) => ({type: I32, code: [operands.map(codeOf), opcode]});
+  return instruction(I32, bytes(opcode));
 }
 
-function simd(opcode: number, type: ValueType = V128, immediate: Code = []): Instruction {
-  const suffix = [0xfd, unsigned(opcode), immediate];
-  return (...operands) => ({type, code: [operands.map(codeOf), suffix]});
+function simd(opcode: number, type: ValueType = V128, immediate: Code = ''): Instruction {
+  return instruction(type, bytes(0xfd) + unsigned(opcode) + immediate);
 }
 
 /** Prefer the functions of `dims.ts`, which fold constants. */
@@ -67,15 +71,20 @@ export const v128 = {
     simd(
       13,
       V128,
-      lanes.map((lane) => [0, 1, 2, 3].map((byte) => 4 * lane + byte)),
+      lanes.map((lane) => bytes(4 * lane, 4 * lane + 1, 4 * lane + 2, 4 * lane + 3)).join(''),
     )(a, b),
 };
 
 export const i32x4 = {
-  constant: (lanes: number[]): Expr => simd(12, V128, [...new Uint8Array(Int32Array.from(lanes).buffer)])(),
+  constant: (lanes: number[]): Expr =>
+    simd(
+      12,
+      V128,
+      lanes.map((lane) => bytes(lane & 255, (lane >> 8) & 255, (lane >> 16) & 255, lane >>> 24)).join(''),
+    )(),
   splat: simd(17),
-  lane: (vector: Expr, lane: number): Expr => simd(27, I32, lane)(vector),
-  withLane: (vector: Expr, lane: number, value: Dim): Expr => simd(28, V128, lane)(vector, value),
+  lane: (vector: Expr, lane: number): Expr => simd(27, I32, bytes(lane))(vector),
+  withLane: (vector: Expr, lane: number, value: Dim): Expr => simd(28, V128, bytes(lane))(vector, value),
   equal: simd(55),
   less: simd(57),
   lessUnsigned: simd(58),
@@ -142,7 +151,7 @@ export const target: {fma?: boolean} = {};
 /** A module that is valid only where the engine has relaxed SIMD's fused multiply-add. */
 export function fmaProbe(): Uint8Array<ArrayBuffer> {
   const zero = i32x4.splat(0);
-  return encodeModule([encodeFunction([], [relaxedMultiplyAdd(zero, zero, zero).code, 0x1a])], false);
+  return encodeModule([encodeFunction([], relaxedMultiplyAdd(zero, zero, zero).code + bytes(0x1a))], false);
 }
 
 /** Says whether this engine has relaxed SIMD's fused multiply-add. */
@@ -159,16 +168,11 @@ export function multiplyAdd(a: Expr, b: Expr, c: Expr): Expr {
 type Access = (address: Dim, offset: number, value?: Dim, lane?: number) => Expr;
 
 function access(type: ValueType, ...opcode: number[]): Access {
+  const aligned = bytes(...opcode, 2);
   return (address, offset, value, lane) => ({
     type,
-    code: [
-      codeOf(address),
-      value === undefined ? [] : codeOf(value),
-      opcode,
-      2,
-      unsigned(offset),
-      lane ?? [],
-    ],
+    code:
+      codeOf(address) + codeOf(value) + aligned + unsigned(offset) + (lane === undefined ? '' : bytes(lane)),
   });
 }
 
@@ -183,20 +187,15 @@ export const memory = {
   store: access(V128, 0xfd, 11),
   storeLane: access(V128, 0xfd, 90),
   storeHalf: access(V128, 0xfd, 91),
-  copy: (to: Dim, from: Dim, bytes: Dim): Code => [[to, from, bytes].map(codeOf), 0xfc, 10, 0, 0],
+  copy: (to: Dim, from: Dim, count: Dim): Code =>
+    codeOf(to) + codeOf(from) + codeOf(count) + bytes(0xfc, 10, 0, 0),
 };
 
 export const control = {
-  get: (local: number): Code => [0x20, unsigned(local)],
-  set: (local: number, value: Dim): Code => [codeOf(value), 0x21, unsigned(local)],
-  when: (condition: Dim, body: Code, otherwise?: Code): Code => [
-    codeOf(condition),
-    0x04,
-    0x40,
-    body,
-    otherwise ? [0x05, otherwise] : [],
-    0x0b,
-  ],
-  doWhile: (body: Code, condition: Dim): Code => [0x03, 0x40, body, codeOf(condition), 0x0d, 0, 0x0b],
-  leave: 0x0f,
+  get: (local: number): Code => '\x20' + unsigned(local),
+  set: (local: number, value: Dim): Code => codeOf(value) + '\x21' + unsigned(local),
+  when: (condition: Dim, body: Code, otherwise?: Code): Code =>
+    `${codeOf(condition)}\x04\x40${body}${otherwise ? `\x05${otherwise}` : ''}\x0b`,
+  doWhile: (body: Code, condition: Dim): Code => `\x03\x40${body}${codeOf(condition)}\x0d\0\x0b`,
+  leave: '\x0f',
 };

@@ -10,11 +10,16 @@ export const LANES = 4;
  * load or store, where they are free but do not wrap: so the unknown part must itself be an address in memory.
  */
 export class Pointer {
-  constructor(
-    protected readonly fn: FunctionBuilder,
-    private readonly base: Dim,
-    private readonly bytes = 0,
-  ) {}
+  // Declared, not initialised: field initialisers are slow until an engine has optimised them.
+  declare private readonly fn: FunctionBuilder;
+  declare protected readonly base: Dim;
+  declare private readonly bytes: number;
+
+  constructor(fn: FunctionBuilder, base: Dim, bytes = 0) {
+    this.fn = fn;
+    this.base = base;
+    this.bytes = bytes;
+  }
 
   get address(): Dim {
     return plus(this.base, this.bytes);
@@ -22,7 +27,7 @@ export class Pointer {
 
   /** The address that many elements on. */
   at(elements: Dim): Pointer {
-    return isKnown(elements) && this.bytes + 4 * elements >= 0
+    return typeof elements === 'number' && this.bytes + 4 * elements >= 0
       ? new Pointer(this.fn, this.base, this.bytes + 4 * elements)
       : new Pointer(this.fn, plus(this.base, times(elements, 4)), this.bytes);
   }
@@ -83,14 +88,9 @@ export class Pointer {
 
 /** A pointer that is held in a local and can move. What `at` gives moves with it. */
 export class Cursor extends Pointer {
-  constructor(
-    fn: FunctionBuilder,
-    private readonly local: Local,
-  ) {
-    super(fn, local);
-  }
+  declare protected readonly base: Local;
 
   advance(elements: Dim): void {
-    if (elements !== 0) this.local.set(plus(this.local, times(elements, 4)));
+    if (elements !== 0) this.base.set(plus(this.base, times(elements, 4)));
   }
 }

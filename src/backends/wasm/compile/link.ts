@@ -1,4 +1,5 @@
 // Gives recorded launches their functions and their arguments, and their constants a place.
+import type {Code} from '../code/encoder.js';
 import type {Launch, Place} from '../launch.js';
 import {describeLaunch, generate, type Word} from '../runtime/arguments.js';
 import {blockSize} from '../runtime/heap.js';
@@ -13,7 +14,7 @@ export interface Linked {
 }
 
 export class Linker {
-  readonly functions: Uint8Array[] = [];
+  readonly functions: Code[] = [];
   /** The arguments of all launches, one after another. */
   readonly words: Word[] = [];
   /** The constants, tables and packed weights that they refer to. */

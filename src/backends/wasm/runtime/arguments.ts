@@ -1,4 +1,5 @@
 // The block of memory through which a routine gets its arguments.
+import type {Code} from '../code/encoder.js';
 import {FunctionBuilder} from '../code/function-builder.js';
 import {Pointer} from '../code/pointer.js';
 import type {Address, Argument, Float, Launch} from '../launch.js';
@@ -40,14 +41,17 @@ export function describeLaunch({variant, args}: Launch, words: Word[], specializ
 }
 
 /** The function that does a launch. */
-export function generate({routine, variant, args}: Launch, specialize: boolean): Uint8Array {
+export function generate({routine, variant, args}: Launch, specialize: boolean): Code {
   const fn = new FunctionBuilder();
   let words = 0;
   const see = (argument: Argument): unknown => {
     if (argument === undefined || (specialize && typeof argument === 'number')) return argument;
     if (Array.isArray(argument)) return argument.map(see);
-    if (!isWord(argument))
-      return Object.fromEntries(Object.entries(argument).map(([name, member]) => [name, see(member)]));
+    if (!isWord(argument)) {
+      const seen: Record<string, unknown> = {};
+      for (const name in argument) seen[name] = see((argument as Record<string, Argument>)[name]);
+      return seen;
+    }
     const word = fn.args.at(words++);
     if (typeof argument === 'number') return fn.let(word.loadInt());
     return 'place' in argument ? new Pointer(fn, fn.let(word.loadInt())) : fn.let(word.loadSplat());

@@ -1,4 +1,4 @@
-import {encodeModule} from '../code/encoder.js';
+import {type Code, encodeModule} from '../code/encoder.js';
 import {heap} from './heap.js';
 import {allocate, type Block, free} from './residency.js';
 
@@ -18,7 +18,7 @@ export class Module {
   private readonly bytes: Uint8Array<ArrayBuffer>;
   private published?: Block;
 
-  constructor(bodies: Uint8Array[]) {
+  constructor(bodies: Code[]) {
     const {memory, shared} = heap();
     this.bytes = encodeModule(bodies, shared);
     const {exports} = new WebAssembly.Instance(new WebAssembly.Module(this.bytes), {env: {memory}});
