@@ -4,11 +4,19 @@ import {version} from '../core/version.js';
 import {addBenchCommand} from './commands/bench.js';
 import {addBundleCommand} from './commands/bundle.js';
 import {addCompileCommand} from './commands/compile.js';
+import {addDoctorCommand} from './commands/doctor.js';
 import {addInspectCommand} from './commands/inspect.js';
 import {addRunCommand} from './commands/run.js';
 import {printable} from './report.js';
 
-const COMMANDS = [addRunCommand, addInspectCommand, addBenchCommand, addBundleCommand, addCompileCommand];
+const COMMANDS = [
+  addRunCommand,
+  addInspectCommand,
+  addBenchCommand,
+  addBundleCommand,
+  addCompileCommand,
+  addDoctorCommand,
+];
 
 /** Runs the command that the process was started with. A failure is one line and exit status 1. */
 export async function main(): Promise<void> {

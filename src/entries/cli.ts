@@ -1,4 +1,5 @@
 // The `tenon` command.
+import './backend-native.js';
 import './index.js';
 
 import {main} from '../cli/program.js';

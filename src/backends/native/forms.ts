@@ -97,8 +97,8 @@ export function implement<I, A, Many extends boolean>(
         const handles = row(operands, attrs as A, (contract.many ? specs : specs[0]) as Result<Many, Spec>);
         return handles === undefined ? undefined : outputsOf(backend, [handles].flat() as Handle[], specs);
       } catch (error) {
-        if (!(error instanceof NativeError)) throw error;
-        return error.code === UNIMPLEMENTED ? undefined : fail(error.message);
+        if (error instanceof NativeError && error.code === UNIMPLEMENTED) return undefined;
+        throw error;
       }
     };
     const isNative = listInputs(inputs).every(suits) && specs.length > 0 && specs.every(isOrdinary);

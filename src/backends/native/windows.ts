@@ -14,8 +14,12 @@ export function paddingName(window: Window): 'SAME' | 'VALID' | undefined {
   if ([...padBefore, ...padAfter].every((amount) => amount === 0)) return 'VALID';
   const isSame = (length: number, axis: number): boolean => {
     const span = (window.filter[axis] - 1) * window.dilations[axis] + 1;
-    const overhang = Math.max(0, (output[axis] - 1) * strides[axis] + span - length);
-    return output[axis] === Math.ceil(length / strides[axis]) && padBefore[axis] === overhang >> 1;
+    const overhang = (output[axis] - 1) * strides[axis] + span - length;
+    // With three axes, TensorFlow shifts the windows where they stop short of the input's end.
+    if (overhang < 0 && input.length === 3) return false;
+    return (
+      output[axis] === Math.ceil(length / strides[axis]) && padBefore[axis] === Math.max(0, overhang) >> 1
+    );
   };
   return input.every(isSame) ? 'SAME' : undefined;
 }

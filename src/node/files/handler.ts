@@ -4,7 +4,7 @@ import {fail} from '../../core/errors.js';
 import type {IOHandler, LoadOptions} from '../../io/types.js';
 
 /** TensorFlow.js takes whatever follows `file://` for a path. A true URL also escapes characters and names drives. */
-function pathOf(location: string): string {
+export function pathOf(location: string): string {
   const literal = location.replace(/^file:\/\//i, '');
   const isUrl = literal !== location && /^\/([a-z]:|.*%[\da-f]{2})/i.test(literal) && !existsSync(literal);
   return isUrl ? fileURLToPath(location) : literal;

@@ -10,38 +10,43 @@ import {
   MaxPoolGrad,
   type Pooling,
 } from '../../../kernels/pooling.js';
-import {call, type OpAttributes} from '../eager.js';
-import {FLOATS, implement, Operand} from '../forms.js';
-import type {Handle} from '../handles.js';
+import {call, constant, type OpAttributes} from '../eager.js';
+import {FLOATS, implement, type Operand} from '../forms.js';
+import {download, type Handle} from '../handles.js';
 import {channelsLast, inDataFormat, onAllAxes, paddingName} from '../windows.js';
 
 /** A pool's padding is not zeros, so one that TensorFlow has no name for cannot be written out. */
 function pooled(
-  shape: number[],
+  x: Operand,
   attrs: PoolAttrs,
   run: (attributes: OpAttributes, last: (x: Operand) => Handle) => Handle,
 ): Handle | undefined {
-  const window = poolWindow(shape, attrs);
+  const window = poolWindow(x.shape, attrs);
   const padding = paddingName(window);
   const attributes = {ksize: onAllAxes(window.filter, 1), strides: onAllAxes(window.strides, 1), padding};
   return (
     padding &&
     inDataFormat(
-      run(attributes, (x) => channelsLast(x.handle, window)),
+      run(attributes, ({handle}) => channelsLast(handle, window)),
       window,
     )
   );
 }
 
-function pool(contract: Pooling): KernelConfig {
+/** TensorFlow's pools mark padding with the lowest finite float, and confuse NaN and -Infinity with it. */
+function isAllFinite({handle, shape}: Operand): boolean {
+  return Number.isFinite(download(call('Sum', [handle, constant([...shape.keys()])]), 'float32')[0]);
+}
+
+function pool(contract: Pooling, suits = isAllFinite): KernelConfig {
   return implement(contract, FLOATS, ({x}, attrs) =>
-    pooled(x.shape, attrs, (attributes, last) => call(contract.name, [last(x)], attributes)),
+    suits(x) ? pooled(x, attrs, (attributes, last) => call(contract.name, [last(x)], attributes)) : undefined,
   );
 }
 
 function averageGrad(contract: typeof AvgPoolGrad): KernelConfig {
   return implement(contract, FLOATS, ({dy, input}, attrs) =>
-    pooled(input.shape, attrs, (attributes, last) =>
+    pooled(input, attrs, (attributes, last) =>
       call(contract.name, [call('Shape', [last(input)]), last(dy)], attributes),
     ),
   );
@@ -49,14 +54,15 @@ function averageGrad(contract: typeof AvgPoolGrad): KernelConfig {
 
 export const maxPoolKernel = pool(MaxPool);
 export const maxPool3DKernel = pool(MaxPool3D);
-export const avgPoolKernel = pool(AvgPool);
+export const avgPoolKernel = pool(AvgPool, () => true);
 export const avgPool3DKernel = pool(AvgPool3D);
 export const avgPoolGradKernel = averageGrad(AvgPoolGrad);
 export const avgPool3DGradKernel = averageGrad(AvgPool3DGrad);
 
-export const maxPoolGradKernel = implement(MaxPoolGrad, FLOATS, ({dy, input, output}, attrs) =>
-  pooled(input.shape, attrs, (attributes) => {
+export const maxPoolGradKernel = implement(MaxPoolGrad, FLOATS, ({dy, input, output}, attrs) => {
+  if (!isAllFinite(input)) return undefined;
+  return pooled(input, attrs, (attributes) => {
     const maxima = output?.handle ?? call('MaxPool', [input.handle], attributes);
     return call('MaxPoolGrad', [input.handle, maxima, dy.handle], attributes);
-  }),
-);
+  });
+});

@@ -1,5 +1,6 @@
 // The part of TensorFlow's C API that Tenon calls.
 import {fail, messageOf} from '../../../core/errors.js';
+import {state} from '../../../core/state.js';
 import {openLibrary} from './open.js';
 import {findLibrary, HOW_TO_INSTALL, searchPlaces} from './search.js';
 
@@ -25,7 +26,6 @@ const SIGNATURES = {
   TFE_NewContextOptions: ['ptr'],
   TFE_DeleteContextOptions: ['void', 'ptr'],
   TFE_NewContext: ['ptr', 'ptr', 'status'],
-  TFE_ContextClearCaches: ['void', 'ptr'],
   TFE_NewTensorHandle: ['ptr', 'ptr', 'status'],
   TFE_DeleteTensorHandle: ['void', 'ptr'],
   TFE_TensorHandleResolve: ['ptr', 'ptr', 'status'],
@@ -93,12 +93,11 @@ export class NativeError extends Error {
     readonly code: number,
     message: string,
   ) {
-    super(
-      message
-        .replace(/\{\{.*?\}\} ?/g, '')
-        .replace(/\s+/g, ' ')
-        .trim(),
-    );
+    const line = message
+      .replace(/\{\{.*?\}\}|\[\[.*?\]\]/g, '')
+      .replace(/\s+/g, ' ')
+      .trim();
+    super(state.operation ? `${state.operation}: ${line}` : line);
   }
 }
 

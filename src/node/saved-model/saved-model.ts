@@ -1,0 +1,138 @@
+import type {NativeBackend} from '../../backends/native/backend.js';
+import {BACKEND_NAME} from '../../backends/native/forms.js';
+import {cApi} from '../../backends/native/library/c-api.js';
+import {type Port, Session} from '../../backends/native/session.js';
+import {findBackend} from '../../core/backend-registry.js';
+import {fail, messageOf} from '../../core/errors.js';
+import {op} from '../../core/operation.js';
+import {showShape} from '../../core/shapes.js';
+import {adopt, Tensor} from '../../core/tensor.js';
+import type {NamedTensorMap} from '../../core/types.js';
+import {
+  getMetaGraphsFromSavedModel,
+  type SavedModelTensorInfo,
+  type SignatureDefEntry,
+  TYPE_NAMES,
+} from './meta-graphs.js';
+
+type Tensors = Tensor | Tensor[] | NamedTensorMap;
+
+let liveModels = 0;
+
+function portOf({name, dtype, tfDtype}: SavedModelTensorInfo): Port {
+  if (!name || /INVALID|RESOURCE|VARIANT/.test(tfDtype)) fail(`'${name}' (${tfDtype}) is no plain tensor.`);
+  return {name, dtype, typeCode: TYPE_NAMES.indexOf(tfDtype)};
+}
+
+function checkInput(key: string, input: Tensor | undefined, {shape, dtype}: SavedModelTensorInfo): Tensor {
+  if (!(input instanceof Tensor)) fail(`the input '${key}' must be a tensor.`);
+  input.throwIfDisposed();
+  const fits =
+    !shape ||
+    (shape.length === input.rank &&
+      shape.every((length, axis) => length < 0 || length === input.shape[axis]));
+  if (!fits || input.dtype !== dtype) {
+    fail(
+      `the input '${key}' must be ${dtype} ${shape ? showShape(shape) : 'of any shape'}, but is ${input.dtype} ${showShape(input.shape)}.`,
+    );
+  }
+  return input;
+}
+
+function withoutIndex(infos: SignatureDefEntry['inputs']): SavedModelTensorInfo[] {
+  return Object.values(infos).map((info) => ({...info, name: info.name.replace(/:0$/, '')}));
+}
+
+/** One signature of a SavedModel, which TensorFlow runs. */
+export class TFSavedModel {
+  constructor(
+    private session: Session | undefined,
+    private readonly signature: SignatureDefEntry,
+  ) {
+    liveModels++;
+  }
+
+  /** The inputs, in the order of their names in the signature. */
+  get inputs(): SavedModelTensorInfo[] {
+    return withoutIndex(this.signature.inputs);
+  }
+
+  /** The outputs, in the order of their names in the signature. */
+  get outputs(): SavedModelTensorInfo[] {
+    return withoutIndex(this.signature.outputs);
+  }
+
+  /** Runs the model. Inputs by name give outputs by name; otherwise they are in order, and a single one is bare. */
+  predict(inputs: Tensors, _config?: object): Tensors {
+    const keys = Object.keys(this.signature.outputs);
+    const outputs = this.run('predict', inputs, keys);
+    if (inputs instanceof Tensor || Array.isArray(inputs)) return outputs.length === 1 ? outputs[0] : outputs;
+    return Object.fromEntries(keys.map((key, index) => [key, outputs[index]]));
+  }
+
+  /** Computes only the outputs that have those names in the signature. */
+  execute(inputs: Tensors, outputs: string | string[]): Tensor | Tensor[] {
+    const results = this.run('execute', inputs, [outputs].flat());
+    return Array.isArray(outputs) ? results : results[0];
+  }
+
+  /** Frees the graph and its variables. */
+  dispose(): void {
+    if (!this.session) return;
+    this.session.dispose();
+    this.session = undefined;
+    liveModels--;
+  }
+
+  private run(caller: string, given: Tensors, outputKeys: string[]): Tensor[] {
+    return op(caller, () => {
+      const session = this.session ?? fail('the SavedModel is disposed.');
+      const {inputs, outputs} = this.signature;
+      const keys = Object.keys(inputs);
+      const list = given instanceof Tensor ? [given] : Array.isArray(given) ? given : undefined;
+      if (Object.keys(list ?? given ?? {}).length !== keys.length)
+        fail(`the model takes the inputs ${keys.join(', ')}.`);
+      const tensors = keys.map((key, index) =>
+        checkInput(key, list ? list[index] : (given as NamedTensorMap)[key], inputs[key]),
+      );
+      const wanted = outputKeys.map((key) =>
+        Object.hasOwn(outputs, key)
+          ? outputs[key]
+          : fail(`'${key}' is not one of the outputs ${Object.keys(outputs).join(', ')}.`),
+      );
+      return session
+        .run(tensors, Object.values(inputs).map(portOf), wanted.map(portOf))
+        .map((info) => adopt(info));
+    })();
+  }
+}
+
+/** Loads one signature of a SavedModel. TensorFlow runs it, whichever backend is active. */
+export async function loadSavedModel(
+  path: string,
+  tags = ['serve'],
+  signature = 'serving_default',
+): Promise<TFSavedModel> {
+  const graphs = await getMetaGraphsFromSavedModel(path);
+  try {
+    const show = (list: string[]): string => `[${list.toSorted()}]`;
+    const {signatureDefs} =
+      graphs.find((graph) => show(graph.tags) === show(tags)) ??
+      fail(
+        `it has no graph with the tags ${show(tags)}, only ${graphs.map((graph) => show(graph.tags)).join(', ')}.`,
+      );
+    if (!Object.hasOwn(signatureDefs, signature)) {
+      fail(`it has no signature '${signature}', only ${show(Object.keys(signatureDefs))}.`);
+    }
+    cApi();
+    const backend = findBackend(BACKEND_NAME) ?? fail(`the backend '${BACKEND_NAME}' has been removed.`);
+    return new TFSavedModel(new Session(backend as NativeBackend, path, tags), signatureDefs[signature]);
+  } catch (cause) {
+    throw new Error(`loadSavedModel: ${path}: ${messageOf(cause)}`, {cause});
+  }
+}
+
+/** How many SavedModels are loaded and not disposed. */
+export function getNumOfSavedModels(): number {
+  return liveModels;
+}

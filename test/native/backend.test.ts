@@ -1,0 +1,93 @@
+import {spawnSync} from 'node:child_process';
+import {join} from 'node:path';
+import * as tf from 'tenonjs/node';
+import {describe, expect, test} from 'vitest';
+import {findLibrary, searchPlaces} from '../../src/backends/native/library/search.js';
+import {folderOf} from '../io/sample.js';
+import {describeBackends} from '../support/backends.js';
+import {ensureBuilt, ROOT} from '../support/built.js';
+import {noLibrary} from './library.js';
+
+/** Runs the body of an async function of the built package, in a process of its own. */
+function runApart(body: string, variables = {}) {
+  ensureBuilt();
+  const code = `const tf = require('tenonjs/node'); (async () => {${body}})();`;
+  return spawnSync(process.execPath, ['--expose-gc', '-e', code], {
+    cwd: ROOT,
+    encoding: 'utf8',
+    env: {...process.env, ...variables},
+  });
+}
+
+describe.skipIf(process.platform !== 'linux')('the search for libtensorflow', () => {
+  const wheel = 'lib/python3.12/site-packages/tensorflow/libtensorflow_cc.so.2';
+  test.each([
+    ['TENON_LIBTENSORFLOW', 'any.so', 'any.so'],
+    ['TENON_LIBTENSORFLOW', '', 'lib/libtensorflow.so.2'],
+    ['CONDA_PREFIX', '', 'lib/libtensorflow.so.2'],
+    ['VIRTUAL_ENV', '', wheel],
+    ['PATH', 'bin', wheel],
+    ['LD_LIBRARY_PATH', 'x', 'x/libtensorflow.so'],
+  ])('follows %s to %s', (variable, value, file) => {
+    const prefix = folderOf({[file]: '', 'bin/python3': ''});
+    expect(findLibrary(searchPlaces({[variable]: join(prefix, value)}))).toBe(join(prefix, file));
+  });
+
+  test.each([
+    [{}, /libtensorflow is not in .*my net\. Install it with `micromamba/],
+    [{'libtensorflow.so': 'text'}, /my net\/libtensorflow\.so cannot be loaded/],
+  ])('says what is wrong, and wasm goes on: %#', (files, message) => {
+    const {stdout, stderr} = runApart(
+      `console.log(await tf.setBackend('tensorflow'), tf.add(1, 2).arraySync(), tf.getBackend());`,
+      {TENON_LIBTENSORFLOW: folderOf(files), FORCE_COLOR: '0'},
+    );
+    expect(stdout).toBe('false 3 wasm\n');
+    expect(stderr).toMatch(message);
+  });
+});
+
+describe.skipIf(noLibrary)('with libtensorflow', () => {
+  describeBackends(
+    'tensors',
+    () => {
+      test('of 64 MB cross once each way in a chain of 100 ops', () => {
+        const before: any = tf.memory();
+        let x = tf.tensor(new Float32Array(2 ** 24).fill(3));
+        for (let round = 0; round < 20; round++) {
+          const next = tf.tidy(() => x.clone().add(tf.onesLike(x)).sub(tf.zerosLike(x)));
+          x.dispose();
+          x = next;
+        }
+        expect(x.dataSync().at(-1)).toBe(23);
+        expect(tf.memory()).toMatchObject({uploads: before.uploads + 1, downloads: before.downloads + 1});
+      });
+
+      test("that TensorFlow refuses give an error in the op's name, and no leak", () => {
+        const [x, indices] = [tf.tensor([1, 2]), tf.tensor([7], [1], 'int32')];
+        const {numDataBuffers} = tf.memory();
+        expect(() => tf.gather(x, indices)).toThrow(/^gather: .*7 is not in \[0, 2\)/);
+        expect(tf.memory().numDataBuffers).toBe(numDataBuffers);
+        expect(x.neg().arraySync()).toEqual([-1, -2]);
+      });
+    },
+    ['tensorflow'],
+  );
+
+  test('memory stays flat over many ops, reads and leaked tensors, and the process ends cleanly', () => {
+    const {stdout, stderr, status} = runApart(`
+      await tf.setBackend('tensorflow');
+      const megabytesAfter = async (rounds) => {
+        for (let round = 0; round < rounds; round++) tf.tidy(() => tf.tensor([round, 2]).neg().sum().dataSync());
+        for (let round = 0; round < rounds / 2000; round++) {
+          tf.ones([2 ** 22]);
+          gc();
+          await new Promise((resume) => setTimeout(resume));
+        }
+        return process.memoryUsage.rss() / 1e6;
+      };
+      const warm = await megabytesAfter(20_000);
+      console.log(String((await megabytesAfter(${process.env.TENON_LONG_TESTS ? 500_000 : 60_000})) - warm));`);
+    expect([status, stderr]).toEqual([0, '']);
+    expect(parseFloat(stdout)).toBeLessThan(20);
+  });
+});
