@@ -1,5 +1,5 @@
 import {fail} from '../core/errors.js';
-import type {Attributes} from './attributes.js';
+import {type Attributes, parseAttributes} from './attributes.js';
 import type {Executor} from './executor.js';
 import type {IAttrValue, INodeDef} from './graph-def.js';
 
@@ -29,6 +29,10 @@ export interface Node {
 
 /** Nodes by name. It has no prototype, so every name is an ordinary one. */
 export type Nodes = Record<string, Node>;
+
+export function attributesOf(node: Node): Attributes {
+  return (node.attrs ??= parseAttributes(node.rawAttrs));
+}
 
 /** The edge that `node`, `node:1` or `^node` names, if there is such a node. */
 export function findEdge(nodes: Nodes, name: string): Edge | undefined {

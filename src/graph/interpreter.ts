@@ -2,11 +2,13 @@ import {fail, messageOf} from '../core/errors.js';
 import {keep, scoped} from '../core/scopes.js';
 import {state} from '../core/state.js';
 import {Tensor} from '../core/tensor.js';
-import {parseAttributes} from './attributes.js';
 import type {Outputs, Run, Task} from './executor.js';
-import {CONTROL} from './graph.js';
+import {attributesOf, CONTROL} from './graph.js';
 import type {Plan, Source, Step} from './plan.js';
 import {download, reading} from './values.js';
+
+/** Names the innermost node that has failed. */
+class NodeError extends Error {}
 
 export function disposeAll(outputs: Outputs | undefined): void {
   outputs?.forEach((tensor) => tensor?.dispose());
@@ -52,14 +54,19 @@ export class Frame {
 /** Calls an executor, and gives outputs that nothing else refers to, or a task that makes such. */
 function call({node, executor}: Step, inputs: Tensor[], run: Run): Outputs | Task<Outputs> {
   const firstNewId = state.nextTensorId;
+  const owned = (tensor: Tensor): Tensor => (tensor.id < firstNewId ? tensor.clone() : tensor);
   const outer = reading.isAsync;
   reading.isAsync = run.isAsync;
   try {
-    return scoped(() => {
-      const result = executor(inputs, (node.attrs ??= parseAttributes(node.rawAttrs)), run, node);
-      if ('next' in result) return result;
-      return [result].flat().map((tensor) => (tensor && tensor.id < firstNewId ? tensor.clone() : tensor));
+    const result = scoped(() => {
+      const given = executor(inputs, attributesOf(node), run, node);
+      return given instanceof Tensor
+        ? owned(given)
+        : Array.isArray(given)
+          ? given.map((tensor) => tensor && owned(tensor))
+          : given;
     });
+    return result instanceof Tensor ? [result] : result;
   } finally {
     reading.isAsync = outer;
   }
@@ -82,7 +89,8 @@ export function* runStep(step: Step, slots: Frame['slots'], run: Run): Task<Outp
       return Array.isArray(result) ? result : yield* result;
     } catch (cause) {
       if (cause instanceof Tensor) yield* download(cause);
-      else throw new Error(`The node '${node.name}' (${node.op}) failed. ${messageOf(cause)}`, {cause});
+      else if (cause instanceof NodeError) throw cause;
+      else throw new NodeError(`The node '${node.name}' (${node.op}) failed. ${messageOf(cause)}`, {cause});
     }
   }
 }

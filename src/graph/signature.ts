@@ -2,9 +2,8 @@ import type {DataType} from '../core/dtypes.js';
 import {fail} from '../core/errors.js';
 import {showShape} from '../core/shapes.js';
 import {Tensor} from '../core/tensor.js';
-import {parseAttributes} from './attributes.js';
 import type {SignatureEntry} from './graph-def.js';
-import {type Edge, findEdge, type Node, type Nodes} from './graph.js';
+import {attributesOf, type Edge, findEdge, type Node, type Nodes} from './graph.js';
 
 /** An input or output of a model, under the name by which callers know it. */
 export interface Port extends Edge {
@@ -38,7 +37,7 @@ export function portsOf(
 
 export function describePort({node}: Edge): PortInfo {
   if (!node.op.startsWith('Placeholder')) return {name: node.name, shape: undefined, dtype: undefined};
-  const {shape, dtype} = (node.attrs ??= parseAttributes(node.rawAttrs));
+  const {shape, dtype} = attributesOf(node);
   return {name: node.name, shape: shape?.slice(), dtype};
 }
 

@@ -3,9 +3,8 @@
 import {fail} from '../../core/errors.js';
 import {keep} from '../../core/scopes.js';
 import type {Tensor} from '../../core/tensor.js';
-import {parseAttributes} from '../attributes.js';
 import {type Executor, type Outputs, registry, type Run, type Task} from '../executor.js';
-import {CONTROL, type Edge, type Node} from '../graph.js';
+import {attributesOf, CONTROL, type Edge, type Node} from '../graph.js';
 import {disposeAll, runPlan} from '../interpreter.js';
 import {makePlan, type Plan} from '../plan.js';
 import {runsEagerly} from '../values.js';
@@ -31,7 +30,7 @@ function madeUp({name, op}: Node, edges: Edge[], executor: Executor): Node {
 }
 
 function frameName(enter: Node): string {
-  return (enter.attrs ??= parseAttributes(enter.rawAttrs)).frame_name;
+  return attributesOf(enter).frame_name;
 }
 
 /** The borders of the loop that an Exit leaves, found by spreading from it both ways and over inner loops. */
@@ -74,7 +73,7 @@ function bodyOf(loop: Loop, {context}: Run): Plan {
 function* iterate(loop: Loop, entering: Tensor[], run: Run): Task<Outputs> {
   const plan = bodyOf(loop, run);
   const invariants = entering.map((tensor, index) =>
-    loop.enters[index].attrs?.is_constant ? tensor : undefined,
+    attributesOf(loop.enters[index]).is_constant ? tensor : undefined,
   );
   const exits: Outputs = loop.exits.map(() => undefined);
   let carried: Outputs = [];

@@ -7,6 +7,8 @@ import type {Plan, Source} from '../plan.js';
 import {download, numbers} from '../values.js';
 import {MAX_READ_SIZE, type Remainder, type Stretch, traceStretch} from './trace.js';
 
+/** A plan of more steps than this would take many seconds to compile, and is interpreted. */
+const MAX_STEPS = 10_000;
 /** A run interprets what is left after this many stretches. */
 const MAX_DEPTH = 32;
 /** How many stretches are kept for one point of a plan, and for the whole plan. */
@@ -153,4 +155,6 @@ function* runInStretches(plan: Plan, frame: Frame, run: Run): Task<void> {
 
 /** Runs a plan through the compiler, unless something must see its nodes or kernels one by one. */
 export const compiledStretches: Accelerator = (plan, frame, run) =>
-  canCompile() && !run.observe ? runInStretches(plan, frame, run) : interpret(plan.steps, frame, run);
+  canCompile() && !run.observe && plan.steps.length <= MAX_STEPS
+    ? runInStretches(plan, frame, run)
+    : interpret(plan.steps, frame, run);
