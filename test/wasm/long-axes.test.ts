@@ -11,6 +11,7 @@ const SHAPES = [
   [70, 3, 67],
   [2100, 2, 3],
   [1, 260, 130],
+  [2, 37, 512],
 ];
 
 const picks = (length: number, count: number) =>

@@ -31,7 +31,13 @@ export function stridedCopy(
   out: HostTensor,
   to = wholeView(from.shape),
 ): void {
-  forEachOffset(from.shape, [from.strides, to.strides], (offsets) => {
-    out.values[to.offset + offsets[1]] = x.values[from.offset + offsets[0]];
+  const {shape, strides} = collapseAxes(from.shape, [from.strides, to.strides]);
+  const run = shape.pop() as number;
+  const [fromStep, toStep] = strides.map((set) => set.pop() as number);
+  const [source, target] = [x.values, out.values];
+  forEachOffset(shape, strides, (offsets) => {
+    const [read, write] = [from.offset + offsets[0], to.offset + offsets[1]];
+    for (let index = 0; index < run; index++)
+      target[write + index * toStep] = source[read + index * fromStep];
   });
 }

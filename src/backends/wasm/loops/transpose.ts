@@ -4,10 +4,14 @@ import type {FunctionBuilder} from '../code/function-builder.js';
 import {type Dim, type Expr, v128} from '../code/instructions.js';
 import {LANES} from '../code/pointer.js';
 import {type Address, launch, type Routine} from '../launch.js';
+import {TASK_SIZE} from './walk.js';
 
-/** The rows and columns of the output that one task writes. */
-const BLOCK_ROWS = 64;
-const BLOCK_COLUMNS = 64;
+/** A task writes at least a cache line's worth of rows of the output, and at most this many columns. */
+const LINE = 16;
+const BLOCK_COLUMNS = 1024;
+
+/** Lines that lie a multiple of this many elements apart evict each other, so a task reads only a few of them. */
+const ALIASING_STRIDE = 512;
 
 /** The columns of the square whose rows are four vectors. */
 function transposeTile(fn: FunctionBuilder, [a, b, c, d]: Expr[]): Expr[] {
@@ -27,7 +31,7 @@ function transposeTile(fn: FunctionBuilder, [a, b, c, d]: Expr[]): Expr[] {
 function forEachTile(
   fn: FunctionBuilder,
   block: Dim,
-  size: number,
+  size: Dim,
   length: Dim,
   visit: (first: Dim) => void,
 ): void {
@@ -39,9 +43,16 @@ function forEachTile(
   );
 }
 
-type TileArguments = {ends: Address[]; grid: number[]; rows: number; columns: number; strides: number[][]};
+type TileArguments = {
+  ends: Address[];
+  grid: number[];
+  block: number[];
+  rows: number;
+  columns: number;
+  strides: number[][];
+};
 
-const emitTiles: Routine<TileArguments> = (fn, {ends, grid, rows, columns, strides}) => {
+const emitTiles: Routine<TileArguments> = (fn, {ends, grid, block, rows, columns, strides}) => {
   const fromStep = strides[0][grid.length - 1];
   const toStep = strides[1][grid.length - 2];
   fn.tasks((task) => {
@@ -50,10 +61,10 @@ const emitTiles: Routine<TileArguments> = (fn, {ends, grid, rows, columns, strid
     const [from, to] = ends.map((end, which) =>
       fn.cursor(end.at(plus(...position.map((at, axis) => times(at, strides[which][axis]))))),
     );
-    forEachTile(fn, rowBlock, BLOCK_ROWS, rows, (row) => {
+    forEachTile(fn, rowBlock, block[0], rows, (row) => {
       const sources = [0, 1, 2, 3].map((lane) => fn.cursor(from.at(plus(row, times(lane, fromStep)))));
       const targets = [0, 1, 2, 3].map((lane) => fn.cursor(to.at(times(plus(row, lane), toStep))));
-      forEachTile(fn, columnBlock, BLOCK_COLUMNS, columns, (column) => {
+      forEachTile(fn, columnBlock, block[1], columns, (column) => {
         const offset = fn.let(times(column, fromStep));
         const tile = transposeTile(
           fn,
@@ -71,11 +82,13 @@ const emitTiles: Routine<TileArguments> = (fn, {ends, grid, rows, columns, strid
  */
 export function copyByTiles(ends: Address[], shape: number[], strides: number[][]): void {
   const [rows, columns] = shape.slice(-2);
-  const grid = [...shape.slice(0, -2), Math.ceil(rows / BLOCK_ROWS), Math.ceil(columns / BLOCK_COLUMNS)];
+  const width = strides[0][shape.length - 1] % ALIASING_STRIDE === 0 ? LINE : BLOCK_COLUMNS;
+  const block = [LINE * Math.ceil(TASK_SIZE / LINE / Math.min(width, columns)), width];
+  const grid = [...shape.slice(0, -2), Math.ceil(rows / block[0]), Math.ceil(columns / width)];
   launch(
     emitTiles,
     undefined,
-    {ends, grid, rows, columns, strides},
+    {ends, grid, block, rows, columns, strides},
     {tasks: sizeOf(grid), cost: 6 * sizeOf(shape)},
   );
 }
