@@ -88,7 +88,9 @@ export const squaredDifferenceFormula = formula(SquaredDifference, ({a, b}) => {
 });
 
 export const floorDivFormula = formula(FloorDiv, ({a, b}) =>
-  a.kind === 'int' ? sub(wrappingQuotient(a, b), roundedUp(truncatedRemainder(a, b), b)) : floor(div(a, b)),
+  a.kind === 'int'
+    ? sub(wrappingQuotient(a, b), roundedUp(truncatedRemainder(a, b), b))
+    : builtIn('floorDiv', [a, b], floor(div(a, b))),
 );
 
 export const modFormula = formula(Mod, ({a, b}) => {

@@ -1,0 +1,149 @@
+import {type BackendMemoryInfo, type BackendTimingInfo, ownerOf} from '../../core/backend.js';
+import {BufferBackend, type KernelBody} from '../../core/buffer-backend.js';
+import type {Attributes, Inputs} from '../../core/contract.js';
+import {type BackendValues, type DataType, type TypedArray, zeroValues} from '../../core/dtypes.js';
+import type {Executable, Program} from '../../core/program.js';
+import type {DataId, TensorInfo} from '../../core/types.js';
+import {type Block, type Operand, record, table} from './dispatch.js';
+import {computeTerm} from './routines/elementwise.js';
+import {compileProgram} from './runtime/compile.js';
+import {Device} from './runtime/device.js';
+import type {Driver, Memory, Storage} from './runtime/driver.js';
+
+export interface GpuMemoryInfo extends BackendMemoryInfo {
+  /** The bytes of the textures or buffers in use, of those that wait in the pool, and of both. */
+  numBytesInGPU: number;
+  numBytesInGPUFree: number;
+  numBytesInGPUAllocated: number;
+}
+
+function decode(words: Int32Array, dtype: DataType): TypedArray {
+  if (dtype === 'bool') return new Uint8Array(words);
+  return dtype === 'int32' ? words : new Float32Array(words.buffer, words.byteOffset, words.length);
+}
+
+/** What the WebGL and WebGPU backends share, which is all but their driver and their way in and out of the GPU. */
+export abstract class GpuBackend<M extends Memory = Memory> extends BufferBackend<Storage, Operand> {
+  protected readonly gpu: Device<M>;
+
+  constructor(driver: Driver<M>) {
+    super();
+    this.gpu = new Device(driver);
+    this.isFallback = driver.isFallback;
+  }
+
+  /** The first `channels` of each pixel of an image, a canvas or a video frame of that size. */
+  abstract fromPixels(
+    source: TexImageSource,
+    shape: [height: number, width: number, channels: number],
+  ): TensorInfo;
+
+  override operand({dataId, shape, dtype}: TensorInfo): Operand {
+    return {shape, dtype, block: dataId as Block};
+  }
+
+  override execute(
+    body: KernelBody<Operand>,
+    inputs: Inputs<TensorInfo>,
+    attrs: Attributes,
+    outputs: TensorInfo[],
+  ): void {
+    this.gpu.runOnce(record(this.gpu.driver, () => super.execute(body, inputs, attrs, outputs)));
+  }
+
+  override move(
+    id: DataId,
+    values: BackendValues,
+    shape: number[],
+    dtype: DataType,
+    references: number,
+  ): void {
+    super.move(id, values, shape, dtype, references);
+    // Another backend may have changed it in place.
+    (id as Block).fill = undefined;
+  }
+
+  override compile(program: Program): Executable {
+    return compileProgram(program, this, this.gpu);
+  }
+
+  /** A new tensor, whose storage of exactly its size `write` fills. Nothing is left behind if that throws. */
+  protected makeOnDevice(
+    shape: number[],
+    dtype: DataType,
+    write: (storage: Storage<M>, out: Operand) => void,
+  ): TensorInfo {
+    this.gpu.driver.check();
+    const info = this.makeTensorInfo(shape, dtype);
+    try {
+      const out = this.operand(info);
+      write(this.provide(out), out);
+      this.gpu.driver.endBatch();
+      return info;
+    } catch (error) {
+      this.disposeData(info.dataId);
+      throw error;
+    }
+  }
+
+  /** Gives an operand storage in one part. */
+  protected provide({block}: Operand): Storage<M> {
+    const partLength = Math.max(1, Math.ceil(block.size / 4));
+    return (block.storage = {memory: this.gpu.pool.take(partLength, 1, true), partLength});
+  }
+
+  /** Copies a buffer, wherever it lies, to an operand. */
+  protected copyTo(id: DataId, out: Operand): void {
+    const block = id as Block;
+    this.gpu.runOnce(record(this.gpu.driver, () => computeTerm({...out, block}, out)));
+  }
+
+  protected override download({storage, size, dtype, fill = 0}: Block): BackendValues {
+    if (!storage || size === 0) return (zeroValues(dtype, size) as TypedArray).fill(fill);
+    return decode(this.gpu.driver.readSync(storage as Storage<M>, size), dtype);
+  }
+
+  override readSync(id: DataId): BackendValues {
+    const buffer = this.buffer(id);
+    if (buffer.storage) buffer.values ??= this.download(buffer);
+    return super.readSync(id);
+  }
+
+  override async read(id: DataId): Promise<BackendValues> {
+    const buffer = this.buffer(id);
+    const {storage, size, dtype, values} = buffer;
+    if (values || !storage || size === 0) return this.readSync(id);
+    const read = decode(await this.gpu.driver.read(storage as Storage<M>, size), dtype);
+    if (buffer.storage === storage && ownerOf(id) === this) buffer.values = read.slice();
+    return read;
+  }
+
+  protected override release(block: Block): void {
+    this.gpu.release(block);
+  }
+
+  override memory(): GpuMemoryInfo {
+    const {bytes, idleBytes} = this.gpu.pool;
+    return {
+      unreliable: false,
+      numBytesInGPU: bytes - idleBytes,
+      numBytesInGPUFree: idleBytes,
+      numBytesInGPUAllocated: bytes,
+    };
+  }
+
+  /** The time until the GPU has done what the action asked for, which a read that comes after it shows. */
+  override async time(action: () => void): Promise<BackendTimingInfo> {
+    const start = performance.now();
+    action();
+    const {block} = table(new Int32Array(1));
+    const done = this.gpu.driver.read(this.gpu.storageOf(block) as Storage<M>, 1);
+    this.gpu.release(block);
+    await done;
+    return {kernelMs: performance.now() - start};
+  }
+
+  override dispose(): void {
+    this.gpu.driver.dispose();
+  }
+}

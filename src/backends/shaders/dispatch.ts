@@ -1,0 +1,141 @@
+// A kernel's body computes nothing: it records dispatches, which the backend runs at once or keeps as a program.
+import type {StoredBuffer} from '../../core/buffer-backend.js';
+import type {DataType, TypedArray} from '../../core/dtypes.js';
+import {sizeOf} from '../../core/shapes.js';
+import type {Spec} from '../../core/types.js';
+import type {Term} from './code/chain.js';
+import type {Abilities, Storage} from './runtime/driver.js';
+
+/** Elements in row-major order, four bytes each and four to a vector. What follows them in the last vector is undefined. */
+export interface Block extends Pick<StoredBuffer<Storage>, 'size' | 'dtype' | 'values' | 'storage'> {
+  /** The one value of a block that is the same throughout. Such a block takes no memory on either side. */
+  fill?: number;
+}
+
+/** A tensor as a kernel's body sees it. */
+export interface Operand extends Spec {
+  block: Block;
+  /** On the output of a `head` kernel: what to compute from its result before that is stored. */
+  epilogue?: Term;
+}
+
+/** Each is an `int`, or for a list of two to four an `ivec`. A float goes as its `bitsOf`. */
+export type Uniforms = Record<string, number | number[]>;
+
+/** Code, in the language of `code/language.ts`, with its arguments. */
+export interface Fragment {
+  source: string;
+  inputs: Record<string, Block>;
+  uniforms: Uniforms;
+  /** What stands for `#chain` in the source: a statement that loads each tensor, and code that returns the result. */
+  chain?: {loads: string[]; code: string};
+}
+
+/** Calls the source's `void compute(int id)` for each `id` below `count`. */
+export interface Dispatch extends Fragment {
+  output: Block;
+  count: number;
+  /** How many vectors each call stores. Unless the device `scatters`, part `p` of call `id` is vector `p * count + id`. */
+  parts: number;
+}
+
+let recording: {dispatches: Dispatch[]; abilities: Abilities};
+
+/** The dispatches that a body makes. */
+export function record(abilities: Abilities, body: () => void): Dispatch[] {
+  recording = {dispatches: [], abilities};
+  body();
+  return recording.dispatches.splice(0);
+}
+
+/** What the device that is being recorded for can do. */
+export function abilities(): Abilities {
+  return recording.abilities;
+}
+
+export function vectorsIn(size: number): number {
+  return Math.ceil(size / 4);
+}
+
+const word = new Int32Array(1);
+const wordAsFloat = new Float32Array(word.buffer);
+
+/** The four bytes that hold a value of that dtype. */
+export function bitsOf(value: number, dtype: DataType = 'float32'): number {
+  if (dtype === 'float32') wordAsFloat[0] = value;
+  else word[0] = dtype === 'bool' ? Number(Number(value) !== 0) : value;
+  return word[0];
+}
+
+export function temporary(shape: number[], dtype: DataType = 'float32'): Operand {
+  return {shape, dtype, block: {size: sizeOf(shape), dtype, values: undefined, storage: undefined}};
+}
+
+/** Numbers that the host has worked out. A compiled program uploads them once. */
+export function table(values: Int32Array | Float32Array): Operand {
+  const operand = temporary([values.length], values instanceof Int32Array ? 'int32' : 'float32');
+  operand.block.values = values;
+  return operand;
+}
+
+/** The same elements in another shape. */
+export function reshaped({block, dtype}: Operand, shape: number[]): Operand {
+  return {shape, dtype, block};
+}
+
+/** An operand's values, if the host has them. */
+export function hostValues({block}: Operand): TypedArray | undefined {
+  return block.values as TypedArray | undefined;
+}
+
+export function dispatch(work: Dispatch): void {
+  if (work.output.size === 0) return;
+  for (const [name, {fill, size, dtype}] of Object.entries(work.inputs)) {
+    if (fill === undefined || size === 0) continue;
+    const filled = temporary([size], dtype);
+    const source = 'ivec4 vector(int at) {\nreturn ivec4(bits);\n}';
+    perVector({source, inputs: {}, uniforms: {bits: bitsOf(fill, dtype)}}, filled);
+    work.inputs[name] = filled.block;
+  }
+  recording.dispatches.push(work);
+}
+
+/** Fills `out` with the source's `ivec4 vector(int at)`, where `at` is the index of a vector's first element. */
+export function perVector(fragment: Fragment, {block}: Operand): void {
+  const source = `${fragment.source}\nvoid compute(int id) {\nstore(0, id, vector(4 * id));\n}`;
+  dispatch({...fragment, source, output: block, count: vectorsIn(block.size), parts: 1});
+}
+
+/**
+ * Fills `out` with the source's `Value element(int at)`. `Value` is `float` or `int` by the dtype, and `xValue(i)`
+ * loads one. Where elements come in runs of `run` that read runs alike, and that is a multiple of 4, it is a vector.
+ */
+export function perElement(
+  source: string,
+  operands: Record<string, Operand>,
+  uniforms: Uniforms,
+  out: Operand,
+  {run = 1, dtype = out.dtype}: {run?: number; dtype?: DataType} = {},
+): void {
+  const isFloat = dtype === 'float32';
+  const isVector = run % 4 === 0;
+  const type = isVector ? (isFloat ? 'vec4' : 'ivec4') : isFloat ? 'float' : 'int';
+  const typed = source
+    .replace(/\bValue\b/g, type)
+    .replace(/\BValue\(/g, `${isFloat ? 'Float' : 'Int'}${isVector ? 's' : ''}(`);
+  const body = isVector
+    ? `return ${isFloat ? 'bitsOf' : ''}(element(at));`
+    : `ivec4 result = ivec4(0);
+      for (int lane = 0; lane < min(4, total - at); lane++) {
+        result = select(result, ivec4(${isFloat ? 'intOf' : ''}(element(at + lane))), equal(ivec4(0, 1, 2, 3), ivec4(lane)));
+      }
+      return result;`;
+  perVector(
+    {
+      source: `${typed}\nivec4 vector(int at) {\n${body}\n}`,
+      inputs: Object.fromEntries(Object.entries(operands).map(([name, {block}]) => [name, block])),
+      uniforms: {...uniforms, total: out.block.size},
+    },
+    out,
+  );
+}

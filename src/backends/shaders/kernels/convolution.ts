@@ -1,0 +1,74 @@
+import type {KernelConfig} from '../../../core/kernel-registry.js';
+import {
+  type BackpropFilter,
+  Conv2D,
+  Conv2DBackpropFilter,
+  Conv2DBackpropInput,
+  Conv3D,
+  Conv3DBackpropFilterV2,
+  Conv3DBackpropInputV2,
+  DepthwiseConv2dNative,
+  DepthwiseConv2dNativeBackpropFilter,
+  DepthwiseConv2dNativeBackpropInput,
+} from '../../../kernels/convolution.js';
+import {convolutionWindow, depthwiseWindow} from '../../../kernels/geometry/window.js';
+import {reshaped, temporary} from '../dispatch.js';
+import {implement, withEpilogue} from '../forms.js';
+import {sumOverPixels} from '../routines/filter-gradient.js';
+import {sumFold} from '../routines/folds.js';
+import {
+  convolve,
+  convolveBackward,
+  convolveDepthwise,
+  repeatChannels,
+  slideChannels,
+} from '../routines/products.js';
+import {reduce} from '../routines/reduce.js';
+import {readImage, writeImage} from '../routines/window-code.js';
+
+function backpropFilter(contract: BackpropFilter): KernelConfig {
+  return implement(contract, ({x, dy}, attrs, out) => {
+    const window = convolutionWindow(x.shape, out.shape, attrs);
+    const term = 'xFloat(source * depth + inChannel) * dyValue(pixel * channels + channel)';
+    sumOverPixels(term, {x: readImage(x, window), dy: readImage(dy, window)}, window, window.inChannels, out);
+  });
+}
+
+export const conv2DKernel = withEpilogue(implement(Conv2D, convolve));
+export const conv2DBackpropInputKernel = withEpilogue(implement(Conv2DBackpropInput, convolveBackward));
+export const conv2DBackpropFilterKernel = backpropFilter(Conv2DBackpropFilter);
+
+export const conv3DKernel = withEpilogue(implement(Conv3D, convolve));
+export const conv3DBackpropInputV2Kernel = withEpilogue(implement(Conv3DBackpropInputV2, convolveBackward));
+export const conv3DBackpropFilterV2Kernel = backpropFilter(Conv3DBackpropFilterV2);
+
+export const depthwiseConv2dNativeKernel = withEpilogue(implement(DepthwiseConv2dNative, convolveDepthwise));
+
+export const depthwiseConv2dNativeBackpropInputKernel = implement(
+  DepthwiseConv2dNativeBackpropInput,
+  ({dy, filter}, attrs, out) => {
+    const window = depthwiseWindow(out.shape, filter.shape, attrs);
+    const multiplier = filter.shape[3];
+    writeImage(out, window, (image) => {
+      const flows =
+        multiplier === 1 ? image : temporary([image.block.size / window.inChannels, window.outChannels]);
+      slideChannels(readImage(dy, window), filter, {...window, channelsFirst: false}, true, flows);
+      if (multiplier !== 1) reduce(reshaped(flows, [image.block.size, multiplier]), 1, sumFold, image);
+    });
+  },
+);
+
+export const depthwiseConv2dNativeBackpropFilterKernel = implement(
+  DepthwiseConv2dNativeBackpropFilter,
+  ({x, dy}, attrs, out) => {
+    const window = depthwiseWindow(x.shape, out.shape, attrs);
+    const operands = {x: repeatChannels(readImage(x, window), window.outChannels), dy: readImage(dy, window)};
+    sumOverPixels(
+      'xValue(source * channels + channel) * dyValue(pixel * channels + channel)',
+      operands,
+      window,
+      1,
+      out,
+    );
+  },
+);

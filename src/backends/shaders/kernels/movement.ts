@@ -1,0 +1,46 @@
+import {parseAxes} from '../../../core/shapes.js';
+import {broadcastView, depthToSpaceView, tiledView} from '../../../kernels/geometry/copy-views.js';
+import {reversedView, transposedView} from '../../../kernels/geometry/strided-view.js';
+import {
+  BatchToSpaceND,
+  BroadcastTo,
+  DepthToSpace,
+  Reverse,
+  SpaceToBatchND,
+  Tile,
+  Transpose,
+} from '../../../kernels/movement.js';
+import {batchToSpaceND, spaceToBatchND} from '../../composites/movement.js';
+import {
+  broadcastArgsKernel as cpuBroadcastArgs,
+  broadcastToKernel as cpuBroadcastTo,
+  reverseKernel as cpuReverse,
+  tileKernel as cpuTile,
+  transposeKernel as cpuTranspose,
+} from '../../cpu/kernels/movement.js';
+import {implement, implementBeside, implementComposite, implementHost} from '../forms.js';
+import {stridedCopy} from '../routines/elementwise.js';
+
+export const transposeKernel = implementBeside(Transpose, cpuTranspose, ({x}, {perm}, out) =>
+  stridedCopy(x, transposedView(x.shape, perm), out),
+);
+
+export const reverseKernel = implementBeside(Reverse, cpuReverse, ({x}, {dims}, out) =>
+  stridedCopy(x, reversedView(x.shape, parseAxes(dims, x.shape.length)), out),
+);
+
+export const tileKernel = implementBeside(Tile, cpuTile, ({x}, {reps}, out) =>
+  stridedCopy(x, tiledView(x.shape, reps), out),
+);
+
+export const broadcastToKernel = implementBeside(BroadcastTo, cpuBroadcastTo, ({x}, {shape}, out) =>
+  stridedCopy(x, broadcastView(x.shape, shape), out),
+);
+
+export const depthToSpaceKernel = implement(DepthToSpace, ({x}, {blockSize, dataFormat}, out) =>
+  stridedCopy(x, depthToSpaceView(x.shape, blockSize, dataFormat), out),
+);
+
+export const broadcastArgsKernel = implementHost(cpuBroadcastArgs);
+export const spaceToBatchNDKernel = implementComposite(SpaceToBatchND, spaceToBatchND);
+export const batchToSpaceNDKernel = implementComposite(BatchToSpaceND, batchToSpaceND);

@@ -1,0 +1,94 @@
+import type {Contract} from '../../../core/contract.js';
+import type {KernelConfig} from '../../../core/kernel-registry.js';
+import {sizeOf} from '../../../core/shapes.js';
+import {Dilation2D, Dilation2DBackpropFilter, Dilation2DBackpropInput} from '../../../kernels/convolution.js';
+import {dilationWindow, type PoolAttrs, poolWindow} from '../../../kernels/geometry/window.js';
+import {
+  AvgPool,
+  AvgPool3D,
+  AvgPool3DGrad,
+  AvgPoolGrad,
+  type AvgPoolGradInputs,
+  MaxPool,
+  MaxPool3D,
+  MaxPool3DGrad,
+  MaxPoolGrad,
+  type MaxPoolGradInputs,
+  MaxPoolWithArgmax,
+  Pool,
+  type Pooling,
+} from '../../../kernels/pooling.js';
+import {generalPool} from '../../../ops/decompositions/general-pool.js';
+import {implement, implementComposite} from '../forms.js';
+import {sumOverPixels} from '../routines/filter-gradient.js';
+import {averages, locateMaxima, maxima, routeToWinners, spreadEvenly} from '../routines/pools.js';
+import {readImage, writeImage} from '../routines/window-code.js';
+
+function maximum(contract: Pooling): KernelConfig {
+  return implement(contract, ({x}, attrs, out) => {
+    const window = poolWindow(x.shape, attrs);
+    writeImage(out, window, (image) => maxima(readImage(x, window), undefined, window, image));
+  });
+}
+
+function maximumGrad(contract: Contract<MaxPoolGradInputs, PoolAttrs>): KernelConfig {
+  return implement(contract, ({dy, input}, attrs, out) => {
+    const window = poolWindow(input.shape, attrs);
+    const winners = locateMaxima(readImage(input, window), undefined, window);
+    writeImage(out, window, (image) => routeToWinners(readImage(dy, window), winners, window, image));
+  });
+}
+
+function average(contract: Pooling): KernelConfig {
+  return implement(contract, ({x}, attrs, out) => {
+    const window = poolWindow(x.shape, attrs);
+    writeImage(out, window, (image) => averages(readImage(x, window), window, image));
+  });
+}
+
+function averageGrad(contract: Contract<AvgPoolGradInputs, PoolAttrs>): KernelConfig {
+  return implement(contract, ({dy}, attrs, out) => {
+    const window = poolWindow(out.shape, attrs);
+    writeImage(out, window, (image) => spreadEvenly(readImage(dy, window), window, image));
+  });
+}
+
+export const maxPoolKernel = maximum(MaxPool);
+export const maxPool3DKernel = maximum(MaxPool3D);
+export const maxPoolGradKernel = maximumGrad(MaxPoolGrad);
+export const maxPool3DGradKernel = maximumGrad(MaxPool3DGrad);
+
+export const avgPoolKernel = average(AvgPool);
+export const avgPool3DKernel = average(AvgPool3D);
+export const avgPoolGradKernel = averageGrad(AvgPoolGrad);
+export const avgPool3DGradKernel = averageGrad(AvgPool3DGrad);
+
+export const poolKernel = implementComposite(Pool, generalPool);
+
+export const maxPoolWithArgmaxKernel = implement(MaxPoolWithArgmax, ({x}, attrs, [out, indices]) => {
+  const window = poolWindow(x.shape, attrs);
+  maxima(x, undefined, window, out);
+  locateMaxima(x, undefined, window, indices, sizeOf(x.shape.slice(attrs.includeBatchInIndex ? 0 : 1)));
+});
+
+export const dilation2DKernel = implement(Dilation2D, ({x, filter}, attrs, out) =>
+  maxima(x, filter, dilationWindow(x.shape, filter.shape, attrs), out),
+);
+
+export const dilation2DBackpropInputKernel = implement(
+  Dilation2DBackpropInput,
+  ({x, filter, dy}, attrs, out) => {
+    const window = dilationWindow(x.shape, filter.shape, attrs);
+    routeToWinners(dy, locateMaxima(x, filter, window), window, out);
+  },
+);
+
+export const dilation2DBackpropFilterKernel = implement(
+  Dilation2DBackpropFilter,
+  ({x, filter, dy}, attrs, out) => {
+    const window = dilationWindow(x.shape, filter.shape, attrs);
+    const term =
+      'select(0.0, dyFloat(pixel * channels + channel), winnersInt(pixel * channels + channel) == source * channels + channel)';
+    sumOverPixels(term, {dy, winners: locateMaxima(x, filter, window)}, window, 1, out);
+  },
+);

@@ -1,0 +1,135 @@
+// One shader serves elementwise chains, strided copies and padding: each is a term over views of tensors.
+import {broadcastView} from '../../../kernels/geometry/copy-views.js';
+import {collapseAxes, type StridedView, transposedView} from '../../../kernels/geometry/strided-view.js';
+import {sizeOf, stridesOf} from '../../../core/shapes.js';
+import {chainOf, type Source, type Term} from '../code/chain.js';
+import {each} from '../code/language.js';
+import {bitsOf, type Fragment, type Operand, perVector, reshaped, temporary} from '../dispatch.js';
+
+/** Fewer axes are filled up to this many, so that one shader serves them all. */
+const MIN_RANK = 4;
+
+/** The part of the output that a term gives: `[low, high]` on each axis. The rest is `outside`. */
+interface Bounds {
+  ranges: number[][];
+  outside: number;
+}
+
+/** With `isAligned` the four lanes are one run in each tensor, or one element of it. Otherwise each has its own place. */
+function sourceFor(rank: number, isAligned: boolean): string {
+  const type = isAligned ? 'int' : 'ivec4';
+  const inside = (axis: number): string =>
+    isAligned
+      ? `inside = inside && i${axis} >= range${axis}.x && i${axis} < range${axis}.y;`
+      : `inside = both(inside, both(lessThanEqual(ivec4(range${axis}.x), i${axis}), lessThan(i${axis}, ivec4(range${axis}.y))));`;
+  const coordinates = Array.from({length: rank}, (_, axis) => `i${axis}`);
+  return `ivec4 chain(${coordinates.map((name) => `${type} ${name}`).join(', ')}) {
+      #chain
+    }
+    ivec4 vector(int at) {
+      ${type} i0 = ${isAligned ? 'at' : 'at + ivec4(0, 1, 2, 3)'};
+      ${each(rank - 1, (turn) => {
+        const axis = rank - 1 - turn;
+        return `${type} i${axis} = i0;\ni0 /= length${axis};\ni${axis} -= i0 * length${axis};`;
+      })}
+      ${isAligned ? 'bool inside = true;' : 'bvec4 inside = bvec4(true);'}
+      ${each(rank, inside)}
+      return select(ivec4(outside), chain(${coordinates.join(', ')}), inside);
+    }`;
+}
+
+function loadFor(slot: number, rank: number, isAligned: boolean): string {
+  const t = `t${slot}`;
+  const place = Array.from({length: rank}, (_, axis) => ` + i${axis} * ${t}Stride${axis}`).join('');
+  if (!isAligned) return `s${slot} = ${t}Gather(${t}Offset${place});`;
+  return `int ${t}At = ${t}Offset${place};
+    s${slot} = ${t}Ints(${t}At);
+    s${slot} = select(s${slot}, ivec4(s${slot}[${t}At & 3]), ${t}Stride${rank - 1} == 0);`;
+}
+
+/** Fills `out` with a term, in which `head` is the head. */
+export function computeTerm(term: Term, out: Operand, head?: Source, bounds?: Bounds): void {
+  if (out.block.size === 0) return;
+  const {code, tensors, uniforms} = chainOf(term, head);
+  const views = tensors.map(({view, shape}) => view ?? broadcastView(shape, out.shape));
+  const bounded = (bounds?.ranges ?? []).flatMap(([low, high], axis) =>
+    high - low < out.shape[axis] ? [{axis, low, high}] : [],
+  );
+  // A set of strides that steps along one axis alone keeps it from being merged, and tells which it has become.
+  const markers = bounded.map(({axis}) => out.shape.map((_, other) => Number(other === axis)));
+  const collapsed = collapseAxes(out.shape, [...views.map(({strides}) => strides), ...markers]);
+  const rank = Math.max(MIN_RANK, collapsed.shape.length);
+  const widened = (list: number[], filler: number): number[] => [
+    ...new Array<number>(rank - list.length).fill(filler),
+    ...list,
+  ];
+  const shape = widened(collapsed.shape, 1);
+  const strides = collapsed.strides.map((set) => widened(set, 0));
+  const ranges = shape.map((length) => [0, length]);
+  bounded.forEach(({low, high}, index) => (ranges[strides[views.length + index].indexOf(1)] = [low, high]));
+
+  const last = rank - 1;
+  const isWhole = (count: number): boolean => count % 4 === 0;
+  const isRun = ({offset}: StridedView, slot: number): boolean =>
+    strides[slot][last] === 0 ||
+    (strides[slot][last] === 1 && [offset, ...strides[slot].slice(0, last)].every(isWhole));
+  const isFlat = collapsed.shape.length === 1 && bounded.length === 0;
+  const isAligned = (isFlat || [shape[last], ...ranges[last]].every(isWhole)) && views.every(isRun);
+
+  const inputs: Fragment['inputs'] = {};
+  uniforms.outside = bitsOf(bounds?.outside ?? 0, out.dtype);
+  shape.forEach((length, axis) =>
+    Object.assign(uniforms, {[`length${axis}`]: length, [`range${axis}`]: ranges[axis]}),
+  );
+  tensors.forEach(({block}, slot) => {
+    inputs[`t${slot}`] = block;
+    uniforms[`t${slot}Offset`] = views[slot].offset;
+    strides[slot].forEach((stride, axis) => (uniforms[`t${slot}Stride${axis}`] = stride));
+  });
+  const loads = tensors.map((_, slot) => loadFor(slot, rank, isAligned));
+  perVector({source: sourceFor(rank, isAligned), inputs, uniforms, chain: {loads, code}}, out);
+}
+
+/** Fills `out` with the elements of a view of `x`, in order. */
+export function stridedCopy(x: Operand, view: StridedView, out: Operand): void {
+  computeTerm({...x, view}, reshaped(out, view.shape));
+}
+
+/** The elements of a view, as a tensor. That is `x` itself where the view has them all in order. */
+export function gathered(x: Operand, view: StridedView): Operand {
+  const {strides} = collapseAxes(view.shape, [view.strides]);
+  if (`${strides[0]}` === '1' && view.offset === 0 && sizeOf(view.shape) === x.block.size)
+    return reshaped(x, view.shape);
+  const out = temporary(view.shape, x.dtype);
+  stridedCopy(x, view, out);
+  return out;
+}
+
+export function transposed(x: Operand, perm: number[]): Operand {
+  return gathered(x, transposedView(x.shape, perm));
+}
+
+/** Fills `out` with `x`, which starts at `before` on each axis, and elsewhere with `outside`. */
+export function pad(x: Operand, before: number[], outside: number, out: Operand): void {
+  if (x.block.size === 0) return computeTerm({dtype: out.dtype, value: outside}, out);
+  const strides = stridesOf(x.shape);
+  const offset = before.reduce((sum, count, axis) => sum - count * strides[axis], 0);
+  const ranges = before.map((low, axis) => [low, low + x.shape[axis]]);
+  computeTerm({...x, view: {shape: out.shape, offset, strides}}, out, undefined, {ranges, outside});
+}
+
+/** `x` with zeros after it on its last `axes` axes, so that their lengths are multiples of 4. */
+export function aligned(x: Operand, axes = 1): Operand {
+  const shape = x.shape.map((length, axis) =>
+    axis < x.shape.length - axes ? length : 4 * Math.ceil(length / 4),
+  );
+  if (sizeOf(shape) === x.block.size) return reshaped(x, shape);
+  const out = temporary(shape, x.dtype);
+  pad(
+    x,
+    shape.map(() => 0),
+    0,
+    out,
+  );
+  return out;
+}

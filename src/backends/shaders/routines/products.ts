@@ -1,0 +1,122 @@
+// Matrix products and convolutions, brought to the layouts that the tiled shaders take.
+import type {Each} from '../../../core/contract.js';
+import type {BinaryInputs} from '../../../core/contracts.js';
+import {sizeOf} from '../../../core/shapes.js';
+import type {ConvolutionInputs} from '../../../kernels/convolution.js';
+import {broadcastView} from '../../../kernels/geometry/copy-views.js';
+import {type MatMulAttrs, matrixProduct} from '../../../kernels/geometry/matrix-product.js';
+import {
+  convolutionWindow,
+  depthwiseWindow,
+  type Window,
+  type WindowAttrs,
+} from '../../../kernels/geometry/window.js';
+import {type Operand, reshaped} from '../dispatch.js';
+import {aligned, gathered, transposed} from './elementwise.js';
+import {depthwiseTiles, multiplyTiles, type Tiling} from './tiles.js';
+import {readImage, windowCode} from './window-code.js';
+
+function swapLastAxes(x: Operand): Operand {
+  const axes = [...x.shape.keys()];
+  return transposed(x, [...axes.slice(0, -2), ...axes.slice(-2).reverse()]);
+}
+
+/** A product is a convolution of images of one pixel, and shares its shader. */
+export function multiplyMatrices(
+  {a, b}: Each<BinaryInputs, Operand>,
+  attrs: MatMulAttrs,
+  out: Operand,
+): void {
+  const {rows, columns, batchShape} = matrixProduct(a.shape, b.shape, attrs);
+  const batches = sizeOf(batchShape);
+  const groups = sizeOf(b.shape.slice(0, -2)) === 1 ? 1 : batches;
+  const prepared = (x: Operand, isTransposed: boolean | undefined, axes: number): Operand => {
+    const matrices = aligned(isTransposed ? swapLastAxes(x) : x, axes);
+    return groups === 1
+      ? matrices
+      : gathered(matrices, broadcastView(matrices.shape, [...batchShape, ...matrices.shape.slice(-2)]));
+  };
+  const one = [1, 1];
+  const window = windowCode({
+    input: one,
+    output: one,
+    filter: one,
+    strides: one,
+    dilations: one,
+    padBefore: [0, 0],
+  });
+  const tiling = {window, groups, rows: (batches * rows) / groups, columns};
+  multiplyTiles(tiling, prepared(a, attrs.transposeA, 1), prepared(b, attrs.transposeB, 2), out);
+}
+
+function tilingOf(window: Window, backward: boolean, columns: number): Tiling {
+  const written = backward ? window.input : window.output;
+  // Pixels a whole number of strides apart are reached by the same taps, so an invocation can skip the others.
+  const rowGrain =
+    backward && window.strides[0] > 1 && written[0] >= 8 ? window.strides[0] * sizeOf(written.slice(1)) : 1;
+  const rows = window.batch * sizeOf(written);
+  return {
+    window: windowCode(window, backward),
+    groups: 1,
+    rows,
+    columns,
+    channelsFirst: window.channelsFirst,
+    rowGrain,
+  };
+}
+
+export function convolve(
+  {x, filter}: Each<ConvolutionInputs, Operand>,
+  attrs: WindowAttrs,
+  out: Operand,
+): void {
+  const window = convolutionWindow(x.shape, filter.shape, attrs);
+  multiplyTiles(
+    tilingOf(window, false, window.outChannels),
+    aligned(readImage(x, window)),
+    aligned(filter, 2),
+    out,
+  );
+}
+
+export function convolveBackward(
+  {dy, filter}: {dy: Operand; filter: Operand},
+  attrs: WindowAttrs,
+  out: Operand,
+): void {
+  const window = convolutionWindow(out.shape, filter.shape, attrs);
+  multiplyTiles(
+    tilingOf(window, true, window.inChannels),
+    aligned(readImage(dy, window)),
+    aligned(swapLastAxes(filter), 2),
+    out,
+  );
+}
+
+/** An image with its channels last, and each repeated to give `channels` of them. */
+export function repeatChannels(image: Operand, channels: number): Operand {
+  const given = image.shape[image.shape.length - 1];
+  const repeated = gathered(image, {shape: [image.block.size, channels / given], offset: 0, strides: [1, 0]});
+  return reshaped(repeated, [...image.shape.slice(0, -1), channels]);
+}
+
+/** A depthwise convolution with one output channel for each channel of `image`. */
+export function slideChannels(
+  image: Operand,
+  filter: Operand,
+  window: Window,
+  backward: boolean,
+  out: Operand,
+): void {
+  const weights = reshaped(filter, [sizeOf(window.filter), window.outChannels]);
+  depthwiseTiles(tilingOf(window, backward, window.outChannels), aligned(image), aligned(weights), out);
+}
+
+export function convolveDepthwise(
+  {x, filter}: Each<ConvolutionInputs, Operand>,
+  attrs: WindowAttrs,
+  out: Operand,
+): void {
+  const window = depthwiseWindow(x.shape, filter.shape, attrs);
+  slideChannels(repeatChannels(readImage(x, window), window.outChannels), filter, window, false, out);
+}

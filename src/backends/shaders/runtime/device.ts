@@ -1,0 +1,79 @@
+import type {TypedArray} from '../../../core/dtypes.js';
+import {type Launch, link, type Shader} from '../code/link.js';
+import {type Block, type Dispatch, vectorsIn} from '../dispatch.js';
+import {boundedCache} from './bounded-cache.js';
+import type {Driver, Memory, Storage} from './driver.js';
+import {Pool} from './pool.js';
+
+const MAX_SHADERS = 512;
+
+/** Runs dispatches on a driver, and gives blocks their memory. */
+export class Device<M extends Memory = Memory> {
+  readonly pool: Pool<M>;
+  private readonly shaders = boundedCache<Shader>(MAX_SHADERS);
+
+  constructor(readonly driver: Driver<M>) {
+    this.pool = new Pool(driver);
+  }
+
+  /** Starts compiling all the shaders together, so that they are compiled in parallel. */
+  prepare(dispatches: Dispatch[]): Launch[] {
+    const launches = link(dispatches, this.shaders);
+    for (const {shader} of launches) this.driver.compile(shader);
+    return launches;
+  }
+
+  /** The memory that a dispatch's output needs. */
+  roomFor({output, count, parts}: Dispatch): Memory {
+    return this.driver.scatters ? {vectors: vectorsIn(output.size), parts: 1} : {vectors: count, parts};
+  }
+
+  /** A block's storage, to which its values are uploaded if need be. The host keeps them, so they outlive a lost device. */
+  storageOf(block: Block | undefined): Storage<M> | undefined {
+    if (block?.values && block.size > 0 && !block.storage) {
+      const values = block.values as TypedArray;
+      const words =
+        block.dtype === 'bool'
+          ? new Int32Array(values)
+          : new Int32Array(values.buffer, values.byteOffset, block.size);
+      const partLength = vectorsIn(block.size);
+      const memory = this.pool.take(partLength, 1);
+      block.storage = {memory, partLength};
+      this.driver.upload(memory, words);
+    }
+    return block?.storage as Storage<M> | undefined;
+  }
+
+  /** `resolve` gives the block that one of the dispatch stands for. An output that has no storage gets some. */
+  launch(launch: Launch, resolve = (block: Block): Block => block): void {
+    const {shader, dispatch} = launch;
+    const inputs = shader.inputs.map((name) =>
+      this.storageOf(dispatch.inputs[name] && resolve(dispatch.inputs[name])),
+    );
+    const output = resolve(dispatch.output);
+    if (!output.storage) {
+      const {vectors, parts} = this.roomFor(dispatch);
+      output.storage = {memory: this.pool.take(vectors, parts), partLength: vectors};
+    }
+    this.driver.run(launch, inputs, output.storage as Storage<M>);
+  }
+
+  /** Runs dispatches once. The blocks that belong to no tensor are freed afterward. */
+  runOnce(dispatches: Dispatch[]): void {
+    if (dispatches.length === 0) return;
+    this.driver.check();
+    try {
+      for (const launch of this.prepare(dispatches)) this.launch(launch);
+    } finally {
+      for (const {inputs, output} of dispatches) {
+        for (const block of [output, ...Object.values(inputs)]) if (!('owner' in block)) this.release(block);
+      }
+    }
+    this.driver.endBatch();
+  }
+
+  release(block: Block): void {
+    if (block.storage) this.pool.give(block.storage.memory as M);
+    block.storage = undefined;
+  }
+}
