@@ -41,8 +41,15 @@ export function ceilQuotient(a: Dim, b: Dim): Dim {
   return quotient(plus(a, minus(b, 1)), b);
 }
 
+/** A number that the value is known to be a multiple of. */
+function unitOf(value: Dim): number {
+  return isKnown(value) ? value : (value.multipleOf ?? 1);
+}
+
 export function modulo(a: Dim, b: Dim): Dim {
-  return isKnown(a) && isKnown(b) ? a % b : b === 1 ? 0 : i32.rem(a, b);
+  if (!isKnown(b)) return i32.rem(a, b);
+  if (isKnown(a) || unitOf(a) % b === 0) return unitOf(a) % b;
+  return {...i32.rem(a, b), multipleOf: b % unitOf(a) === 0 ? unitOf(a) : 1};
 }
 
 export function isLess(a: Dim, b: Dim): Dim {

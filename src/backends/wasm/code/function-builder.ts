@@ -1,4 +1,4 @@
-import {isKnown, isLess, minus, modulo, plus, quotient} from './dims.js';
+import {isKnown, isLess, lesser, minus, modulo, plus, quotient, times} from './dims.js';
 import {type Code, encodeFunction, I32, type ValueType} from './encoder.js';
 import {control, type Dim, type Expr, i32, i32x4} from './instructions.js';
 import {Cursor, LANES, Pointer} from './pointer.js';
@@ -36,14 +36,22 @@ export class FunctionBuilder {
     const type = typeof initial === 'number' ? I32 : initial.type;
     const index = PARAMETERS + this.locals.push(type) - 1;
     this.block += control.set(index, initial);
-    return {type, code: control.get(index), set: (value) => void (this.block += control.set(index, value))};
+    return {
+      type,
+      code: control.get(index),
+      multipleOf: undefined,
+      set: (value) => void (this.block += control.set(index, value)),
+    };
   }
 
   /** Computes a value here, once. */
   let(value: Expr): Expr;
   let(value: Dim): Dim;
   let(value: Dim): Dim {
-    return typeof value === 'number' ? value : this.variable(value);
+    if (typeof value === 'number') return value;
+    const local = this.variable(value);
+    local.multipleOf = value.multipleOf;
+    return local;
   }
 
   /** Computes an address here, once. */
@@ -133,7 +141,14 @@ export class FunctionBuilder {
 
   /** Covers `count` elements with vectors. Give `lanes` to `load` and `store`. */
   vectors(count: Dim, body: (first: Dim, lanes: Dim) => void): void {
-    this.groups(count, LANES, body);
+    this.groups(count, LANES, (first, lanes) => body(first, this.lanes(lanes)));
+  }
+
+  /** A count of lanes from 1 to 4, in a form that makes the loads and stores that take it short. */
+  lanes(count: Dim): Dim {
+    if (isKnown(count)) return count;
+    const last = this.let(times(minus(count, 1), 4));
+    return {...this.let(count), laneBytes: [4, 8, 12].map((bytes) => this.let(lesser(bytes, last)) as Expr)};
   }
 
   /** Runs the body for each task of this call. */

@@ -15,6 +15,10 @@ import {
 export interface Expr {
   type: ValueType;
   code: Code;
+  /** A number that an int32 is known to be a multiple of. */
+  multipleOf?: number;
+  /** For a count of lanes: the bytes from the first lane to where each of the others goes. */
+  laneBytes?: Expr[];
 }
 
 /** An int32: a number where it is known while generating, and code otherwise. */

@@ -82,6 +82,8 @@ export class Pointer {
 
   /** Where a lane goes. Spare lanes go to the last real one's place, which needs no branch. */
   private laneAt(lane: number, lanes: Dim, stride: Dim): Pointer {
+    const bytes = stride === 1 && !isKnown(lanes) && lanes.laneBytes?.[lane - 1];
+    if (bytes) return new Pointer(this.fn, plus(this.base, bytes), this.bytes);
     return this.at(times(lane && lesser(lane, minus(lanes, 1)), stride));
   }
 }

@@ -25,6 +25,7 @@ import {
   scratch,
   type Seen,
 } from '../launch.js';
+import {channelClassOf, knowingClass} from './channels.js';
 import {
   emitEpilogue,
   type EpilogueSite,
@@ -50,6 +51,7 @@ export type Depthwise = {
 
 export interface DepthwiseVariant {
   epilogue: EpilogueVariant;
+  channelClass: number;
   /** The filter's width, stride and dilation, where its taps along a row are unrolled. */
   unrolled?: number[];
 }
@@ -229,6 +231,7 @@ const emitDepthwise: Routine<{depthwise: Depthwise; out: Address}, DepthwiseVari
   {depthwise, out},
   variant,
 ) => {
+  depthwise.channels = knowingClass(depthwise.channels, variant.channelClass);
   const emitRow = depthwiseRows(fn, depthwise, variant);
   fn.tasks((index) => emitRow(index, out.at(times(index, depthwise.across.output, depthwise.channels))));
 };
@@ -270,7 +273,11 @@ export function planDepthwise(
       down,
       across,
     },
-    {epilogue, unrolled: isUsual ? [across.filter, across.stride, across.dilation] : undefined},
+    {
+      epilogue,
+      channelClass: channelClassOf(window.outChannels),
+      unrolled: isUsual ? [across.filter, across.stride, across.dilation] : undefined,
+    },
   ];
 }
 

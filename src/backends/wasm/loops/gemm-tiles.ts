@@ -114,7 +114,7 @@ export function emitBlock(
       if (isKnown(size)) return emitTile(fn, product, block, row, height, column, lanesOf(size));
       fn.range(0, size, LANES, (at) =>
         emitTile(fn, product, block, row, height, fn.let(plus(column, at)), [
-          fn.let(lesser(LANES, minus(size, at))),
+          fn.lanes(fn.let(lesser(LANES, minus(size, at)))),
         ]),
       );
     });

@@ -56,7 +56,7 @@ export function emitPanel(fn: FunctionBuilder, left: Dim, body: (vectors: Dim[][
   const firsts = Array.from({length: PANEL / LANES}, (_, index) => LANES * index);
   const clamped = (first: number): Dim[] => [
     fn.let(lesser(first, minus(left, 1))),
-    fn.let(greater(1, lesser(LANES, minus(left, first)))),
+    fn.lanes(fn.let(greater(1, lesser(LANES, minus(left, first))))),
   ];
   fn.when(
     isLess(left, PANEL),

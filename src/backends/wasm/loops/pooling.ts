@@ -9,6 +9,7 @@ import type {FunctionBuilder} from '../code/function-builder.js';
 import {type Dim, type Expr, f32x4, i32x4, v128} from '../code/instructions.js';
 import {LANES, type Pointer} from '../code/pointer.js';
 import {type Address, launch, type Operand, type Routine, type Seen, table} from '../launch.js';
+import {channelClassOf, knowingClass} from './channels.js';
 import {
   computeWithEpilogue,
   emitEpilogue,
@@ -17,7 +18,7 @@ import {
   type EpilogueVariant,
   planEpilogue,
 } from './epilogue.js';
-import {type Axis, FEW_CHANNELS, forBlocks, forCommon, type Layout, layoutOf} from './pixels.js';
+import {type Axis, forBlocks, forCommon, type Layout, layoutOf} from './pixels.js';
 
 type Kind = 'average' | 'float32' | 'int32' | 'bool';
 
@@ -117,6 +118,7 @@ function foldColumns(
   out: Pointer,
   site: EpilogueSite,
 ): void {
+  const {channels} = layout;
   const {output, stride: anyStride, filter: anyFilter} = layout.axes[2];
   const foldTaps = (from: Pointer, filter: Dim, step: Dim, load: (tap: Pointer) => Expr): Expr => {
     const tap = fn.cursor(from);
@@ -136,7 +138,7 @@ function foldColumns(
         : result;
       out.at(column).store(site.apply(value, 0, column, lanes), lanes);
     });
-  const byChannels = (filter: Dim, channels: Dim): void => {
+  const byChannels = (filter: Dim): void => {
     const [from, to] = [fn.cursor(fn.workspace), fn.cursor(out)];
     fn.repeat(output, (column) => {
       const share = shares && fn.let(f32x4.mul(rowShare, shares.at(column).loadSplat()));
@@ -150,15 +152,21 @@ function foldColumns(
     });
   };
   forCommon(fn, anyFilter, [2, 3], (filter) =>
-    forCommon(fn, layout.channels, FEW_CHANNELS, (channels) =>
-      channels === 1
-        ? forCommon(fn, anyStride, [1, 2], (stride) => byPixels(filter, stride))
-        : byChannels(filter, channels),
-    ),
+    channels === 1
+      ? forCommon(fn, anyStride, [1, 2], (stride) => byPixels(filter, stride))
+      : byChannels(filter),
   );
 }
 
-const emitPool: Routine<Pool, {kind: Kind; epilogue: EpilogueVariant}> = (fn, pool, {kind, epilogue}) => {
+interface PoolVariant {
+  kind: Kind;
+  epilogue: EpilogueVariant;
+  channelClass: number;
+  isInPlace: boolean;
+}
+
+const emitPool: Routine<Pool, PoolVariant> = (fn, pool, {kind, epilogue, channelClass, isInPlace}) => {
+  pool.layout.channels = knowingClass(pool.layout.channels, channelClass);
   const {x, out, layout, span, shares} = pool;
   const {images, channels, axes} = layout;
   const [deep, down, across] = axes;
@@ -170,10 +178,10 @@ const emitPool: Routine<Pool, {kind: Kind; epilogue: EpilogueVariant}> = (fn, po
     fn.range(times(from, channels), times(to, channels), LANES, (at) =>
       fn.workspace.at(at).store(fold.identity),
     );
-  fn.when(span, () => {
+  if (!isInPlace) {
     clear(0, across.before);
     clear(plus(across.before, across.input), span);
-  });
+  }
   fn.tasks((task) => {
     const [image, plane, row] = fn.coordinates(task, [images, deep.output, down.output]);
     const [[front, planes], [top, rows]] = [clip(fn, deep, plane), clip(fn, down, row)];
@@ -208,7 +216,8 @@ const emitPool: Routine<Pool, {kind: Kind; epilogue: EpilogueVariant}> = (fn, po
         }),
       );
     };
-    fn.when(span, inTwoPasses, () => fn.repeat(across.output, inPlace));
+    if (isInPlace) fn.repeat(across.output, inPlace);
+    else inTwoPasses();
   });
 };
 
@@ -240,7 +249,12 @@ export function pool(x: Operand, window: Window, type: 'average' | 'maximum', ou
     const [sources, epilogue] = planEpilogue(result, false);
     launch(
       emitPool,
-      {kind: type === 'average' ? type : (x.dtype as Kind), epilogue},
+      {
+        kind: type === 'average' ? type : (x.dtype as Kind),
+        epilogue,
+        channelClass: channelClassOf(layout.channels),
+        isInPlace,
+      },
       {x, out: result, layout, span, shares, sources},
       work,
     );

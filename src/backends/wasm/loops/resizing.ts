@@ -5,6 +5,7 @@ import type {FunctionBuilder} from '../code/function-builder.js';
 import {type Dim, type Expr, f32x4, i32, multiplyAdd} from '../code/instructions.js';
 import {LANES, type Pointer} from '../code/pointer.js';
 import {type Address, launch, offsetBy, type Operand, type Routine, type Seen, table} from '../launch.js';
+import {channelClassOf, knowingClass} from './channels.js';
 import {
   computeWithEpilogue,
   emitEpilogue,
@@ -13,7 +14,7 @@ import {
   type EpilogueVariant,
   planEpilogue,
 } from './epilogue.js';
-import {FEW_CHANNELS, forBlocks, forCommon} from './pixels.js';
+import {forBlocks} from './pixels.js';
 import {emitRunCopy} from './strided-copy.js';
 
 /** A table along one axis. A nearest resize has only `lower`. Columns are counted in elements. */
@@ -80,7 +81,7 @@ function sampleRow(
     );
     to.at(column).store(site?.apply(value, 0, column, count) ?? value, count);
   };
-  const byChannels = (column: Dim, channels: Dim, spills: boolean): void => {
+  const byChannels = (column: Dim, spills: boolean): void => {
     const offsets = sides.map((side) => fn.let(side.at(column).loadInt()));
     const corners = rows.map((row) => offsets.map((offset) => fn.cursor(row.at(offset))));
     const across = columns.fraction && fn.let(columns.fraction.at(column).loadSplat());
@@ -99,20 +100,19 @@ function sampleRow(
       }
     });
   };
-  forCommon(fn, outShape[3], FEW_CHANNELS, (channels) => {
-    if (channels === 1) {
-      return fn.vectors(outShape[2], (first, lanes) =>
-        isKnown(lanes)
-          ? byPixels(first, lanes)
-          : fn.repeat(lanes, (lane) => byPixels(fn.let(plus(first, lane)), 1)),
-      );
-    }
-    // Three channels move fastest as four, wherever another pixel follows both the one read and the one written.
-    const hasRowAfter = isLess(plus(numbers[numbers.length - 1], 1), times(inShape[0], inShape[1]));
-    const spilling = channels === 3 ? fn.let(choose(hasRowAfter, minus(outShape[2], 1), 0)) : 0;
-    fn.repeat(spilling, (column) => byChannels(column, channels, true));
-    fn.range(spilling, outShape[2], 1, (column) => byChannels(column, channels, false));
-  });
+  const channels = outShape[3];
+  if (channels === 1) {
+    return fn.vectors(outShape[2], (first, lanes) =>
+      isKnown(lanes)
+        ? byPixels(first, lanes)
+        : fn.repeat(lanes, (lane) => byPixels(fn.let(plus(first, lane)), 1)),
+    );
+  }
+  // Three channels move fastest as four, wherever another pixel follows both the one read and the one written.
+  const hasRowAfter = isLess(plus(numbers[numbers.length - 1], 1), times(inShape[0], inShape[1]));
+  const spilling = channels === 3 ? fn.let(choose(hasRowAfter, minus(outShape[2], 1), 0)) : 0;
+  fn.repeat(spilling, (column) => byChannels(column, true));
+  fn.range(spilling, outShape[2], 1, (column) => byChannels(column, false));
 }
 
 /** Blends two sampled rows. The workspace holds the numbers of one even and one odd input row, and then their samples. */
@@ -147,8 +147,13 @@ function blendRows(
   });
 }
 
-const emitResize: Routine<Resize, EpilogueVariant> = (fn, resize, epilogue) => {
+const emitResize: Routine<Resize, {epilogue: EpilogueVariant; channelClass: number}> = (
+  fn,
+  resize,
+  {epilogue, channelClass},
+) => {
   const {out, inShape, outShape, reusesRows} = resize;
+  outShape[3] = knowingClass(outShape[3], channelClass);
   const {lower, upper, fraction} = resize.rows;
   const length = fn.let(times(outShape[2], outShape[3]));
   const siteAt = emitEpilogue(fn, resize.sources, epilogue);
@@ -214,7 +219,7 @@ export function resize(
       !result.epilogue?.steps.length && (!isLinear || (height >= x.shape[1] && width * channels <= MAX_ROW));
     launch(
       emitResize,
-      epilogue,
+      {epilogue, channelClass: channelClassOf(channels)},
       {
         x,
         out: result,
