@@ -13,6 +13,8 @@ export interface BundleOptions extends PluginOptions {
   entry?: string;
   /** More statements for the program that is made up when there is no entry. */
   exports?: string;
+  /** Leaves out the second minifier, which takes seconds and saves a few percent. */
+  isQuick?: boolean;
 }
 
 export interface Size {

@@ -1,5 +1,6 @@
 // Decides which kernels, gradients, executors and the like a program needs.
 import {fail} from '../core/errors.js';
+import {type Branch, BRANCHES} from './branches.js';
 import {installedLibrary} from './installation.js';
 import type {Library} from './library/library.js';
 import {
@@ -33,6 +34,8 @@ export interface Selection {
   isWhole: boolean;
   /** The entries that register nothing in this bundle. */
   inert: Set<string>;
+  /** The branches that become errors. */
+  cut: Branch[];
   /** For each list and each namespace that is used, the members that are. */
   members: Map<string, Set<string>>;
   /** For each kernel, the chain of code that needs it. */
@@ -93,8 +96,12 @@ class Selector {
   constructor(
     private readonly usage: Usage,
     private readonly wishes: Wishes,
+    cut: Branch[],
   ) {
-    this.reach = new Reach(this.library, {isList: (file) => LISTS.has(file)});
+    this.reach = new Reach(this.library, {
+      isList: (file) => LISTS.has(file),
+      isCut: (file, name) => cut.some((branch) => branch.name === name && branch.files.includes(file)),
+    });
     this.addProgram();
     this.multiplies = ['Conv2D', 'FusedConv2D', 'BatchMatMul', '_FusedMatMul'].some((name) =>
       this.reach.kernels.has(name),
@@ -233,12 +240,13 @@ export function select(usage: Usage, wishes: Wishes): Selection {
     ({entry, path}) => path.length === 0 && /^entries\/(index|core)\.js$/.test(entry),
   );
   const backends = chooseBackends(usage, isWhole, wishes.backends);
+  const cut = BRANCHES.filter(({isNeeded}) => !isWhole && !isNeeded(usage, wishes.models));
   const members = new Map<string, Set<string>>();
   const kernels = new Map<string, string[]>();
   const problems = new Set<string>();
   let inert = new Set<string>();
   for (const backend of backends) {
-    const selector = new Selector(usage, wishes);
+    const selector = new Selector(usage, wishes, cut);
     const {reach} = selector;
     selector.addBackend(backend);
     for (const problem of selector.problems) problems.add(problem);
@@ -255,6 +263,7 @@ export function select(usage: Usage, wishes: Wishes): Selection {
     backends,
     isWhole,
     inert,
+    cut,
     members: isWhole ? new Map() : members,
     kernels,
     ops: [...(members.get(EXECUTORS) ?? [])].sort(),

@@ -58,7 +58,7 @@ export function mentionsIn(root: AnyNode, skipped = new Set<AnyNode>()): Mention
     Identifier: ({name, start}: Identifier) => void found.references.push({name, path: [], at: start}),
     Literal: ({value}: Literal) => void (typeof value === 'string' && found.strings.add(value)),
     TemplateLiteral(node, state, visit) {
-      if (node.expressions.length === 0) found.strings.add(node.quasis[0].value.cooked ?? '');
+      for (const {value} of node.quasis) found.strings.add(value.cooked ?? '');
       base.TemplateLiteral?.(node, state, visit);
     },
     MemberExpression(node: MemberExpression, state, visit) {

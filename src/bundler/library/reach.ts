@@ -10,6 +10,8 @@ export interface ReachOptions {
   isLeaf?(piece: Piece): boolean;
   /** A namespace of which only the members that are asked for by name are reached. */
   isList?(file: string): boolean;
+  /** Says whether a name that a file uses leads nowhere. */
+  isCut?(file: string, name: string): boolean;
   /** Told of each use of a whole namespace, and each `import()`. */
   onOpaque?(piece: Piece, reference: Reference): void;
 }
@@ -97,6 +99,7 @@ export class Reach {
   private drain(): void {
     for (const piece of this.queue) {
       for (const reference of piece.references) {
+        if (this.options.isCut?.(piece.file, reference.name)) continue;
         const binding = this.library.findLocal(piece.file, reference.name);
         if (binding && 'namespace' in binding && reference.path.length === 0)
           this.options.onOpaque?.(piece, reference);
