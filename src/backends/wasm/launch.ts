@@ -63,6 +63,8 @@ export interface Work {
   cost?: number;
   /** Elements of `fn.workspace` needed. */
   workspace?: number;
+  /** Set where the routine gives the same bits with constant sizes, and gains by them: a hot eager call then gets its own code. */
+  specializesWhenHot?: boolean;
   /** Throws the error for `fn.fault`. Faults from several tasks may mix, so check in one. */
   onFault?: (details: Int32Array) => never;
 }
@@ -102,9 +104,7 @@ export function launch<A, V>(
   args: NoInfer<A>,
   work: Work = {},
 ): void {
-  const {tasks = 1, cost = 0, workspace = 0, onFault} = work;
-  if (tasks > 0)
-    active.launch({routine, variant, args: args as Argument, tasks, cost, workspace, onFault} as Launch);
+  if ((work.tasks ?? 1) > 0) active.launch({routine, variant, args: args as Argument, ...work} as Launch);
 }
 
 /** Memory of any contents that lasts until the kernel ends. */

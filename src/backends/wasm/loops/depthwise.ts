@@ -293,7 +293,7 @@ export function convolveDepthwise(x: Operand, filter: Operand, window: Window, o
       emitDepthwise,
       variant,
       {depthwise, out: result},
-      {tasks: window.batch * window.output[0], cost: depthwiseCost(window)},
+      {tasks: window.batch * window.output[0], cost: depthwiseCost(window), specializesWhenHot: true},
     );
   });
 }

@@ -114,6 +114,10 @@ export function runGemm(left: Operand, right: Matrices, out: Operand, gemm: Gemm
     {epilogue, isInt, unit: isSpecialized() ? undefined : unit},
     {left, packed: pack(right), packedSize: packedSize(right), out, sources, ...blocks},
     // A few rows are bound by reading the weights, which takes as long as a whole tile would.
-    {tasks: sizeOf(blocks.grid), cost: sizeOf(lines) * Math.max(rows, TILE_ROWS) * columns * (depth + 4)},
+    {
+      specializesWhenHot: true,
+      tasks: sizeOf(blocks.grid),
+      cost: sizeOf(lines) * Math.max(rows, TILE_ROWS) * columns * (depth + 4),
+    },
   );
 }

@@ -8,13 +8,17 @@ import {callFunction} from './threads.js';
 /** The most variants of one routine that are kept. */
 const MAX_VARIANTS = 512;
 
+/** An eager call gets code of its own after this many runs and this much work, by when that has long paid. */
+const HOT_RUNS = 4;
+const HOT_COST = 400_000_000;
+
 const modules = new Map<Launch['routine'], Map<string, Module>>();
 let evictions = 0;
 let argumentBlock: Block | undefined;
 
-/** A launch's code, which reads its numbers from the arguments and so serves every shape. */
-function moduleOf(launch: Launch, words: Word[]): Module {
-  const key = describeLaunch(launch, words, false);
+/** A launch's code. Unless specialized, it reads its numbers from the arguments and so serves every shape. */
+function moduleOf(launch: Launch, words: Word[], specialize = false): Module {
+  const key = describeLaunch(launch, words, specialize);
   let variants = modules.get(launch.routine);
   if (!variants) modules.set(launch.routine, (variants = new Map()));
   let module = variants.get(key);
@@ -25,7 +29,7 @@ function moduleOf(launch: Launch, words: Word[]): Module {
       evicted.dispose();
       evictions++;
     }
-    variants.set(key, (module = new Module([generate(launch, false)])));
+    variants.set(key, (module = new Module([generate(launch, specialize)])));
   }
   return module;
 }
@@ -73,9 +77,15 @@ export class EagerPlan implements Launcher {
   }
 
   launch(launch: Launch): void {
-    const words: Word[] = [];
-    const module = moduleOf(launch, words);
-    this.steps.push(() => call(module, words, launch));
+    let words: Word[] = [];
+    let module = moduleOf(launch, words);
+    let runsLeft = launch.specializesWhenHot
+      ? Math.max(HOT_RUNS, Math.ceil(HOT_COST / (launch.cost ?? 0)))
+      : Infinity;
+    this.steps.push(() => {
+      if (runsLeft-- === 0) module = moduleOf(launch, (words = []), true);
+      call(module, words, launch);
+    });
   }
 
   scratch(elements: number): Address {

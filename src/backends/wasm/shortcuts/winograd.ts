@@ -328,7 +328,12 @@ export const winogradShortcut: Shortcut = {
         pointSizes,
         tileSize,
       },
-      {tasks: sizeOf(grid), cost, workspace: points * (pointSizes[0] + pointSizes[1])},
+      {
+        tasks: sizeOf(grid),
+        cost,
+        specializesWhenHot: true,
+        workspace: points * (pointSizes[0] + pointSizes[1]),
+      },
     );
     return true;
   },
