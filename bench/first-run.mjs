@@ -19,15 +19,18 @@ async function loadTenon() {
   return tf;
 }
 
-/** Starting the library and making the input are not counted. */
+/** Making the input is never counted. Tenon compiles a model on its second run, so that is shown too. */
 async function measure(library, entry) {
-  const tf = await (library === 'tenon' ? loadTenon() : loadTfjs('wasm'));
+  const timed = async (action) => {
+    const start = performance.now();
+    return [await action(), performance.now() - start];
+  };
+  const [tf, startUp] = await timed(() => (library === 'tenon' ? loadTenon() : loadTfjs('wasm')));
   const inputs = photoInputs(tf, entry);
-  const start = performance.now();
-  const model = await tf.loadGraphModel(fileHandler(entry));
-  const load = performance.now() - start;
-  await outputsOf(model, inputs, entry.async);
-  return {load, total: performance.now() - start};
+  const [model, load] = await timed(() => tf.loadGraphModel(fileHandler(entry)));
+  const [, first] = await timed(() => outputsOf(model, inputs, entry.async));
+  const [, second] = await timed(() => outputsOf(model, inputs, entry.async));
+  return {fromLoad: load + first, fromImport: startUp + load + first, second};
 }
 
 function measureInChild(library, {name}) {
@@ -44,25 +47,33 @@ function measureInChild(library, {name}) {
 }
 
 function compare() {
-  const print = startTable(`Load plus first run, median ms (${describeMachine(options.threads)})`, [
-    'model',
-    'TensorFlow.js',
-    'its load',
-    'Tenon',
-    'its load',
-    'speed-up',
-  ]);
-  const speedUps = chooseModels(options).map((entry) => {
+  const print = startTable(
+    `Median ms in a new process, TensorFlow.js / Tenon (${describeMachine(options.threads)})`,
+    ['model', 'load + first run', 'speed-up', 'with the import', 'speed-up', 'second run'],
+  );
+  const showRatio = (ratio) => `${ratio.toFixed(2)}×`;
+  const ratios = chooseModels(options).map((entry) => {
     const rounds = Array.from({length: Number(options.rounds)}, () =>
       ['tfjs', 'tenon'].map((library) => measureInChild(library, entry)),
     );
-    const times = [0, 1].flatMap((side) =>
-      ['total', 'load'].map((key) => median(rounds.map((round) => round[side][key]))),
-    );
-    print([entry.name, ...times.map((time) => time.toFixed(0)), `${(times[0] / times[2]).toFixed(2)}×`]);
-    return times[0] / times[2];
+    const [fromLoad, fromImport, second] = ['fromLoad', 'fromImport', 'second'].map((key) => {
+      const [peer, own] = [0, 1].map((side) => median(rounds.map((round) => round[side][key])));
+      return {text: `${peer.toFixed(0)} / ${own.toFixed(0)}`, ratio: peer / own};
+    });
+    print([
+      entry.name,
+      fromLoad.text,
+      showRatio(fromLoad.ratio),
+      fromImport.text,
+      showRatio(fromImport.ratio),
+      second.text,
+    ]);
+    return [fromLoad.ratio, fromImport.ratio];
   });
-  print(['geometric mean', '', '', '', '', `${geometricMean(speedUps).toFixed(2)}×`]);
+  print([
+    'geometric mean',
+    ...[0, 1].flatMap((kind) => ['', showRatio(geometricMean(ratios.map((pair) => pair[kind])))]),
+  ]);
 }
 
 if (options.child) console.log(JSON.stringify(await measure(options.child, chooseModels(options)[0])));

@@ -11,6 +11,8 @@ const tfjs = await loadTfjs('wasm');
 setThreadsCount(options.threads);
 await tenon.setBackend('wasm');
 tenon.env().set('COMPILE', !options.interpret);
+// The outputs that are compared must be those of the program that is timed.
+tenon.env().set('COMPILE_AFTER_RUNS', 0);
 
 const product = (shape) => shape.reduce((size, length) => size * length, 1);
 

@@ -6,7 +6,7 @@ import {MAX_LOOP_ITERATIONS} from '../graph/control/guards.js';
 import {registerExecutors} from '../graph/executor.js';
 import * as executors from '../graph/executors/all.js';
 import {registerAccelerator} from '../graph/graph-executor.js';
-import {compiledStretches} from '../graph/stretches/cache.js';
+import {COMPILE_AFTER_RUNS, compiledStretches} from '../graph/stretches/cache.js';
 
 export {deregisterOp, type GraphNode, type OpExecutor, registerOp} from '../graph/custom-ops.js';
 export type {IAttrValue, INameAttrList, INodeDef, ITensor, ITensorShape} from '../graph/graph-def.js';
@@ -15,5 +15,6 @@ export {loadGraphModel, loadGraphModelSync} from '../graph/loading.js';
 
 registerExecutors(executors);
 registerAccelerator(compiledStretches);
+env().registerFlag('COMPILE_AFTER_RUNS', () => COMPILE_AFTER_RUNS);
 env().registerFlag('GRAPH_MAX_LOOP_ITERATIONS', () => MAX_LOOP_ITERATIONS);
 env().registerFlag('KEEP_INTERMEDIATE_TENSORS', () => false);

@@ -98,37 +98,57 @@ export type Attributes = Each<
   Each<'fused_ops' | 'row_partition_types', string[]> &
   Each<'DstT' | 'T' | 'dtype' | 'element_dtype' | 'key_dtype' | 'value_dtype', DataType>;
 
-/** The dtype that stands for one of TensorFlow's, given by name or by number. Handles are `int32`. */
-export function dtypeOf(type: string | number): DataType {
-  const name = `${type}`.replace(/^DT_|_REF$/g, '');
-  if (/^(B?FLOAT.*|DOUBLE|HALF|1|2|14|19)$/.test(name)) return 'float32';
-  if (/^(COMPLEX.*|8|18)$/.test(name)) return 'complex64';
-  return /^(STRING|7)$/.test(name) ? 'string' : /^(BOOL|10)$/.test(name) ? 'bool' : 'int32';
-}
+/** TensorFlow's dtypes that are not integers or handles, by name and by number. */
+const DTYPES: Record<string, DataType | undefined> = {
+  DT_FLOAT: 'float32',
+  DT_DOUBLE: 'float32',
+  DT_HALF: 'float32',
+  DT_BFLOAT16: 'float32',
+  DT_COMPLEX64: 'complex64',
+  DT_COMPLEX128: 'complex64',
+  DT_STRING: 'string',
+  DT_BOOL: 'bool',
+  1: 'float32',
+  2: 'float32',
+  19: 'float32',
+  14: 'float32',
+  8: 'complex64',
+  18: 'complex64',
+  7: 'string',
+  10: 'bool',
+};
 
 /** The lengths of a shape, with -1 for those unknown, or nothing if its rank is unknown. */
 export function shapeOf({dim = [], unknownRank}: ITensorShape): number[] | undefined {
   return unknownRank ? undefined : dim.map(({size = 0}) => Number(size));
 }
 
+/** Models repeat a few words, such as SAME and NHWC, and `atob` is slow. */
+const words = new Map<string, string>();
+const MAX_WORDS = 256;
+
 function textOf(bytes: string | number[]): string {
   if (typeof bytes !== 'string') return decodeText(Uint8Array.from(bytes));
-  const text = atob(bytes);
-  return /[\x80-\xff]/.test(text) ? textOf(Array.from(text, (byte) => byte.charCodeAt(0))) : text;
+  if (words.size > MAX_WORDS) words.clear();
+  if (!words.has(bytes)) words.set(bytes, textOf(Array.from(atob(bytes), (byte) => byte.charCodeAt(0))));
+  return words.get(bytes) as string;
 }
 
 function valueOf({s, i, f, b, type, shape, func, list}: IAttrValue): unknown {
   if (list) {
+    if (list.i?.length) return list.i.map(Number);
     return Object.entries(list).flatMap(
       ([kind, items]) => items?.map((item) => valueOf({[kind]: item})) ?? [],
     );
   }
   if (s != null) return textOf(s);
   if ((i ?? f) != null) return Number(i ?? f);
-  return type != null ? dtypeOf(type) : shape ? shapeOf(shape) : (func?.name ?? b);
+  return type != null ? (DTYPES[type] ?? 'int32') : shape ? shapeOf(shape) : (func?.name ?? b);
 }
 
 /** A node's attributes as plain values. */
 export function parseAttributes(raw: Record<string, IAttrValue>): Attributes {
-  return Object.fromEntries(Object.entries(raw).map(([name, value]) => [name, valueOf(value)])) as Attributes;
+  const attributes = Object.create(null) as Record<string, unknown>;
+  for (const name in raw) attributes[name] = valueOf(raw[name]);
+  return attributes as Attributes;
 }

@@ -39,7 +39,7 @@ export async function runEveryWay(artifacts: object, feeds: Feeds, fetches?: str
     tf.env().set('COMPILE', false);
     results.push(take(model.execute(inputs, fetches)));
     tf.env().set('COMPILE', true);
-    for (let run = 0; run < 3; run++) results.push(take(model.execute(inputs, fetches)));
+    for (let run = 0; run < 2; run++) results.push(take(model.execute(inputs, fetches)));
     results.push(take(await model.executeAsync(inputs, fetches)));
     return results;
   } finally {

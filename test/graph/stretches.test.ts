@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import * as tf from 'tenonjs';
-import {afterEach, expect, onTestFinished, test, vi} from 'vitest';
+import {afterEach, beforeEach, expect, onTestFinished, test, vi} from 'vitest';
 import {observePrograms} from '../../src/compiler/compile.js';
 import {describeBackends} from '../support/backends.js';
 import {artifacts, bools, floats, ints, node, placeholder, take} from './build.js';
@@ -33,6 +33,7 @@ function watch(source: object) {
   };
 }
 
+beforeEach(() => tf.env().set('COMPILE_AFTER_RUNS', 0));
 afterEach(() => observePrograms());
 
 const plain = artifacts([placeholder('x'), node('root', 'Sqrt', ['x']), node('y', 'Add', ['root', 'w'])], {
@@ -88,14 +89,17 @@ describeBackends('a compiled graph model', (backend) => {
     expect(watched.programs).toHaveLength(1);
   });
 
-  test('is split at a dynamic node, and what follows is compiled when its shapes come again', () => {
+  test('is split at a dynamic node, and each stretch is compiled when its shapes come again', () => {
+    tf.env().set('COMPILE_AFTER_RUNS', 1);
     using watched = watch(detections);
-    expect(watched.run(tf.tensor([1, -2, 3]))).toEqual([-1, -3]);
-    expect(watched.run(tf.tensor([-1, 2, -3]))).toEqual([-2]);
-    expect(watched.compiledNodes()).toEqual([['positive'], ['positive']]);
-    expect(watched.run(tf.tensor([-1, 5, 6]))).toEqual([-5, -6]);
-    expect(watched.compiledNodes()).toEqual([['positive'], ['found', 'y']]);
-    expect(watched.run(tf.tensor([-1, -1, -1]))).toEqual([]);
+    const step = (x: number[]) => [watched.run(tf.tensor(x)), watched.compiledNodes()];
+    const both = [['positive'], ['found', 'y']];
+    expect(step([1, -2, 3])).toEqual([[-1, -3], []]);
+    expect(step([-1, 5, 6])).toEqual([[-5, -6], both]);
+    expect(step([-1, 2, -3])).toEqual([[-2], [['positive']]]);
+    expect(step([-1, -1, -1])).toEqual([[], [['positive']]]);
+    expect(step([4, -2, -3])).toEqual([[-4], both]);
+    expect(watched.programs).toHaveLength(3);
   });
 
   test('is never run for other values than those it read', () => {
@@ -196,6 +200,7 @@ describeBackends('a compiled graph model', (backend) => {
       minLength: 6,
       maxLength: 6,
     });
+    tf.env().set('COMPILE_AFTER_RUNS', 1);
     const property = fc.property(graph, calls, (steps, runs) => {
       const nodes = steps.flatMap(([kind, a, b], index) =>
         pieces[kind](`v${index + 1}`, `v${a % (index + 1)}`, `v${b % (index + 1)}`),

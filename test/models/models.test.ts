@@ -46,8 +46,8 @@ describe.each(MODELS)('$name', (entry) => {
       expect([model.inputNodes, model.outputNodes]).toEqual([expected.inputNodes, expected.outputNodes]);
       const inputs = photoInputs(tf, entry);
       const loaded = counts().numTensors;
-      // What follows a dynamic node is compiled on the second run.
-      for (const isCompiled of entry.async ? [false, true, true] : [false, true]) {
+      tf.env().set('COMPILE_AFTER_RUNS', 0);
+      for (const isCompiled of [false, true]) {
         tf.env().set('COMPILE', isCompiled);
         expect(
           disagreement(entry, await outputsOf(model, inputs), expected.outputs),

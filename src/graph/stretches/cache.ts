@@ -1,5 +1,6 @@
 // Runs a plan as a series of compiled stretches. What is left after one depends on how it went, so they form a tree.
 import {canCompile} from '../../compiler/compile.js';
+import {flag} from '../../core/flags.js';
 import type {Tensor} from '../../core/tensor.js';
 import type {Run, Task} from '../executor.js';
 import {type Accelerator, type Frame, interpret} from '../interpreter.js';
@@ -7,6 +8,8 @@ import type {Plan, Source} from '../plan.js';
 import {download, numbers} from '../values.js';
 import {MAX_READ_SIZE, type Remainder, type Stretch, traceStretch} from './trace.js';
 
+/** The default of the flag `COMPILE_AFTER_RUNS`: how many runs with a key are interpreted. */
+export const COMPILE_AFTER_RUNS = 1;
 /** A plan of more steps than this would take many seconds to compile, and is interpreted. */
 const MAX_STEPS = 10_000;
 /** A run interprets what is left after this many stretches. */
@@ -14,7 +17,7 @@ const MAX_DEPTH = 32;
 /** How many stretches are kept for one point of a plan, and for the whole plan. */
 const MAX_PER_STAGE = 8;
 const MAX_PER_PLAN = 128;
-/** How many keys a stage remembers having met once. */
+/** How many keys a stage counts before it starts afresh. */
 const MAX_SIGHTINGS = 64;
 
 /** A point between two stretches, with those that have been compiled to go on from it. */
@@ -25,7 +28,7 @@ class Stage {
   readonly reads = new Map<string, Source>();
   /** The slots from earlier that the remaining steps take, and that differ from run to run. */
   readonly varying: number[];
-  private readonly sightings = new Set<string>();
+  readonly sightings = new Map<string, number>();
 
   constructor(readonly remainder: Remainder) {
     const made = new Set(remainder.steps.map(({slot}) => slot));
@@ -46,12 +49,12 @@ class Stage {
     return JSON.stringify([specs, values]);
   }
 
-  /** Notes a key, and says whether it has been met before. */
-  hasMet(key: string): boolean {
-    if (this.sightings.delete(key)) return true;
-    if (this.sightings.size >= MAX_SIGHTINGS) this.sightings.clear();
-    this.sightings.add(key);
-    return false;
+  /** Notes a key, and gives how often it has been met. */
+  countSighting(key: string): number {
+    const count = (this.sightings.get(key) ?? 0) + 1;
+    if (count === 1 && this.sightings.size >= MAX_SIGHTINGS) this.sightings.clear();
+    this.sightings.set(key, count);
+    return count;
   }
 
   /** Frees a branch, and gives the number of stretches that it held. */
@@ -116,9 +119,7 @@ function* runStretch(
 function* runInStretches(plan: Plan, frame: Frame, run: Run): Task<void> {
   const tree = treeOf(plan);
   let {root: stage, prunings} = tree;
-  // After a node that ran eagerly, shapes may differ in each run, so a key is compiled only when it comes again.
-  let isSteady = true;
-  let hasRepeated = false;
+  let isNew = false;
   for (let depth = 0; depth < MAX_DEPTH && stage.remainder.steps.length > 0; depth++) {
     if (run.isAsync) yield* downloadSmall(stage, frame);
     if (prunings !== tree.prunings || !canCompile()) break;
@@ -130,14 +131,14 @@ function* runInStretches(plan: Plan, frame: Frame, run: Run): Task<void> {
     for (const [each, {stretch}] of stage.branches) if (stretch.compiled.isStale()) prune(each);
     let branch = stage.branches.get(key);
     if (!branch) {
-      // A stage's first key is no sign of variety, unless it follows an eager node in a run unlike any before.
-      if (stage.branches.size > 0 || !(isSteady || hasRepeated)) {
-        if (!stage.hasMet(key)) break;
-        hasRepeated = true;
-      }
+      // Compiling costs several runs, which a key that comes only once would never earn back. A stage that this
+      // run has just made does not wait, or a model of many stretches would take as many runs to compile.
+      if (!isNew && stage.countSighting(key) <= flag('COMPILE_AFTER_RUNS', COMPILE_AFTER_RUNS)) break;
+      isNew = true;
       const [oldest] = stage.branches.keys();
       if (oldest && (stage.branches.size >= MAX_PER_STAGE || tree.size >= MAX_PER_PLAN)) prune(oldest);
       if (tree.size >= MAX_PER_PLAN) break;
+      stage.sightings.delete(key);
       const stretch = traceStretch(stage.remainder, plan.fetches, frame, run);
       for (const source of stretch.reads) stage.reads.set(`${source.slot}:${source.index}`, source);
       key = stage.keyOf(frame);
@@ -147,7 +148,6 @@ function* runInStretches(plan: Plan, frame: Frame, run: Run): Task<void> {
     stage.branches.delete(key);
     stage.branches.set(key, branch);
     yield* runStretch(branch.stretch, frame, run);
-    isSteady &&= branch.stretch.eager.length === 0;
     stage = branch.next;
   }
   yield* interpret(stage.remainder.steps, frame, run);
