@@ -1,2 +1,12 @@
-// `tenonjs/layers`
-export {};
+// `tenonjs/layers`: layers models, with every class registered, training and the compiler.
+import {type Serializable, type SerializableConstructor, SerializationMap} from '../core/serializable.js';
+import * as classes from '../layers/classes.js';
+import {enableCompiler} from '../layers/engine/enable-compiler.js';
+import {enableTraining} from '../layers/training/training.js';
+
+for (const cls of Object.values(classes))
+  SerializationMap.register(cls as SerializableConstructor<Serializable>);
+enableCompiler();
+enableTraining();
+
+export * from '../layers/api.js';

@@ -1,8 +1,14 @@
 // Every entry loads this first in Node.js. It installs what needs files or workers.
 import {installFileOpener} from '../data/sources.js';
 import {installFileSystem} from '../io/routers.js';
+import {enableKerasFiles} from '../layers/keras/enable.js';
+import {registerCallbackConstructor} from '../layers/training/callbacks.js';
 import {fileSystem} from '../node/files/handler.js';
 import {openFile} from '../node/files/opening.js';
+import {readKerasFile} from '../node/keras-files.js';
+import {ProgressBar} from '../node/progress-bar.js';
 
 installFileSystem(fileSystem);
 installFileOpener(openFile);
+enableKerasFiles(readKerasFile);
+registerCallbackConstructor(1, ProgressBar);

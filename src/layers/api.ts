@@ -1,0 +1,32 @@
+// The names of TensorFlow.js's layers package.
+export {input} from './engine/input-layer.js';
+export {InputSpec, SymbolicTensor} from './engine/symbolic.js';
+export type {Shape} from './engine/types.js';
+export {LayerVariable} from './engine/variable.js';
+export type {GRUCellLayerArgs, LSTMCellLayerArgs, SimpleRNNCellLayerArgs} from './kinds/recurrent/cells.js';
+export type {GRULayerArgs, LSTMLayerArgs, SimpleRNNLayerArgs} from './kinds/recurrent/layers.js';
+export {RNN, type RNNLayerArgs} from './kinds/recurrent/rnn.js';
+export {LayersModel, model} from './models/layers-model.js';
+export {Sequential, sequential, type SequentialArgs} from './models/sequential.js';
+export * as callbacks from './namespaces/callbacks.js';
+export * as constraints from './namespaces/constraints.js';
+export * as initializers from './namespaces/initializers.js';
+export * as layers from './namespaces/layers.js';
+export * as metrics from './namespaces/metrics.js';
+export * as models from './namespaces/models.js';
+export * as regularizers from './namespaces/regularizers.js';
+export {loadLayersModel, type ModelAndWeightsConfig} from './saving/load.js';
+export {
+  Callback,
+  CallbackList,
+  CustomCallback,
+  type CustomCallbackArgs,
+  History,
+  type Logs,
+  registerCallbackConstructor,
+} from './training/callbacks.js';
+export {EarlyStopping, type EarlyStoppingCallbackArgs} from './training/early-stopping.js';
+export type {ClassWeight, ClassWeightMap} from './training/examples.js';
+export type {ModelFitDatasetArgs} from './training/from-dataset.js';
+export type {ModelEvaluateArgs, ModelFitArgs} from './training/from-tensors.js';
+export type {ModelCompileArgs} from './training/trainer.js';

@@ -1,0 +1,30 @@
+import type {JitOptions, Jitted} from '../../compiler/jit.js';
+import {scoped} from '../../core/scopes.js';
+import {extensions} from './extensions.js';
+
+/** A function of a model that is compiled for as long as the model allows it and stays the same. */
+export class CompiledFunction<Input, Output> {
+  private jitted?: Jitted<[Input], Output>;
+  private facts: unknown[] = [];
+
+  /** `describe` lists what the function depends on besides tensors, and says whether it may be compiled. */
+  constructor(
+    private readonly body: (input: Input) => Output,
+    private readonly describe: (facts: unknown[]) => boolean,
+    private readonly options: JitOptions = {},
+  ) {}
+
+  run(input: Input): Output {
+    const facts: unknown[] = [];
+    if (!extensions.jit || !this.describe(facts)) return scoped(() => this.body(input));
+    if (facts.length !== this.facts.length || facts.some((fact, index) => fact !== this.facts[index]))
+      this.dispose();
+    this.facts = facts;
+    return (this.jitted ??= extensions.jit(this.body, {...this.options, eagerOnRead: true}))(input);
+  }
+
+  dispose(): void {
+    this.jitted?.dispose();
+    this.jitted = undefined;
+  }
+}

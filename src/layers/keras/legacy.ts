@@ -1,0 +1,35 @@
+// The `.h5` format: a group for each layer, which lists the names of its weights.
+import {fail} from '../../core/errors.js';
+import type {LayerVariable} from '../engine/variable.js';
+import type {LayersModel} from '../models/layers-model.js';
+import {findNames} from '../saving/weight-names.js';
+import type {Folder, StoredArray} from './hdf5.js';
+
+/** The stored values of each weight: by name where that is clear, and otherwise by order, as Keras takes them. */
+export function legacyWeights(
+  model: LayersModel,
+  root: Folder,
+  strict: boolean,
+): Map<LayerVariable, StoredArray> {
+  const groups = root.folder('model_weights') ?? root;
+  const found = new Map<LayerVariable, StoredArray>();
+  for (const layer of model.layers) {
+    const {weights} = layer;
+    const group = groups.folder(layer.name);
+    const stored = group?.texts('weight_names') ?? [];
+    if (stored.length !== weights.length && strict) {
+      fail(
+        `The layer '${layer.name}' has ${weights.length} weights, but the file holds ${stored.length} for it.`,
+      );
+    }
+    if (!group || stored.length !== weights.length) continue;
+    const names = findNames(layer, stored);
+    weights.forEach((weight, index) =>
+      found.set(
+        weight,
+        group.array(names.size === weights.length ? (names.get(weight) as string) : stored[index]),
+      ),
+    );
+  }
+  return found;
+}

@@ -1,0 +1,79 @@
+// Keras's nodes that are functions, as layers of the class Operation.
+import {fail} from '../../core/errors.js';
+import {type ConfigDict, type ConfigDictValue, SerializationMap} from '../../core/serializable.js';
+import {BuiltIn} from '../engine/built-in.js';
+import {isReference, type LayerEntry} from '../models/graph-config.js';
+import {callOf, plain} from './nodes.js';
+
+const RENAMED: Record<string, string> = {
+  trueDivide: 'divide',
+  truediv: 'divide',
+  floordiv: 'floorDivide',
+  pow: 'power',
+  getitem: 'getItem',
+  concat: 'concatenate',
+  clipByValue: 'clip',
+  gather: 'take',
+  silu: 'swish',
+  hardSilu: 'hardSwish',
+  hardSigmoid: 'hardSigmoid6',
+  amax: 'max',
+  amin: 'min',
+  variance: 'var',
+  eq: 'equal',
+  ne: 'notEqual',
+  reverse: 'flip',
+  copy: 'identity',
+  convertToTensor: 'identity',
+};
+
+function isTensorFlowOp({className}: LayerEntry): boolean {
+  return className === 'TFOpLambda' || className === 'SlicingOpLambda';
+}
+
+/** An `.h5` file does not name modules, but only layers say whether they are trainable. */
+export function isOperation(entry: LayerEntry): boolean {
+  const {module, className, config, inboundNodes} = entry;
+  if (isTensorFlowOp(entry)) return true;
+  if (typeof module === 'string') return /^keras\.(src\.)?(ops|activations|backend)\b/.test(module);
+  const known = SerializationMap.getMap().classNameMap[className]?.[0];
+  const isKeras3Call = 'args' in Object(inboundNodes?.[0]);
+  return (
+    isKeras3Call &&
+    !('trainable' in config || 'layers' in config) &&
+    (!known || known.prototype instanceof BuiltIn)
+  );
+}
+
+function kindOf(entry: LayerEntry): string {
+  const written = isTensorFlowOp(entry)
+    ? String(entry.config.function).replace(/^.*\.(reduce)?/, '')
+    : entry.className.replace('ReLU', 'Relu');
+  const kind = written.charAt(0).toLowerCase() + written.slice(1);
+  if (kind === 'split' && isTensorFlowOp(entry)) return 'splitBySize';
+  return Object.hasOwn(RENAMED, kind) ? RENAMED[kind] : kind;
+}
+
+export function operationEntry(entry: LayerEntry): LayerEntry {
+  if (entry.inboundNodes?.length !== 1) fail('an operation must be called exactly once.');
+  const {args, kwargs} = callOf(entry.inboundNodes[0]);
+  const inputs: ConfigDictValue[] = [];
+  const withInputs = (value: ConfigDictValue): ConfigDictValue => {
+    if (isReference(value))
+      return {input: inputs.push([...value.slice(0, 3), {}] as ConfigDictValue) - 1, ...value[3]};
+    return Array.isArray(value) ? value.map(withInputs) : value;
+  };
+  const positional = args.map(withInputs);
+  const settings = isTensorFlowOp(entry) ? {} : (plain(entry.config) as ConfigDict);
+  const named = Object.entries({...settings, ...kwargs}).flatMap(([name, value]) =>
+    name === 'name' ? [] : [[name, withInputs(value)]],
+  );
+  const name = entry.name ?? entry.config.name;
+  const opArguments = {positional, named: Object.fromEntries(named) as ConfigDict};
+  return {
+    name,
+    className: 'Operation',
+    config: {name, kind: kindOf(entry), opArguments},
+    inboundNodes: [inputs],
+  };
+}

@@ -1,0 +1,157 @@
+import {fail} from '../../core/errors.js';
+import type {ConfigDict} from '../../core/serializable.js';
+import type {Tensor} from '../../core/tensor.js';
+import type {Tensor4D} from '../../core/types.js';
+import {resizeBilinear, resizeNearestNeighbor} from '../../ops/image/resizing.js';
+import {slice} from '../../ops/slicing.js';
+import {type ArgsFor, BuiltIn, factory, withOptions} from '../engine/built-in.js';
+import {Noise} from '../engine/noise.js';
+import {checked, choice, flag, neutral, positive, seed, text} from '../engine/options.js';
+import {type Kwargs, listOf, type Shape} from '../engine/types.js';
+
+type Size = [height: number, width: number];
+
+const interpolation = choice('bilinear', 'nearest');
+
+function sizeOfImage({shape}: Tensor): Size {
+  return shape.slice(-3, -1) as Size;
+}
+
+function cropCenter(x: Tensor, size: Size): Tensor {
+  const start = sizeOfImage(x).map((length, axis) => Math.floor((length - size[axis]) / 2));
+  const batch = x.shape.slice(0, -3);
+  return slice(x, [...batch.map(() => 0), ...start, 0], [...batch, ...size, -1]);
+}
+
+/** The largest middle part of an image that has the proportions of a size. */
+function cropToProportions(x: Tensor, [height, width]: Size): Tensor {
+  const [rows, columns] = sizeOfImage(x);
+  const fitted = (length: number, limit: number): number => Math.max(1, Math.min(Math.floor(length), limit));
+  return cropCenter(x, [fitted((columns * height) / width, rows), fitted((rows * width) / height, columns)]);
+}
+
+function resize(x: Tensor, size: Size, method: string, grid?: 'corners' | 'centers'): Tensor {
+  return (method === 'nearest' ? resizeNearestNeighbor : resizeBilinear)(
+    x as Tensor4D,
+    size,
+    grid === 'corners',
+    grid === 'centers',
+  );
+}
+
+/** A layer that gives images, single or in a batch, one size. */
+class Sizing extends withOptions(BuiltIn, () => ({
+  height: positive,
+  width: positive,
+  dataFormat: neutral('channelsLast'),
+})) {
+  override inputSpec = [{minNDim: 3, maxNDim: 4}];
+
+  protected get size(): Size {
+    return [this.height, this.width];
+  }
+
+  protected override outputShapeFor(shape: Shape): Shape {
+    return [...shape.slice(0, -3), ...this.size, ...shape.slice(-1)];
+  }
+}
+
+export class Resizing extends withOptions(Sizing, () => ({
+  interpolation,
+  cropToAspectRatio: flag(false),
+  padToAspectRatio: neutral(false),
+  antialias: neutral(false),
+})) {
+  static override className = 'Resizing';
+
+  protected override forward(x: Tensor): Tensor {
+    const {size, cropToAspectRatio: crops} = this;
+    if (this.keras)
+      return resize(crops ? cropToProportions(x, size) : x, size, this.interpolation, 'centers');
+    // In TensorFlow.js the option crops nothing, and only stops the corners from being aligned.
+    return resize(x, size, this.interpolation, crops ? undefined : 'corners');
+  }
+}
+
+export class CenterCrop extends Sizing {
+  static override className = 'CenterCrop';
+
+  protected override forward(x: Tensor): Tensor {
+    const {size} = this;
+    if (sizeOfImage(x).every((length, axis) => length >= size[axis])) return cropCenter(x, size);
+    return this.keras
+      ? resize(cropToProportions(x, size), size, 'bilinear', 'centers')
+      : resize(x, size, 'bilinear');
+  }
+}
+
+function rangeOf(factor: number | number[]): number[] {
+  return Array.isArray(factor) ? factor : [-factor, factor];
+}
+
+export class RandomWidth extends withOptions(BuiltIn, () => ({
+  factor: checked<number | number[]>(
+    'a number from 0 to 1, or a rising pair of numbers from -1',
+    (factor) => {
+      const [low, high] = rangeOf(factor);
+      return listOf(factor).length <= 2 && low >= -1 && high >= low;
+    },
+  ),
+  interpolation,
+  seed,
+  autoVectorize: neutral(true, false),
+})) {
+  static override className = 'RandomWidth';
+  override traceable = false;
+  override inputSpec = [{minNDim: 3, maxNDim: 4}];
+  private readonly noise = new Noise(this.seed);
+
+  protected override outputShapeFor(shape: Shape): Shape {
+    return shape.with(-2, null);
+  }
+
+  protected override forward(x: Tensor, {training = !this.keras}: Kwargs): Tensor {
+    if (!training) return x;
+    const [height, width] = sizeOfImage(x);
+    const [low, high] = rangeOf(this.factor);
+    return resize(
+      x,
+      [height, Math.max(1, Math.round(width * this.noise.between(1 + low, 1 + high)))],
+      this.interpolation,
+    );
+  }
+}
+
+const AugmentationOptions = withOptions(BuiltIn, () => ({kind: text}));
+
+/** Stands for one of Keras's random augmentations, which change nothing outside training. */
+export class Augmentation extends AugmentationOptions {
+  static override className = 'Augmentation';
+  private readonly settings: ConfigDict;
+
+  constructor(args: ArgsFor<typeof AugmentationOptions>) {
+    super(args);
+    this.settings = args as unknown as ConfigDict;
+  }
+
+  override unknownOptions(): string[] {
+    return [];
+  }
+
+  override getConfig(): ConfigDict {
+    return {...this.settings, ...super.getConfig()};
+  }
+
+  protected override forward(x: Tensor, {training}: Kwargs): Tensor {
+    return training
+      ? fail(`Keras's ${this.kind} can be loaded and predicted with, but not trained through.`)
+      : x;
+  }
+}
+
+/** Resizes images. */
+export const resizing = factory(Resizing);
+/** Cuts out the middle of images, or enlarges those that are too small. */
+export const centerCrop = factory(CenterCrop);
+/** Stretches images to a random width. */
+export const randomWidth = factory(RandomWidth);

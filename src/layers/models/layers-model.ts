@@ -1,0 +1,257 @@
+import {fail} from '../../core/errors.js';
+import {scoped} from '../../core/scopes.js';
+import type {ConfigDict, Serializable, SerializableConstructor} from '../../core/serializable.js';
+import type {Tensor} from '../../core/tensor.js';
+import type {Scalar} from '../../core/types.js';
+import type {IOHandler, SaveConfig, SaveResult, TrainingConfig} from '../../io/types.js';
+import {concat} from '../../ops/joining.js';
+import type {Optimizer} from '../../train/optimizer.js';
+import {CompiledFunction} from '../engine/compiled.js';
+import {execute} from '../engine/execute.js';
+import {training} from '../engine/extensions.js';
+import {traceGraph} from '../engine/graph.js';
+import type {Layer} from '../engine/layer.js';
+import {listOf, unwrap} from '../engine/types.js';
+import {saveModel} from '../saving/save.js';
+import type {History} from '../training/callbacks.js';
+import type {Dataset, ModelEvaluateDatasetArgs, ModelFitDatasetArgs} from '../training/from-dataset.js';
+import type {ModelEvaluateArgs, ModelFitArgs} from '../training/from-tensors.js';
+import type {LossOrMetricFn} from '../training/losses.js';
+import type {ModelCompileArgs, Trainer} from '../training/trainer.js';
+import {Container, type ContainerArgs} from './container.js';
+import {
+  batchesOf,
+  countExamples,
+  DEFAULT_BATCH_SIZE,
+  inOrder,
+  inputsFor,
+  rowsOf,
+  type Tensors,
+} from './feeding.js';
+import {readGraph} from './graph-config.js';
+import {printSummary} from './summary.js';
+
+export interface ModelPredictArgs {
+  /** How many examples run at once. By default 32. */
+  batchSize?: number;
+  verbose?: boolean;
+}
+
+/** Makes a model from a config. If that fails, the layers that it had made are freed. */
+export function assemble<T extends LayersModel>(config: ConfigDict, make: (made: Layer[]) => T): T {
+  const made: Layer[] = [];
+  try {
+    const model = make(made);
+    model.layersAsRead = made;
+    model.internalContainerRefs = made.filter((layer) => layer instanceof Container);
+    if (config.trainable === false) model.trainable = false;
+    return model;
+  } catch (error) {
+    for (const layer of made) layer.discard();
+    throw error;
+  }
+}
+
+/** A graph of layers that can predict, be trained, and be saved. */
+export class LayersModel extends Container {
+  static className = 'Model';
+  /** The layers in the order of the config that the model was made from, by which Keras numbers their weights. */
+  layersAsRead?: Layer[];
+  /** What `compile` has set up. */
+  trainer?: Trainer;
+  /** Why the training settings of the file that the model came from could not be used. */
+  uncompiledReason?: string;
+  /** The losses and metrics of each epoch of the last `fit`. */
+  declare history: History;
+  /** Set it to true in a callback to end `fit` after the present batch. */
+  stopTraining = false;
+  isTraining = false;
+  private userDefinedMetadata?: object;
+  private readonly predictor = new CompiledFunction(
+    (inputs: Tensor[]) => this.run(inputs, false),
+    (facts) => this.describeForCompiler(facts),
+    {freezeVariables: true},
+  );
+
+  static override fromConfig<T extends Serializable>(cls: SerializableConstructor<T>, config: ConfigDict): T {
+    return assemble(
+      config,
+      (made) => new cls({...readGraph(config, made), name: config.name}) as T & LayersModel,
+    );
+  }
+
+  /** The outputs for one batch, call by call. */
+  run(inputs: Tensor[], isTraining: boolean): Tensor[] {
+    return scoped(
+      () => execute(this.graph, this.inputs, {tensors: inputs, masks: []}, {training: isTraining}).tensors,
+    );
+  }
+
+  /** Refuses a model that cannot run. */
+  assertUsable(): void {
+    this.assertNotDisposed();
+    if (this.outputs.length === 0) fail(`The model '${this.name}' has no layers.`);
+  }
+
+  /** The outputs for any number of examples, which run in batches. */
+  predict(x: Tensors, args: ModelPredictArgs = {}): Tensor | Tensor[] {
+    this.assertUsable();
+    return scoped(() => {
+      const inputs = inputsFor(this, x);
+      const batches = batchesOf(inputs[0].shape[0] ?? 0, args?.batchSize ?? DEFAULT_BATCH_SIZE);
+      if (batches.length < 2) return unwrap(this.predictor.run(inputs));
+      countExamples(inputs);
+      const results = batches.map(([start, length]) =>
+        scoped(() => this.predictor.run(inputs.map((input) => rowsOf(input, start, length)))),
+      );
+      return unwrap(this.outputs.map((_, index) => concat(results.map((outputs) => outputs[index]))));
+    });
+  }
+
+  /** The outputs for examples that run as one batch. */
+  predictOnBatch(x: Tensors): Tensor | Tensor[] {
+    return this.predict(x, {batchSize: Number.MAX_SAFE_INTEGER});
+  }
+
+  /** The values of symbolic tensors inside the model, by their names or those of their layers. */
+  execute(inputs: Tensors, outputs: string | string[]): Tensor | Tensor[] {
+    this.assertUsable();
+    const all = this.graph.nodes.flatMap(({outputTensors}) => outputTensors);
+    const wanted = listOf(outputs).map(
+      (name) =>
+        all.find((tensor) => tensor.name === name) ??
+        all.find(({sourceLayer}) => sourceLayer.name === name) ??
+        fail(`The model '${this.name}' has no tensor or layer named '${name}'.`),
+    );
+    return scoped(() => {
+      const isNamed = !Array.isArray(inputs) && this.inputs.every(({name}) => name in inputs);
+      const tensors = inputsFor(
+        this,
+        isNamed
+          ? inOrder(
+              inputs,
+              this.inputs.map(({name}) => name),
+              'input',
+            )
+          : inputs,
+      );
+      const results = execute(traceGraph(this.inputs, wanted), this.inputs, {tensors, masks: []}, {}).tensors;
+      return Array.isArray(outputs) ? results : results[0];
+    });
+  }
+
+  /** Prints a table of the layers. `positions` are the ends of its columns, in characters or as shares of the line. */
+  summary(lineLength?: number, positions?: number[], printFn: (line: string) => void = console.log): void {
+    this.assertUsable();
+    printSummary(this, lineLength, positions, printFn);
+  }
+
+  /** Chooses the optimizer, the loss and the metrics for `fit` and `evaluate`. */
+  compile(args: ModelCompileArgs): void {
+    this.assertUsable();
+    const trainer = new (training().Trainer)(this, args);
+    this.trainer?.handOverTo(trainer);
+    this.trainer = trainer;
+  }
+
+  /** Compiles the model as a saved one was. */
+  loadTrainingConfig(trainingConfig: TrainingConfig): void {
+    training().loadTrainingConfig(this, trainingConfig);
+  }
+
+  get optimizer(): Optimizer {
+    return this.trainer?.optimizer as Optimizer;
+  }
+
+  set optimizer(optimizer: Optimizer) {
+    this.compiled().useOptimizer(optimizer);
+  }
+
+  get loss(): ModelCompileArgs['loss'] {
+    return this.trainer?.args.loss as ModelCompileArgs['loss'];
+  }
+
+  get lossFunctions(): LossOrMetricFn[] {
+    return this.trainer?.losses as LossOrMetricFn[];
+  }
+
+  get metrics(): ModelCompileArgs['metrics'] {
+    return this.trainer?.args.metrics;
+  }
+
+  /** What the values of `evaluate` and `trainOnBatch` are. */
+  get metricsNames(): string[] {
+    return this.trainer?.names as string[];
+  }
+
+  private compiled(): Trainer {
+    this.assertUsable();
+    const reason = this.uncompiledReason
+      ? ` Its saved training settings were not used: ${this.uncompiledReason}`
+      : '';
+    return this.trainer ?? fail(`The model '${this.name}' must be compiled first: call compile().${reason}`);
+  }
+
+  /** Trains on examples that are all in memory. */
+  async fit(x: Tensors, y: Tensors, args?: ModelFitArgs): Promise<History> {
+    return training().fit(this.compiled(), x, y, args ?? {});
+  }
+
+  /** Trains on a dataset of batches, each `{xs, ys}`. */
+  async fitDataset<T>(dataset: Dataset<T>, args: ModelFitDatasetArgs<T>): Promise<History> {
+    return training().fitDataset(this.compiled(), dataset, args ?? {});
+  }
+
+  /** Takes one step, and gives the loss and the metrics from before it. */
+  async trainOnBatch(x: Tensors, y: Tensors): Promise<number | number[]> {
+    return unwrap(await training().trainOnBatch(this.compiled(), x, y));
+  }
+
+  /** The loss and the metrics on some examples. */
+  evaluate(x: Tensors, y: Tensors, args?: ModelEvaluateArgs): Scalar | Scalar[] {
+    return unwrap(training().evaluate(this.compiled(), x, y, args ?? {}));
+  }
+
+  /** The loss and the metrics on a dataset of batches. */
+  async evaluateDataset<T>(dataset: Dataset<T>, args?: ModelEvaluateDatasetArgs): Promise<Scalar | Scalar[]> {
+    return unwrap(await training().evaluateDataset(this.compiled(), dataset, args ?? {}));
+  }
+
+  /** Saves the structure and the weights to a URL, a folder or a handler. */
+  async save(handlerOrURL: IOHandler | string, config?: SaveConfig): Promise<SaveResult> {
+    this.assertUsable();
+    return saveModel(this, handlerOrURL, config ?? {});
+  }
+
+  /** Sets plain JSON that is saved with the model. */
+  setUserDefinedMetadata(metadata: object): void {
+    const isPlain = (value: unknown): boolean =>
+      value === null ||
+      ['string', 'number', 'boolean'].includes(typeof value) ||
+      (['[object Object]', '[object Array]'].includes(Object.prototype.toString.call(value)) &&
+        ['Object', 'Array', undefined].includes((value as object).constructor?.name) &&
+        Object.values(value as object).every(isPlain));
+    if (typeof metadata !== 'object' || !metadata || !isPlain(metadata))
+      fail("A model's metadata must be a plain JSON object.");
+    this.userDefinedMetadata = metadata;
+  }
+
+  getUserDefinedMetadata(): object {
+    return this.userDefinedMetadata as object;
+  }
+
+  protected override disposeWeights(): number {
+    this.predictor.dispose();
+    return (this.trainer?.dispose() ?? 0) + super.disposeWeights();
+  }
+}
+
+/** Keras's name for a model that is a graph. */
+export class Functional extends LayersModel {
+  static override className = 'Functional';
+}
+
+/** A model from symbolic inputs to outputs that layers have made of them. */
+export function model(args: ContainerArgs): LayersModel {
+  return new LayersModel(args);
+}

@@ -1,0 +1,2 @@
+// `tf.callbacks`
+export {earlyStopping} from '../training/early-stopping.js';

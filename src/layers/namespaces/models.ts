@@ -1,0 +1,2 @@
+// `tf.models`
+export {modelFromJSON} from '../saving/load.js';

@@ -1,0 +1,41 @@
+// Files hold configs as Keras writes them, in snake_case; classes read and write them in camelCase.
+import {toCamelCase, toSnakeCase} from '../engine/names.js';
+
+/** Keys whose values are data, and stay as they are. */
+const VERBATIM = [
+  'name',
+  'className',
+  'module',
+  'registeredName',
+  'inputLayers',
+  'outputLayers',
+  'equation',
+  'biasAxes',
+  'opArguments',
+  'kind',
+];
+
+function convert(value: unknown, rename: (text: string) => string, keepsText = false): unknown {
+  if (typeof value === 'string') return keepsText ? value : rename(value);
+  if (Array.isArray(value)) return value.map((member) => convert(member, rename, keepsText));
+  if (typeof value !== 'object' || !value) return value ?? null;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, member]) => {
+      const camel = toCamelCase(key);
+      return [
+        rename(key),
+        VERBATIM.includes(camel)
+          ? (member ?? null)
+          : convert(member, rename, keepsText || camel === 'inboundNodes'),
+      ];
+    }),
+  );
+}
+
+export function toPythonic(config: unknown): unknown {
+  return convert(config, toSnakeCase);
+}
+
+export function fromPythonic(config: unknown): unknown {
+  return convert(config, toCamelCase);
+}

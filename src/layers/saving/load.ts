@@ -1,0 +1,128 @@
+import {fail, messageOf} from '../../core/errors.js';
+import {dispose} from '../../core/scopes.js';
+import type {ConfigDict} from '../../core/serializable.js';
+import type {NamedTensorMap} from '../../core/types.js';
+import {findLoadHandler} from '../../io/routers.js';
+import type {IOHandler, LoadOptions, ModelArtifacts, WeightsManifestConfig} from '../../io/types.js';
+import {weightsOf} from '../../io/weights/decode.js';
+import {loadWeights} from '../../io/weights/loader.js';
+import {extensions} from '../engine/extensions.js';
+import type {CustomObjects} from '../engine/registry.js';
+import type {LayersModel} from '../models/layers-model.js';
+import {buildModel, readTopology} from './topology.js';
+
+export type KerasSource = string | URL | ArrayBuffer | Uint8Array | Blob;
+
+/** Says whether a source is bytes, or is named as a Keras file is. */
+function isKerasSource(source: unknown): source is KerasSource {
+  if (typeof source !== 'string' && !(source instanceof URL))
+    return ArrayBuffer.isView(source) || source instanceof Blob || 'byteLength' in Object(source);
+  return /\.(keras|h5|hdf5)([?#]|$)/i.test(`${source}`) && !/^(indexeddb|localstorage):/i.test(`${source}`);
+}
+
+/** Finishes a model, and frees it if that fails. */
+async function completing(model: LayersModel, complete: () => Promise<void> | void): Promise<LayersModel> {
+  try {
+    await complete();
+    return model;
+  } catch (error) {
+    model.discard();
+    throw error;
+  }
+}
+
+/** Compiles a model as it was saved. One whose settings cannot be used still predicts, and `fit` then says why not. */
+function restoreTraining(model: LayersModel, restore: () => void): void {
+  try {
+    if (extensions.training) restore();
+  } catch (error) {
+    model.uncompiledReason = messageOf(error);
+  }
+}
+
+async function fromArtifacts(artifacts: ModelArtifacts, strict: boolean): Promise<LayersModel> {
+  const {modelTopology, weightSpecs, weightData, getWeightStream, trainingConfig, userDefinedMetadata} =
+    artifacts;
+  const hasWeights = Boolean(weightData ?? getWeightStream);
+  if (hasWeights && !weightSpecs) fail('The model has weight data, but no specs that say what it holds.');
+  const model = buildModel(readTopology(modelTopology), hasWeights && strict);
+  return completing(model, async () => {
+    if (userDefinedMetadata) model.setUserDefinedMetadata(userDefinedMetadata);
+    if (trainingConfig) restoreTraining(model, () => model.loadTrainingConfig(trainingConfig));
+    if (!hasWeights || !weightSpecs) return;
+    const all = await weightsOf(artifacts);
+    const inGroup = (isOptimizer: boolean): [string, NamedTensorMap[string]][] =>
+      weightSpecs
+        .filter(({group}) => (group === 'optimizer') === isOptimizer)
+        .map(({name}) => [name, all[name]]);
+    try {
+      model.loadWeights(Object.fromEntries(inGroup(false)), strict);
+      const state = inGroup(true).map(([name, tensor]) => ({name, tensor}));
+      if (state.length > 0) await model.optimizer?.setWeights(state);
+    } finally {
+      dispose(all);
+    }
+  });
+}
+
+async function fromKeras(source: KerasSource, options: LoadOptions): Promise<LayersModel> {
+  const open =
+    extensions.openKerasFile ??
+    fail("To open Keras files in a browser, import 'tenonjs/layers/keras' first.");
+  return open(source, options, async (file) => {
+    const strict = options.strict ?? true;
+    const model = buildModel(readTopology(file.topology), strict);
+    return completing(model, () => {
+      file.loadWeights(model, strict);
+      const {compileConfig} = file;
+      if (compileConfig?.loss)
+        restoreTraining(model, () => extensions.training?.loadKerasCompileConfig(model, compileConfig));
+    });
+  });
+}
+
+/**
+ * Opens a layers model: a `model.json` of TensorFlow.js or of Keras, a `.keras` archive or an `.h5` file, from a
+ * URL, a path in Node.js, or a handler. Keras files can also be given as bytes or a Blob.
+ */
+export async function loadLayersModel(
+  source: string | URL | IOHandler | KerasSource,
+  options?: LoadOptions,
+): Promise<LayersModel> {
+  try {
+    if (isKerasSource(source)) return await fromKeras(source, options ?? {});
+    return await fromArtifacts(await findLoadHandler(source, options).load(), options?.strict ?? true);
+  } catch (error) {
+    if (!(error instanceof Error) || /^(Abort|Timeout)Error$/.test(error.name)) throw error;
+    throw new Error(`loadLayersModel: ${error.message}`, {cause: error});
+  }
+}
+
+export interface ModelAndWeightsConfig {
+  modelTopology: object;
+  weightsManifest?: WeightsManifestConfig;
+  /** The URL of the folder that holds the weights' files. */
+  pathPrefix?: string;
+}
+
+/** Makes a model from what `toJSON` gives, or from a whole `model.json`, whose weights it then fetches. */
+export async function modelFromJSON(
+  json: ModelAndWeightsConfig | ConfigDict | string,
+  customObjects?: CustomObjects,
+): Promise<LayersModel> {
+  const parsed = (typeof json === 'string' ? JSON.parse(json) : json) as ModelAndWeightsConfig;
+  const {modelTopology = parsed, weightsManifest, pathPrefix} = parsed ?? {};
+  const model = buildModel(readTopology(modelTopology), false, customObjects);
+  return completing(model, async () => {
+    if (!weightsManifest) return;
+    const names = weightsManifest.flatMap(({weights}) =>
+      weights.flatMap(({name, group}) => (group === 'optimizer' ? [] : [name])),
+    );
+    const values = await loadWeights(weightsManifest, pathPrefix, names);
+    try {
+      model.loadWeights(values);
+    } finally {
+      dispose(values);
+    }
+  });
+}

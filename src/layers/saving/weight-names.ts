@@ -1,0 +1,112 @@
+// Finds each weight of a model among those of a file, whichever library named them.
+import {fail} from '../../core/errors.js';
+import {scoped} from '../../core/scopes.js';
+import {sameShape} from '../../core/shapes.js';
+import type {Tensor} from '../../core/tensor.js';
+import type {Layer} from '../engine/layer.js';
+import {show} from '../engine/types.js';
+import type {LayerVariable} from '../engine/variable.js';
+
+/** For each weight, the names of the nested models that it lies in. */
+function scopesOf(root: Layer): Map<LayerVariable, string[]> {
+  const scopes = new Map<LayerVariable, string[]>();
+  const queue: [Layer, string[]][] = [[root, []]];
+  for (const [layer, scope] of queue) {
+    for (const weight of layer.ownWeights) if (!scopes.has(weight)) scopes.set(weight, scope);
+    for (const inner of layer.innerLayers)
+      queue.push([inner, 'graph' in inner ? [...scope, inner.name] : scope]);
+  }
+  return scopes;
+}
+
+/** The name under which each weight is saved: its own or, where two share that, the path to it. */
+export function savedNames(root: Layer): Map<LayerVariable, string> {
+  const scopes = scopesOf(root);
+  const counts = new Map<string, number>();
+  for (const {originalName} of scopes.keys()) counts.set(originalName, (counts.get(originalName) ?? 0) + 1);
+  return new Map(
+    [...scopes].map(([weight, scope]) => [
+      weight,
+      [...(counts.get(weight.originalName) === 1 ? [] : scope), weight.originalName].join('/'),
+    ]),
+  );
+}
+
+/** Keras 2 ends a name with `:0`, and Keras 3 calls a depthwise kernel just `kernel`. */
+function partsOf(name: string): string[] {
+  return name
+    .replace(/:\d+$/, '')
+    .replace(/depthwise_kernel$/, 'kernel')
+    .split('/');
+}
+
+function holdsInOrder(parts: string[], wanted: string[]): boolean {
+  let found = 0;
+  for (const part of parts) if (part === wanted[found]) found++;
+  return found === wanted.length;
+}
+
+/** The name in a file of each weight that has one. Keras adds the names of models and cells, or leaves a wrapper's out. */
+export function findNames(root: Layer, names: string[]): Map<LayerVariable, string> {
+  const left = new Set(names);
+  const found = new Map<LayerVariable, string>();
+  for (const [weight, name] of savedNames(root)) if (left.delete(name)) found.set(weight, name);
+  const candidates = [...left].map((name) => ({name, parts: partsOf(name)}));
+  const patterns = [
+    (own: string[], scope: string[]): string[] => [...scope, ...own],
+    (own: string[]): string[] => own,
+    (own: string[]): string[] => own.slice(own.length > 2 ? 1 : 0),
+  ];
+  // The most deeply nested choose first, since their names also fit the patterns of those around them.
+  const weights = [...scopesOf(root)].sort(([, a], [, b]) => b.length - a.length);
+  for (const pattern of patterns) {
+    for (const [weight, scope] of weights) {
+      if (found.has(weight)) continue;
+      const wanted = pattern(partsOf(weight.originalName), scope);
+      const fitting = candidates.filter(
+        ({name, parts}) => parts.at(-1) === wanted.at(-1) && left.has(name) && holdsInOrder(parts, wanted),
+      );
+      if (fitting.length === 1 && left.delete(fitting[0].name)) found.set(weight, fitting[0].name);
+    }
+  }
+  return found;
+}
+
+function listed(names: string[]): string {
+  return (
+    names
+      .slice(0, 5)
+      .map((name) => `'${name}'`)
+      .join(', ') + (names.length > 5 ? ` and ${names.length - 5} more` : '')
+  );
+}
+
+export function matchWeights<T>(
+  root: Layer,
+  values: Record<string, T>,
+  strict: boolean,
+): Map<LayerVariable, T> {
+  const names = findNames(root, Object.keys(values));
+  const used = new Set(names.values());
+  const missing = root.weights.filter((weight) => !names.has(weight)).map(({originalName}) => originalName);
+  const stray = Object.keys(values).filter((name) => !used.has(name));
+  if (strict && missing.length + stray.length > 0) {
+    const problems = [
+      missing.length > 0 && `there are no values for ${listed(missing)}`,
+      stray.length > 0 && `the model has no weight ${listed(stray)}`,
+    ];
+    fail(`The weights do not match the model: ${problems.filter(Boolean).join(', and ')}.`);
+  }
+  return new Map([...names].map(([weight, name]) => [weight, values[name]]));
+}
+
+/** Sets weights to exactly these values, whatever their constraints. If one does not fit, none is set. */
+export function assignWeights(values: Map<LayerVariable, Tensor>): void {
+  for (const [{originalName, shape}, value] of values) {
+    if (!sameShape(shape, value.shape))
+      fail(
+        `The weight '${originalName}' has shape ${show(shape)}, but its values have ${show(value.shape)}.`,
+      );
+  }
+  for (const [weight, value] of values) scoped(() => weight.read().assign(value.cast(weight.dtype)));
+}

@@ -1,0 +1,87 @@
+// Losses, metrics and optimizers by name.
+import {fail} from '../../core/errors.js';
+import * as lossOps from '../../ops/losses/losses.js';
+import {adadelta, adagrad, adam, adamax, rmsprop, sgd} from '../../train/constructors.js';
+import type {Optimizer} from '../../train/optimizer.js';
+import {toCamelCase} from '../engine/names.js';
+import type {Shape} from '../engine/types.js';
+import * as losses from './losses.js';
+import type {LossOrMetricFn} from './losses.js';
+import * as metrics from './metrics.js';
+
+const ALIASES: Record<string, string> = {
+  mse: 'meanSquaredError',
+  mae: 'meanAbsoluteError',
+  mape: 'meanAbsolutePercentageError',
+  msle: 'meanSquaredLogarithmicError',
+  kld: 'kullbackLeiblerDivergence',
+  kldivergence: 'kullbackLeiblerDivergence',
+  cosine: 'cosineProximity',
+};
+
+function find(kind: string, identifier: unknown, table: object): LossOrMetricFn {
+  if (typeof identifier === 'function') return identifier as LossOrMetricFn;
+  const key = toCamelCase(String(identifier)).toLowerCase();
+  const wanted = (Object.hasOwn(ALIASES, key) ? ALIASES[key] : key).toLowerCase();
+  const known = (Object.values(table) as LossOrMetricFn[]).filter(({traceable}) => traceable);
+  const names = known.map(({name}) => name).join(', ');
+  return (
+    known.find(({name}) => name.toLowerCase() === wanted) ??
+    fail(`Unknown ${kind} '${identifier}'. Give a function, or one of ${names}.`)
+  );
+}
+
+export function lossFor(identifier: unknown): LossOrMetricFn {
+  return find('loss', identifier, losses);
+}
+
+/** True of a loss whose targets are class indices. */
+export function isSparse(loss: LossOrMetricFn): boolean {
+  return (
+    loss === losses.sparseCategoricalCrossentropy || loss === losses.sparseCategoricalCrossentropyFromLogits
+  );
+}
+
+export function isBuiltIn(measure: LossOrMetricFn): boolean {
+  return Object.values({...losses, ...metrics}).includes(measure);
+}
+
+/** A function of the user's may hold state, so it is compiled only if it says that it can be. */
+export function isTraceable(measure: LossOrMetricFn): boolean {
+  return measure.traceable === true || (Object.values(lossOps) as unknown[]).includes(measure);
+}
+
+/** A metric with the name that logs give it. What 'accuracy' and 'crossentropy' mean depends on the output and its loss. */
+export function metricFor(identifier: unknown, shape: Shape, loss: LossOrMetricFn): [string, LossOrMetricFn] {
+  const isBinary = shape.at(-1) === 1 || loss === losses.binaryCrossentropy;
+  const kind = isBinary ? 0 : isSparse(loss) ? 1 : 2;
+  if (identifier === 'accuracy' || identifier === 'acc') {
+    return [
+      'acc',
+      [metrics.binaryAccuracy, metrics.sparseCategoricalAccuracy, metrics.categoricalAccuracy][kind],
+    ];
+  }
+  if (identifier === 'crossentropy' || identifier === 'ce') {
+    return [
+      'ce',
+      [losses.binaryCrossentropy, losses.sparseCategoricalCrossentropy, losses.categoricalCrossentropy][kind],
+    ];
+  }
+  const metric = find('metric', identifier, {...losses, ...metrics});
+  return [typeof identifier === 'string' ? identifier : metric.name, metric];
+}
+
+export function optimizerFor(name: string): Optimizer {
+  const defaults: Record<string, () => Optimizer> = {
+    sgd: () => sgd(0.01),
+    adam: () => adam(0.001, 0.9, 0.999, 1e-7),
+    adamax: () => adamax(0.002, 0.9, 0.999, 1e-7, 0),
+    adagrad: () => adagrad(0.01),
+    adadelta: () => adadelta(1, 0.95, 1e-7),
+    rmsprop: () => rmsprop(0.001, 0.9, 0, 1e-7),
+  };
+  const key = name.toLowerCase();
+  if (!Object.hasOwn(defaults, key))
+    fail(`Unknown optimizer '${name}'. Give one from train, or one of ${Object.keys(defaults).join(', ')}.`);
+  return defaults[key]();
+}

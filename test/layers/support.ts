@@ -1,0 +1,49 @@
+import * as tf from 'tenonjs';
+import {expect} from 'vitest';
+import {expectClose} from '../support/closeness.js';
+
+/** Fixed values from -1 to 1 that follow no pattern, as a tensor of either library. */
+export function wave(lib: any, shape: number[], phase = 0) {
+  const size = shape.reduce((a, b) => a * b, 1);
+  return lib.tensor(
+    Float32Array.from({length: size}, (_, index) => Math.sin(12.9898 * (index + 1) ** 1.3 + 4.1 * phase)),
+    shape,
+  );
+}
+
+/** Gives every weight fixed values. */
+export function setWaves(lib: any, model: any) {
+  lib.tidy(() => {
+    model.setWeights(
+      model.weights.map(({name, shape}: any, index: number) =>
+        /variance/.test(name) ? wave(lib, shape, index).abs().add(0.5) : wave(lib, shape, index).mul(0.5),
+      ),
+    );
+  });
+}
+
+export function expectSameTensors(actual: any, expected: any, tolerance = 1e-4) {
+  const [got, wanted] = [[actual].flat(), [expected].flat()];
+  expect(got.map(({shape}) => shape)).toEqual(wanted.map(({shape}) => shape));
+  got.forEach((tensor, index) => expectClose(tensor.dataSync(), wanted[index].dataSync(), tolerance));
+}
+
+/** What a model saves, as it would be after a trip through files. */
+export async function artifactsOf(model: any, config?: object) {
+  let saved: any;
+  await model.save({save: async (artifacts: any) => ((saved = artifacts), {})}, config);
+  return {...JSON.parse(JSON.stringify(saved)), weightData: saved.weightData};
+}
+
+/** `y = x · kernel`, with a kernel of ones. */
+export function line(args: object = {}, lib: any = tf, inputs = 1): tf.Sequential {
+  return lib.sequential({
+    layers: [
+      lib.layers.dense({units: 1, inputShape: [inputs], useBias: false, kernelInitializer: 'ones', ...args}),
+    ],
+  });
+}
+
+export function kernelOf(model: tf.LayersModel) {
+  return [...model.getWeights()[0].dataSync()];
+}
