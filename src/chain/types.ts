@@ -148,7 +148,7 @@ declare module '../core/tensor.js' {
     ): Tensor;
     tile<T extends Tensor>(reps: number[]): T;
     topk<T extends Tensor>(this: T, k?: number, sorted?: boolean): {values: T; indices: T};
-    transpose<T extends Tensor>(perm?: number[]): T;
+    transpose<T extends Tensor>(this: T, perm?: number[], conjugate?: boolean): T;
     unique<T extends Tensor>(this: T, axis?: number): {values: T; indices: T};
     unsortedSegmentSum<T extends Tensor>(this: T, segmentIds: Tensor1D | TensorLike, numSegments: number): T;
     unstack<T extends Tensor>(axis?: number): T[];

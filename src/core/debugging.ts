@@ -9,7 +9,7 @@ import {state} from './state.js';
 export function checkFinite(values: unknown, dtype: DataType): void {
   if (Array.isArray(values) || isTypedArray(values)) for (const value of values) checkFinite(value, dtype);
   else if (typeof values === 'number' && !Number.isFinite(values))
-    fail(`a ${dtype} tensor is being made of ${values}.`);
+    fail(`a tensor of dtype ${dtype} is being made of ${values}.`);
 }
 
 function checksValues(): boolean {

@@ -10,6 +10,7 @@ import {
   LogicalAnd,
   LogicalNot,
   LogicalOr,
+  LogicalXor,
   NotEqual,
   Select,
 } from '../kernels/logic.js';
@@ -24,6 +25,7 @@ export const greaterFormula = formula(Greater, ({a, b}) => less(b, a));
 export const greaterEqualFormula = formula(GreaterEqual, ({a, b}) => lessEqual(b, a));
 export const logicalAndFormula = formula(LogicalAnd, ({a, b}) => and(a, b));
 export const logicalOrFormula = formula(LogicalOr, ({a, b}) => or(a, b));
+export const logicalXorFormula = formula(LogicalXor, ({a, b}) => and(or(a, b), not(and(a, b))));
 export const logicalNotFormula = formula(LogicalNot, ({x}) => not(x));
 export const isNanFormula = formula(IsNan, ({x}) => isNan(x));
 export const isInfFormula = formula(IsInf, ({x}) => isInfinite(x));

@@ -14,6 +14,7 @@ export const Greater = binaryKernel('Greater', ['string'], 'bool');
 export const GreaterEqual = binaryKernel('GreaterEqual', ['string'], 'bool');
 export const LogicalAnd = binaryKernel('LogicalAnd', [], 'bool');
 export const LogicalOr = binaryKernel('LogicalOr', [], 'bool');
+export const LogicalXor = binaryKernel('LogicalXor', [], 'bool');
 export const LogicalNot = unaryKernel('LogicalNot', 'bool');
 export const IsNan = unaryKernel('IsNan', 'bool');
 export const IsInf = unaryKernel('IsInf', 'bool');

@@ -158,7 +158,7 @@ if (options.failures) writeFileSync(options.failures, failures.join(''));
 const {passed, known, failed, skipped} = counts;
 const share = ((100 * passed) / (passed + known + failed)).toFixed(2);
 console.log(
-  `${backend}: ${passed} passed (${share}%), ${known} known differences, ${failed} failed, ${skipped} skipped`,
+  `${passed} passed, ${failed} failed, ${skipped} skipped, ${known} known differences: ${share}% on ${backend}`,
 );
 // A run in which nothing passed, as with a mistyped filter, is not a success.
 process.exitCode = failed > 0 || passed === 0 ? 1 : 0;

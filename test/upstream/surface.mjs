@@ -42,15 +42,18 @@ function members(namespace, prefix) {
 
 const isPlain = (value) => value !== null && [null, Object.prototype].includes(Object.getPrototypeOf(value));
 
+/** The names of TensorFlow.js that a library lacks, and how many it should have. */
+export function missingNames(tf) {
+  // The library is listed first, so that nothing TensorFlow.js patches in is credited to it.
+  const offered = publicNames(tf);
+  const wanted = [...publicNames(requirePeer('@tensorflow/tfjs'))].filter((name) => !INTERNAL.test(name));
+  return {missing: wanted.filter((name) => !offered.has(name)).sort(), wanted: wanted.length};
+}
+
 if (realpathSync(process.argv[1] ?? '.') === fileURLToPath(import.meta.url)) {
   const {impl} = parseArgs({options: {impl: {type: 'string', default: 'tenonjs'}}}).values;
-  // The implementation is listed first, so that nothing TensorFlow.js patches in is credited to it.
-  const offered = publicNames(await load(impl));
-  const wanted = new Set(
-    [...publicNames(await load('@tensorflow/tfjs'))].filter((name) => !INTERNAL.test(name)),
-  );
-  const missing = [...wanted].filter((name) => !offered.has(name)).sort();
+  const {missing, wanted} = missingNames(await load(impl));
   for (const name of missing) console.log(name);
-  console.log(`${wanted.size - missing.length} of ${wanted.size} names`);
+  console.log(`${wanted - missing.length} of ${wanted} names`);
   process.exitCode = missing.length > 0 ? 1 : 0;
 }

@@ -139,17 +139,12 @@ const throwMatcher = (builtIn) => (matchersUtil) => ({
   },
 });
 
-/** In place of the text of an async op's error, checks that the error is one that an op has put its name to. */
-const judgeOpError = (error) => ({
-  pass: /^[a-z]\w+: /.test(error.message),
-  message: `No op's name starts ${error}`,
-});
+/** In place of the wording of an async op's error, checks that an op has put its name to it. */
+const judgeMessage = (text) => ({pass: /^[a-z]\w+: /.test(text), message: `No op's name starts '${text}'.`});
 
-/** Turns the comparisons of such a text into that check. */
-const withAnyWording = (code, file) =>
-  impl === 'tenonjs' && file.startsWith('core/ops/')
-    ? code.replace(/expect\((\w+)\.message\)\.to(Be|Equal|Match)\(/g, 'expect($1).toBeAnOpError(')
-    : code;
+/** Turns the comparisons of such a wording into that check. */
+const withAnyWording = (code) =>
+  code.replace(/expect\((\w+\.message|errorMessage)\)\.to(Be|Equal|Match)\(/g, 'expect($1).toNameAnOp(');
 
 /** What a fresh engine would reset. If a suite changes it, the next suite gets a fresh process. */
 const engineState = () => `${tf.getBackend()} ${tf.memory().numTensors}`;
@@ -168,9 +163,10 @@ async function runFile({file, code, finished}) {
     await report(id, name, detail.includes(PRIVATE) || exclusion(name) ? 'skipped' : 'failed', detail);
   };
 
+  const testsAnOp = impl === 'tenonjs' && file.startsWith('core/ops/');
   const clean = engineState();
   try {
-    evaluate(withAnyWording(code, file), file);
+    evaluate(testsAnOp ? withAnyWording(code) : code, file);
   } catch (error) {
     await reportErrors('load', '(loading)', [error]);
   }
@@ -179,11 +175,15 @@ async function runFile({file, code, finished}) {
   beforeAll(() => {
     const {toThrow, toThrowError} = jasmine.matchers;
     jasmine.addMatchers({toThrow: throwMatcher(toThrow), toThrowError: throwMatcher(toThrowError)});
-    if (impl !== 'tenonjs' || !file.startsWith('core/ops/')) return;
-    jasmine.addMatchers({toBeAnOpError: () => ({compare: judgeOpError})});
+    if (!testsAnOp) return;
+    jasmine.addMatchers({toNameAnOp: () => ({compare: judgeMessage})});
     jasmine.addAsyncMatchers({
       toBeRejectedWithError: () => ({
-        compare: (promise) => promise.then(() => ({pass: false}), judgeOpError),
+        compare: (promise) =>
+          promise.then(
+            () => ({pass: false}),
+            ({message}) => judgeMessage(message),
+          ),
       }),
     });
   });

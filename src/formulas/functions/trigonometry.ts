@@ -34,6 +34,8 @@ const TURNS_PER_RADIAN = '28be60db9391054a7f09d5f47d4d377036d8a5664f10e';
 interface Reduced {
   quarters: Expression;
   rest: Expression;
+  /** What rounding took from `rest`, where it is known. */
+  lost?: Expression;
 }
 
 function reduceShort(x: Expression): Reduced {
@@ -60,23 +62,34 @@ function reduceLong(x: Expression): Reduced {
     }
   }
   const quarters = shiftRight(add(units, 2 ** 27), 28);
-  return {quarters, rest: mul(add(sub(units, shiftLeft(quarters, 28)), fractions), Math.PI * 2 ** -29)};
+  const left = convert(sub(units, shiftLeft(quarters, 28)), 'float');
+  // Near a zero or a pole few units are left, whose product with a short π is exact.
+  const shortPi = 2 * QUARTER_TURN[0];
+  const head = mul(left, shortPi * 2 ** -29);
+  const tail = mul(mulAdd(left, Math.PI - shortPi, mul(fractions, Math.PI)), 2 ** -29);
+  const rest = add(head, tail);
+  return {quarters, rest, lost: add(sub(head, rest), tail)};
 }
 
 /** A function of an angle, from the sine and cosine of what is left after whole quarter turns. */
 function periodic(
   x: Expression,
-  finish: (quarters: Expression, sine: Expression, cosine: Expression) => Expression,
+  finish: (quarters: Expression, sine: Expression, cosine: Expression, lost?: Expression) => Expression,
 ): Expression {
   const angle = convert(x, 'float');
-  const evaluate = ({quarters, rest}: Reduced): Expression => {
+  const evaluate = ({quarters, rest, lost}: Reduced): Expression => {
     const square = mul(rest, rest);
     const sine = mulAdd(
       mul(rest, square),
       polynomial(square, [-0.16666655, 0.008332188, -0.00019517995]),
       rest,
     );
-    return finish(quarters, sine, polynomial(square, [1, -0.5, 0.041666646, -0.0013887301, 2.4430661e-5]));
+    return finish(
+      quarters,
+      sine,
+      polynomial(square, [1, -0.5, 0.041666646, -0.0013887301, 2.4430661e-5]),
+      lost,
+    );
   };
   return selectRare(less(SHORT_RANGE, abs(angle)), evaluate(reduceLong(angle)), evaluate(reduceShort(angle)));
 }
@@ -93,9 +106,17 @@ export function cos(x: Expression): Expression {
   return periodic(x, (quarters, sine, cosine) => sineAfter(add(quarters, 1), sine, cosine));
 }
 
+/** `a / (b + small)`, rounded once: a short quotient leaves an exact remainder, which corrects it. */
+function fineQuotient(a: Expression, b: Expression, small: Expression): Expression {
+  const [short, head] = [leadingBits(div(a, b)), leadingBits(b)];
+  const remainder = sub(sub(a, mul(short, head)), mul(short, add(sub(b, head), small)));
+  return add(short, div(remainder, b));
+}
+
 export function tan(x: Expression): Expression {
-  return periodic(x, (quarters, sine, cosine) => {
+  return periodic(x, (quarters, sine, cosine, lost) => {
     const isOdd = convert(bitAnd(quarters, 1), 'mask');
+    if (lost) return select(isOdd, fineQuotient(neg(cosine), sine, lost), div(sine, cosine));
     return div(select(isOdd, neg(cosine), sine), select(isOdd, sine, cosine));
   });
 }

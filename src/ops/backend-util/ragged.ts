@@ -41,7 +41,9 @@ export function combineRaggedTensorToTensorShapes(
       `The shape ${showShape(combined)} does not suit values of shape ${showShape(valueShape)} under ${raggedRank} ragged axes.`,
     );
   }
-  return combined;
+  return combined.map((length, axis) =>
+    length < 0 && axis > raggedRank ? valueShape[axis - raggedRank] : length,
+  );
 }
 
 /** Throws unless the default value broadcasts to one of the values. */

@@ -38,7 +38,7 @@ export function toRgba(
   const top = dtype === 'float32' ? 1 : 255;
   const outside = values.find((value) => value < 0 || value > top);
   if (outside !== undefined)
-    fail(`the values of a ${dtype} image must be from 0 to ${top}, but one is ${outside}.`);
+    fail(`as ${dtype}, the values of an image must be from 0 to ${top}, but one is ${outside}.`);
   const bytes = new Uint8ClampedArray(4 * height * width).fill(Math.round(255 * alpha));
   for (let pixel = 0; pixel < height * width; pixel++) {
     for (let channel = 0; channel < Math.max(channels, 3); channel++) {

@@ -9,6 +9,7 @@ export const Greater = Less;
 export const GreaterEqual = Less;
 export const LogicalAnd = binaryCase(['bool']);
 export const LogicalOr = binaryCase(['bool']);
+export const LogicalXor = binaryCase(['bool']);
 export const LogicalNot = unaryCase({}, ['bool']);
 export const IsNan = unaryCase();
 export const IsInf = unaryCase();

@@ -14,6 +14,7 @@ import {
   LogicalAnd,
   LogicalNot,
   LogicalOr,
+  LogicalXor,
   NotEqual,
   Select,
 } from '../../../kernels/logic.js';
@@ -49,6 +50,7 @@ export const greaterKernel = implementComparison(Greater, (a, b) => a > b);
 export const greaterEqualKernel = implementComparison(GreaterEqual, (a, b) => a >= b);
 export const logicalAndKernel = implementBinary(LogicalAnd, (a, b) => a !== 0 && b !== 0);
 export const logicalOrKernel = implementBinary(LogicalOr, (a, b) => a !== 0 || b !== 0);
+export const logicalXorKernel = implementBinary(LogicalXor, (a, b) => (a !== 0) !== (b !== 0));
 export const logicalNotKernel = implementUnary(LogicalNot, (x) => x === 0);
 export const isNanKernel = implementUnary(IsNan, Number.isNaN);
 export const isInfKernel = implementUnary(IsInf, (x) => Math.abs(x) === Infinity);

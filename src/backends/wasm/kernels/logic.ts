@@ -10,6 +10,7 @@ import {
   logicalAndFormula,
   logicalNotFormula,
   logicalOrFormula,
+  logicalXorFormula,
   notEqualFormula,
   selectFormula,
 } from '../../../formulas/logic.js';
@@ -32,6 +33,7 @@ export const greaterKernel = implementBoxedFormula(greaterFormula, cpuGreater);
 export const greaterEqualKernel = implementBoxedFormula(greaterEqualFormula, cpuGreaterEqual);
 export const logicalAndKernel = implementFormula(logicalAndFormula);
 export const logicalOrKernel = implementFormula(logicalOrFormula);
+export const logicalXorKernel = implementFormula(logicalXorFormula);
 export const logicalNotKernel = implementFormula(logicalNotFormula);
 export const isNanKernel = implementFormula(isNanFormula);
 export const isInfKernel = implementFormula(isInfFormula);
