@@ -1,13 +1,10 @@
 // Matches files to a model's inputs, and makes up noise for the rest.
 import {existsSync} from 'node:fs';
 import {fail} from '../core/errors.js';
-import {uniformSampler} from '../core/generator.js';
-import {checkShape} from '../core/shapes.js';
 import type {Tensor} from '../core/tensor.js';
-import {tensor} from '../ops/creation.js';
 import {readInput} from './input-files.js';
-import type {OpenModel} from './models.js';
-import type {Wanted} from './portable/image-input.js';
+import type {OpenModel} from './portable/models.js';
+import {noise, wantedBy} from './portable/inputs.js';
 
 export interface FeedOptions {
   input?: string[];
@@ -21,9 +18,6 @@ export interface Feed {
   /** Where it was read from. Without one it is noise. */
   file?: string;
 }
-
-/** The length that noise gets where the model leaves an image's height or width free. Other free lengths are 1. */
-const FREE_IMAGE_LENGTH = 256;
 
 /** Gives each input its value from a list of `name=value` and `value`. Those with no name fill the gaps in order. */
 function assign(inputs: OpenModel['inputs'], given: string[], option: string): (string | undefined)[] {
@@ -55,36 +49,16 @@ export function chooseShapes(inputs: OpenModel['inputs'], given: string[] = []):
   });
 }
 
-function noise({shape = [], dtype, range: [low, high]}: Wanted, seed: number): Tensor {
-  const lengths = shape.map((length, axis) =>
-    length >= 0 ? length : shape.length === 4 && axis > 0 ? FREE_IMAGE_LENGTH : 1,
-  );
-  const size = checkShape(lengths);
-  const draw = uniformSampler(seed);
-  if (dtype === 'string')
-    return tensor(
-      Array.from({length: size}, () => draw().toString(36).slice(2, 8)),
-      lengths,
-      dtype,
-    );
-  const values = Float32Array.from({length: size}, () =>
-    dtype === 'bool' ? Math.round(draw()) : low + (high - low) * draw(),
-  );
-
-  return tensor(values, lengths).cast(dtype);
-}
-
 /** A tensor for each of a model's inputs, in order. */
 export async function makeFeeds(inputs: OpenModel['inputs'], options: FeedOptions): Promise<Feed[]> {
   const files = assign(inputs, options.input ?? [], '--input');
   const shapes = chooseShapes(inputs, options.shape);
   const feeds: Feed[] = [];
-  for (const [index, {name, shape, dtype = 'float32'}] of inputs.entries()) {
+  for (const [index, input] of inputs.entries()) {
     const file = files[index];
-    const range = options.range ?? [0, dtype === 'int32' ? 255 : 1];
-    const wanted = {name, shape: shapes[index] ?? shape, dtype, range};
+    const wanted = wantedBy({...input, shape: shapes[index] ?? input.shape}, options.range);
     feeds.push({
-      name,
+      name: input.name,
       file,
       tensor: file === undefined ? noise(wanted, index + 1) : await readInput(file, wanted),
     });

@@ -7,7 +7,7 @@ import type {Tensor3D, TensorLike} from '../core/types.js';
 import {decodeImage} from '../node/images/decode.js';
 import {tensor} from '../ops/creation.js';
 import {transpose} from '../ops/movement.js';
-import {imageAsInput, type Wanted} from './portable/image-input.js';
+import {imageAsInput, type Wanted} from './portable/inputs.js';
 
 async function decodeNpy(bytes: Buffer, {dtype}: Wanted): Promise<Tensor> {
   const {parse} = await import('npyjs');

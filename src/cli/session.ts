@@ -6,7 +6,7 @@ import type {DataType} from '../core/dtypes.js';
 import {fail} from '../core/errors.js';
 import {dispose} from '../core/scopes.js';
 import {type Feed, type FeedOptions, makeFeeds} from './feeds.js';
-import {openModel, type OpenModel} from './models.js';
+import {openModel, type OpenModel} from './portable/models.js';
 import type {Output} from './output-files.js';
 import {printable} from './report.js';
 

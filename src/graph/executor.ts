@@ -59,10 +59,16 @@ export function findExecutor(op: string): Executor | undefined {
   return registry.custom.get(op) ?? registry.executors.get(op);
 }
 
-/** The ops of a model, its functions and its initializer that have no executor, sorted. */
-export function unsupportedOps({graphs}: Pick<Context, 'graphs'>): string[] {
-  const ops = graphs
+/** The op of each node of a model, its functions and its initializer. */
+export function opsOf({graphs}: Pick<Context, 'graphs'>): string[] {
+  return graphs
     .flatMap(({node = [], library}) => [node, ...(library?.function ?? []).map(({nodeDef = []}) => nodeDef)])
     .flatMap((nodes) => nodes.map(({op}) => `${op}`));
-  return [...new Set(ops)].filter((op) => !/^(Const|Placeholder)$/.test(op) && !findExecutor(op)).sort();
+}
+
+/** A model's ops that have no executor, sorted. */
+export function unsupportedOps(context: Pick<Context, 'graphs'>): string[] {
+  return [...new Set(opsOf(context))]
+    .filter((op) => !/^(Const|Placeholder)$/.test(op) && !findExecutor(op))
+    .sort();
 }

@@ -27,6 +27,10 @@ function oneOrAll(tensors: Tensor[]): Tensor | Tensor[] {
   return tensors.length === 1 ? tensors[0] : tensors;
 }
 
+export function isLayersTopology(topology: unknown): boolean {
+  return ['model_config', 'class_name', 'className'].some((key) => key in Object(topology));
+}
+
 /** Throws an error again, with the name of the user's call before it. */
 export function blame(call: string, cause: unknown): never {
   throw (cause as Error)?.name === 'AbortError' ? cause : new Error(`${call}: ${messageOf(cause)}`, {cause});
@@ -120,9 +124,8 @@ export class GraphModel<Source extends ModelSource = string | IOHandler> {
       const graph = artifacts.modelTopology as GraphDef | undefined;
       if (!Array.isArray(graph?.node)) {
         const name = typeof this.modelUrl === 'string' ? this.modelUrl : 'this';
-        const isLayers = ['model_config', 'class_name', 'className'].some((key) => key in Object(graph));
         fail(
-          isLayers
+          isLayersTopology(graph)
             ? `${name} is a layers model: open it with loadLayersModel.`
             : `${name} has no graph of nodes.`,
         );

@@ -5,6 +5,7 @@ import {join} from 'node:path';
 import {unzipSync} from 'fflate';
 import {dump, parse} from 'npyjs';
 import {PNG} from 'pngjs';
+import * as tf from 'tenonjs';
 import {afterAll, beforeAll, describe, expect, test} from 'vitest';
 import {artifacts, floats, node, placeholder, wave} from '../graph/build.js';
 import {ensureBuilt, ROOT} from '../support/built.js';
@@ -140,6 +141,22 @@ test('tenon inspect gives inputs, outputs, ops, parameters and bytes', () => {
     parameters: 2,
     bytes: 8,
   });
+});
+
+test('the commands take a layers model', async () => {
+  const dense = tf.layers.dense({units: 1, name: 'total', weights: [tf.ones([2, 1]), tf.tensor([10])]});
+  await tf
+    .sequential({layers: [tf.layers.flatten({inputShape: [1, 2], name: 'flat'}), dense]})
+    .save(join(folder, 'layers'));
+  write('rows.json', '[[[1, 2]], [[3, 4]]]');
+  expect(json('run layers -i rows.json').outputs).toMatchObject([{name: 'total', data: [13, 17]}]);
+  expect(json('inspect layers')).toMatchObject({
+    format: 'layers',
+    ops: {Flatten: 1, Dense: 1},
+    parameters: 3,
+    bytes: 12,
+  });
+  expect(json('bench layers --runs 1 --profile')).toMatchObject({flops: 4, steps: [{nodes: ['total']}]});
 });
 
 test('tenon bench gives times, work and each fused step with its nodes', () => {

@@ -1,7 +1,7 @@
 import type {Command} from 'commander';
 import {setBackend} from '../../core/backend-registry.js';
 import {fail} from '../../core/errors.js';
-import {openModel} from '../models.js';
+import {openModel} from '../portable/models.js';
 import {printTable, showBytes, showSpec, toJSON} from '../report.js';
 
 function countEach(names: string[]): [string, number][] {
