@@ -1,0 +1,2 @@
+export * from 'tenonjs/compat';
+export {default} from 'tenonjs/compat';

@@ -1,0 +1,2 @@
+export * from 'tenonjs/compat/node';
+export {default} from 'tenonjs/compat/node';

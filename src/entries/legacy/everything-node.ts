@@ -1,0 +1,2 @@
+export {io, node} from '../node.js';
+export * from './everything.js';

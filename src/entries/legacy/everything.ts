@@ -1,0 +1,4 @@
+export * from '../data.js';
+export * from '../index.js';
+export * from './backends.js';
+export {setBackend} from './backend-choice.js';

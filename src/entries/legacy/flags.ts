@@ -1,0 +1,51 @@
+// The flags of TensorFlow.js's backends. Programs read and set them, and setting an unknown flag is an error.
+import {findBackend} from '../../core/backend-registry.js';
+import {env, type FlagValue} from '../../core/flags.js';
+
+const ON = `WEBGL_BUFFER_SUPPORTED WEBGL_CPU_FORWARD WEBGL_PACK WEBGL_PACK_NORMALIZATION WEBGL_PACK_CLIP
+  WEBGL_PACK_DEPTHWISECONV WEBGL_PACK_BINARY_OPERATIONS WEBGL_PACK_UNARY_OPERATIONS WEBGL_PACK_ARRAY_OPERATIONS
+  WEBGL_PACK_IMAGE_OPERATIONS WEBGL_PACK_REDUCE WEBGL_PACK_CONV2DTRANSPOSE WEBGL_LAZILY_UNPACK WEBGL_CONV_IM2COL
+  WEBGL_RENDER_FLOAT32_CAPABLE WEBGL_RENDER_FLOAT32_ENABLED WEBGL_DOWNLOAD_FLOAT_ENABLED WEBGL_FENCE_API_ENABLED
+  WEBGL_USE_SHAPES_UNIFORMS WEBGPU_CPU_FORWARD WEBGPU_IMPORT_EXTERNAL_TEXTURE`;
+
+const OFF = `WEBGL_CHECK_NUMERICAL_PROBLEMS WEBGL_FORCE_F16_TEXTURES WEBGL_DISJOINT_QUERY_TIMER_EXTENSION_RELIABLE
+  WEBGL_EXP_CONV SOFTWARE_WEBGL_ENABLED WEBGL_AUTO_SQUARIFY_NARROW_TEXTURE_SHAPE WEBGL2_ISNAN_CUSTOM
+  ENGINE_COMPILE_ONLY WEBGPU_USE_NAIVE_CONV2D_TRANSPOSE WEBGPU_USE_LOW_POWER_GPU WEBGPU_USE_PROFILE_TOOL
+  WEBGPU_USE_NAIVE_CONV2D_DEBUG WEBGPU_CONV_SEPARATE_IM2COL_SHADER WEBGPU_ENGINE_COMPILE_ONLY
+  KEEP_INTERMEDIATE_TENSORS`;
+
+const VALUES = {
+  WEBGL_VERSION: 2,
+  WEBGL_MAX_TEXTURE_SIZE: 2048,
+  WEBGL_MAX_TEXTURES_IN_SHADER: 16,
+  WEBGL_MAX_SIZE_FOR_NARROW_TEXTURE: Infinity,
+  WEBGL_DISJOINT_QUERY_TIMER_EXTENSION_VERSION: 0,
+  WEBGL_SIZE_UPLOAD_UNIFORM: 4,
+  WEBGL_DELETE_TEXTURE_THRESHOLD: -1,
+  WEBGL_FLUSH_THRESHOLD: -1,
+  WEBGPU_DEFERRED_SUBMIT_BATCH_SIZE: 15,
+  WEBGPU_MATMUL_PROGRAM_TYPE: -1,
+  WEBGPU_CPU_HANDOFF_SIZE_THRESHOLD: 1000,
+  WEBGPU_THRESHOLD_TO_INCREASE_WORKGROUPS_FOR_MATMUL: -1,
+  WEBGPU_PRINT_SHADER: '',
+  CPU_HANDOFF_SIZE_THRESHOLD: 128,
+  TOPK_LAST_DIM_CPU_HANDOFF_SIZE_THRESHOLD: 100000,
+  TOPK_K_CPU_HANDOFF_THRESHOLD: 128,
+  TOPOLOGICAL_SORT_CACHE_MAX_ENTRIES: 100,
+};
+
+/** Registers each that no backend has. Those that ask what works here answer truly, and the rest change nothing. */
+export function registerLegacyFlags(): void {
+  const register = (name: string, evaluate: () => FlagValue): void => {
+    if (!(name in env().flagRegistry)) env().registerFlag(name, evaluate);
+  };
+  for (const name of ON.split(/\s+/)) register(name, () => true);
+  for (const name of OFF.split(/\s+/)) register(name, () => false);
+  for (const [name, value] of Object.entries(VALUES)) register(name, () => value);
+  register('HAS_WEBGL', () => findBackend('webgl') !== null);
+  register('WASM_HAS_SIMD_SUPPORT', () => findBackend('wasm') !== null);
+  register(
+    'WASM_HAS_MULTITHREAD_SUPPORT',
+    () => globalThis.crossOriginIsolated ?? 'SharedArrayBuffer' in globalThis,
+  );
+}

@@ -1,0 +1,4 @@
+// `node --import tenonjs/register app.js` runs a program written for TensorFlow.js on Tenon.
+import {installSwap} from '../node/swap-hooks.js';
+
+installSwap();
