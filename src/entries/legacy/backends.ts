@@ -24,7 +24,7 @@ export class MathBackendWebGL extends WebGLBackend {
     super((gl ?? fail('MathBackendWebGL needs a WebGL 2 context.')) as WebGL2RenderingContext);
   }
 
-  static [Symbol.hasInstance](backend: unknown): boolean {
+  static override [Symbol.hasInstance](backend: unknown): boolean {
     return backend instanceof WebGLBackend;
   }
 }
