@@ -20,6 +20,7 @@ function within(expected: unknown, tolerance: number): unknown {
 
 describeBackends('a reported fault does not occur', () => {
   it.each(cases)('$id', async ({js, expect: expected, tolerance}) => {
+    // eslint-disable-next-line no-new-func -- The programs are this repository's own test data.
     const result = new Function('tf', `return (async () => {${js}})();`)(tf);
     if ('throws' in expected) await expect(result).rejects.toThrow(new RegExp(expected.throws as string));
     else expect(await result).toEqual(within(expected, tolerance));
