@@ -83,6 +83,17 @@ const PROBLEMS: Record<string, (draw: Draw) => Problem> = {
       compute: (x, w) => tf.conv2d(x, w, 1, pad),
     };
   },
+  'a first layer, whose borders are read in place'(draw) {
+    const {dilations, pad, strides} = drawWindow(draw);
+    const [channels, side] = [draw.pick([1, 3]), draw.int(2, 5)];
+    return {
+      operands: [
+        values(draw, [1, draw.int(40, 60), draw.int(40, 60), channels]),
+        values(draw, [side, side, channels, draw.int(3, 9)]),
+      ],
+      compute: (x, w) => tf.conv2d(x, w, strides, pad, 'NHWC', dilations),
+    };
+  },
   'a conv2d with one or two filters'(draw) {
     const {filter, dilations, size, pad, strides, batch} = drawWindow(draw);
     const from = 4 * draw.int(1, 3);

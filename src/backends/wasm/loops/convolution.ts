@@ -1,82 +1,64 @@
-// Convolutions as GEMMs whose rows are read where they lie in the image.
-import {sizeOf, stridesOf} from '../../../core/shapes.js';
-import {collapseAxes} from '../../../kernels/geometry/strided-view.js';
+import {sizeOf} from '../../../core/shapes.js';
 import type {Window} from '../../../kernels/geometry/window.js';
-import type {Operand} from '../launch.js';
+import {isSpecialized, type Operand} from '../launch.js';
 import {shortcuts} from '../shortcuts/registry.js';
-import {runGemm} from './gemm.js';
+import {convolveParts, type Part} from './convolution-parts.js';
 import {computeImage, paddedImage} from './image-layout.js';
-import {asMatrix, type Matrices} from './packing.js';
 
-/** Some axes, with the left operand's strides along them. */
-export interface Axes {
-  lengths: number[];
-  strides: number[];
-}
-
-/** A GEMM over any axes of results and of depth. Axes that can be joined are, and the last of the results gives the rows. */
-export function runGemmOver(
-  left: Operand,
-  right: Matrices,
-  out: Operand,
-  results: Axes & {outStrides: number[]; outOffset?: number},
-  depth: Axes,
-): void {
-  if (sizeOf(results.lengths) === 0) return;
-  const {
-    shape: lines,
-    strides: [lineStrides, outLineStrides],
-  } = collapseAxes(results.lengths, [results.strides, results.outStrides]);
-  const {
-    shape: depths,
-    strides: [depthStrides],
-  } = collapseAxes(depth.lengths, [depth.strides]);
-  runGemm(left, right, out, {
-    rows: lines.pop() as number,
-    rowStride: lineStrides.pop() as number,
-    outRowStride: outLineStrides.pop() as number,
-    columns: out.shape.at(-1) as number,
-    depths,
-    depthStrides,
-    lines,
-    lineStrides,
-    outLineStrides,
-    matrixLineStrides: lines.map(() => 0),
-    outOffset: results.outOffset ?? 0,
-  });
-}
-
-/** The axes of a window over a padded image: those of the output's pixels, and those of the filter's taps and channels. */
-export function windowAxes(
-  image: Operand,
-  {batch, output, filter, inChannels, strides, dilations}: Window,
-): [Axes, Axes] {
-  const [imageStride, ...spatial] = stridesOf(image.shape).slice(0, -1);
-  return [
-    {
-      lengths: [batch, ...output],
-      strides: [imageStride, ...spatial.map((stride, axis) => stride * strides[axis])],
-    },
-    {
-      lengths: [...filter, inChannels],
-      strides: [...spatial.map((stride, axis) => stride * dilations[axis]), 1],
-    },
-  ];
+/** The runs of an axis's outputs for which the same taps fall on an input that has `length` pixels after `pad` of padding. */
+function partsOf(
+  {output, filter, strides, dilations}: Window,
+  axis: number,
+  length: number,
+  pad: number,
+): Part[] {
+  const [stride, dilation] = [strides[axis], dilations[axis]];
+  const parts: Part[] = [];
+  for (let pixel = 0; pixel < output[axis];) {
+    const origin = pixel * stride - pad;
+    const first = Math.max(0, Math.ceil(-origin / dilation));
+    const taps = Math.max(0, Math.min(filter[axis], Math.ceil((length - origin) / dilation)) - first);
+    const pixels =
+      taps < filter[axis]
+        ? 1
+        : Math.min(
+            output[axis] - pixel,
+            1 + Math.floor((length - 1 - origin - (taps - 1) * dilation) / stride),
+          );
+    const source = {first: origin + first * dilation, step: stride};
+    parts.push({
+      pixels,
+      taps,
+      pixel: {first: pixel, step: 1},
+      tap: {first, step: 1},
+      source,
+      sourcePerTap: dilation,
+    });
+    pixel += pixels;
+  }
+  return parts;
 }
 
 /** A convolution over two or three spatial axes. */
 export function convolve(x: Operand, filter: Operand, window: Window, out: Operand): void {
-  computeImage(out, window.channelsFirst, (result) => {
-    const input = paddedImage(x, window.channelsFirst);
-    if (shortcuts.some((shortcut) => shortcut.convolution?.(input, filter, window, result))) return;
-    const image = paddedImage(input, false, window.padBefore, window.padAfter);
-    const [pixels, taps] = windowAxes(image, window);
-    runGemmOver(
-      image,
-      asMatrix(filter),
+  const {channelsFirst, input, padBefore, padAfter} = window;
+  computeImage(out, channelsFirst, (result) => {
+    const image = paddedImage(x, channelsFirst);
+    if (shortcuts.some((shortcut) => shortcut.convolution?.(image, filter, window, result))) return;
+    // Each part of the border packs its own taps, and when compiled is a function of its own. Where that would
+    // cost more than a padded copy, the image is small beside the filter and the copy is cheap.
+    const parts = input.map((length, axis) => partsOf(window, axis, length, padBefore[axis]));
+    const boxes = sizeOf(parts.map(({length}) => length));
+    if (boxes <= (isSpecialized() ? 4 : 9) && (boxes - 1) * sizeOf(filter.shape) <= sizeOf(x.shape) / 4) {
+      return convolveParts(image, filter, parts, result, false);
+    }
+    const padded = paddedImage(image, false, padBefore, padAfter);
+    convolveParts(
+      padded,
+      filter,
+      input.map((_, axis) => partsOf(window, axis, padded.shape[axis + 1], 0)),
       result,
-      {...pixels, outStrides: stridesOf(result.shape).slice(0, -1)},
-      taps,
+      false,
     );
   });
 }
