@@ -1,8 +1,9 @@
 import {gzipSync} from 'node:zlib';
 import * as esbuild from 'esbuild';
+import {minify} from 'terser';
 import {fail} from '../core/errors.js';
 import {entryNamed, fileAt, pathOf} from './installation.js';
-import {outlineModels} from './models.js';
+import {isKerasFile, outlineModels} from './models.js';
 import {loadTrimmed, survivingCode} from './plugin/esbuild.js';
 import {entryOf, type PluginOptions} from './plugin/session.js';
 import {select, type Selection} from './selection.js';
@@ -27,8 +28,6 @@ export interface Bundle extends Size {
   selection: Selection;
   /** Each part's bytes, and its share of the gzipped size in proportion to them. */
   parts: Record<string, Size>;
-  /** The bytes that each source file adds. */
-  files: Record<string, number>;
 }
 
 const MODEL_EXPORTS = ['tensor', 'tidy', 'dispose', 'ready', 'browser'];
@@ -65,10 +64,11 @@ async function explainingErrors<T>(building: Promise<T>): Promise<T> {
 }
 
 /** Makes one minified ES module that holds a program, or what runs some models, and no more of Tenon than that needs. */
-export async function bundle({entry, exports = '', ...wishes}: BundleOptions): Promise<Bundle> {
+export async function bundle({entry, exports = '', isQuick, ...wishes}: BundleOptions): Promise<Bundle> {
   const models = await outlineModels(wishes.models);
   const loaders = new Set(models.map(({nodes}) => (nodes ? 'loadGraphModel' : 'loadLayersModel')));
-  const contents = `export {${[...loaders, ...MODEL_EXPORTS]}} from 'tenonjs';\n${exports}`;
+  const keras = models.some(({location}) => isKerasFile(location)) ? `import 'tenonjs/layers/keras';\n` : '';
+  const contents = `${keras}export {${[...loaders, ...MODEL_EXPORTS]}} from 'tenonjs';\n${exports}`;
   const options: esbuild.BuildOptions = {
     ...(entry ? {entryPoints: [entry]} : {stdin: {contents}}),
     absWorkingDir: process.cwd(),
@@ -96,16 +96,15 @@ export async function bundle({entry, exports = '', ...wishes}: BundleOptions): P
   );
   if (outputFiles.length > 1)
     fail(`${entry} imports styles or other files, which one module cannot hold. Use the plugin.`);
-  const [{text: code, contents: bytes}] = outputFiles;
-  const gzipped = gzipSync(bytes, {level: 9}).length;
+  const [{text, contents: first}] = outputFiles;
+  const code = isQuick ? text : ((await minify(text, {module: true})).code as string);
+  const [bytes, gzipped] = [Buffer.byteLength(code), gzipSync(code, {level: 9}).length];
   const parts: Bundle['parts'] = {};
-  const files: Bundle['files'] = {};
   for (const [path, {bytesInOutput}] of Object.entries(metafile.outputs['bundle.js'].inputs)) {
     if (bytesInOutput === 0) continue;
-    files[fileAt(path) ?? path] = bytesInOutput;
     const part = (parts[partOf(path)] ??= {bytes: 0, gzipped: 0});
-    part.bytes += bytesInOutput;
-    part.gzipped = Math.round((part.bytes * gzipped) / bytes.length);
+    part.bytes += Math.round((bytesInOutput * bytes) / first.length);
+    part.gzipped = Math.round((part.bytes * gzipped) / bytes);
   }
-  return {code, selection, bytes: bytes.length, gzipped, parts, files};
+  return {code, selection, bytes, gzipped, parts};
 }

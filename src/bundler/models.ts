@@ -1,28 +1,48 @@
 import {fail, messageOf} from '../core/errors.js';
 import type {GraphDef, INodeDef} from '../graph/graph-def.js';
+import {getModelArtifactsInfoForJSON} from '../io/artifacts.js';
 import {findLoadHandler} from '../io/routers.js';
-import type {ModelArtifacts} from '../io/types.js';
+import type {ModelArtifacts, SaveResult} from '../io/types.js';
+import {neededClasses} from '../layers/needed-classes.js';
+import {loadLayersModel} from '../layers/saving/load.js';
 import {shortcutsTakenBy} from './rehearsal.js';
+import {isGraphModel} from './subject.js';
 
 /** What a bundle must know of a model. */
 export interface ModelOutline {
   location: string;
   /** The nodes of a graph model, with those of its functions and its initializer. */
   nodes?: INodeDef[];
-  /** The config of a layers model, with that of its training. */
-  config?: object;
+  /** The classes that a layers model names: the exports that hold those that are built in, and the others. */
+  classes?: {exports: string[]; unknown: string[]};
   /** The shortcuts of the wasm backend that it takes. */
   shortcuts: string[];
 }
 
-export function isGraphModel({modelTopology, format}: ModelArtifacts): boolean {
-  return format === 'graph-model' || Array.isArray((modelTopology as GraphDef | undefined)?.node);
+export function isKerasFile(location: string): boolean {
+  return /\.(keras|h5|hdf5)([?#]|$)/i.test(location);
 }
 
-/** Reads a model from its `model.json`, its folder or its URL. */
+/** A Keras file, in the form in which Tenon would save it. */
+async function readKerasFile(location: string): Promise<ModelArtifacts> {
+  const model = await loadLayersModel(location);
+  let artifacts: ModelArtifacts = {};
+  await model.save({
+    async save(saved): Promise<SaveResult> {
+      artifacts = saved;
+      return {modelArtifactsInfo: getModelArtifactsInfoForJSON(saved)};
+    },
+  });
+  model.dispose();
+  return artifacts;
+}
+
+/** Reads a model from its `model.json`, its folder, its Keras file or its URL. */
 export async function readModel(location: string): Promise<ModelArtifacts> {
   try {
-    const artifacts = await findLoadHandler(location).load();
+    const artifacts = await (isKerasFile(location)
+      ? readKerasFile(location)
+      : findLoadHandler(location).load());
     return artifacts.modelTopology ? artifacts : fail('it has no modelTopology.');
   } catch (error) {
     return fail(`cannot read the model ${location}: ${messageOf(error)}`);
@@ -32,8 +52,7 @@ export async function readModel(location: string): Promise<ModelArtifacts> {
 async function outlineModel(location: string): Promise<ModelOutline> {
   const artifacts = await readModel(location);
   const shortcuts = await shortcutsTakenBy(location, artifacts);
-  if (!isGraphModel(artifacts))
-    return {location, shortcuts, config: [artifacts.modelTopology, artifacts.trainingConfig]};
+  if (!isGraphModel(artifacts)) return {location, shortcuts, classes: neededClasses(artifacts.modelTopology)};
   const graphs = [artifacts.modelTopology, artifacts.modelInitializer ?? {}] as GraphDef[];
   const nodes = graphs.flatMap(({node = [], library}) => [
     ...node,

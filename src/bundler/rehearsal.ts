@@ -39,7 +39,8 @@ export async function shortcutsTakenBy(location: string, artifacts: ModelArtifac
       : subject.inputs.map(({dtype}, at) => run(Fill, {}, {shape: shapes[at], value: 0, dtype}));
     try {
       if (inputs.length === 0) return all;
-      dispose(await subject.runAsync(inputs));
+      // The first run of a graph model is interpreted, and the second compiled.
+      for (let runs = 0; runs < 2; runs++) dispose(await subject.runAsync(inputs));
       return [...taken];
     } finally {
       dispose(inputs);

@@ -3,11 +3,13 @@ import {isBoxed} from '../core/dtypes.js';
 import type {Program} from '../core/program.js';
 import type {Tensor} from '../core/tensor.js';
 import type {Run} from '../graph/executor.js';
+import type {GraphDef} from '../graph/graph-def.js';
 import {GraphModel} from '../graph/graph-model.js';
 import {Frame} from '../graph/interpreter.js';
 import {describePort, type PortInfo, resolveName} from '../graph/signature.js';
 import {traceStretch} from '../graph/stretches/trace.js';
 import type {ModelArtifacts} from '../io/types.js';
+import {loadLayersModel} from '../layers/saving/load.js';
 
 /** A model of either kind, as far as running it at build time goes. */
 export interface Subject {
@@ -33,11 +35,7 @@ export function callsOnHost({calls}: Program): string[] {
     );
 }
 
-export async function openSubject(
-  location: string,
-  artifacts: ModelArtifacts,
-  wanted: string[] = [],
-): Promise<Subject> {
+function graphSubject(location: string, artifacts: ModelArtifacts, wanted: string[]): Subject {
   const model = new GraphModel(location);
   model.loadSync(artifacts);
   const {executor} = model;
@@ -75,4 +73,37 @@ export async function openSubject(
     runAsync: async (inputs) => [await model.executeAsync(inputs, outputs)].flat(),
     dispose: () => model.dispose(),
   };
+}
+
+async function layersSubject(artifacts: ModelArtifacts, wanted: string[]): Promise<Subject> {
+  const model = await loadLayersModel({load: async () => ({...artifacts, trainingConfig: undefined})});
+  const run = (inputs: Tensor[]): Tensor[] =>
+    [wanted.length > 0 ? model.execute(inputs, wanted) : model.predictOnBatch(inputs)].flat();
+  return {
+    inputs: model.inputs.map(({shape, dtype}, index) => ({
+      name: model.inputNames[index],
+      shape: shape.map((length) => length ?? -1),
+      dtype,
+    })),
+    outputs: wanted.length > 0 ? wanted : model.outputNames,
+    findObstacles: () => model.layers.filter(({stateful}) => stateful).map(({name}) => `${name} (stateful)`),
+    run,
+    runAsync: async (inputs) => run(inputs),
+    dispose: () => void model.dispose(),
+  };
+}
+
+export function isGraphModel({modelTopology, format}: ModelArtifacts): boolean {
+  return format === 'graph-model' || Array.isArray((modelTopology as GraphDef | undefined)?.node);
+}
+
+/** `wanted` names the nodes or layers to compute in place of the model's outputs. */
+export async function openSubject(
+  location: string,
+  artifacts: ModelArtifacts,
+  wanted: string[] = [],
+): Promise<Subject> {
+  return isGraphModel(artifacts)
+    ? graphSubject(location, artifacts, wanted)
+    : layersSubject(artifacts, wanted);
 }

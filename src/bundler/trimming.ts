@@ -11,13 +11,13 @@ export function isTrimmable(file: string): boolean {
 }
 
 /**
- * One of the library's files, with only what a bundle needs: an inert entry registers nothing, a cut branch throws, and each list or
+ * One of the library's files, with only what a bundle needs: an entry registers less, a cut branch throws, and each list or
  * namespace becomes an object of its used members. Every name that is written comes from the library's own code.
  */
-export function trim(file: string, {inert, members, cut}: Selection): MagicString {
+export function trim(file: string, {dropped, members, cut}: Selection): MagicString {
   const {code, effects, namespaces, locals} = installedLibrary().module(file);
   const text = new MagicString(code);
-  if (inert.has(file)) for (const {node} of effects) text.remove(node.start, node.end);
+  for (const {node} of effects.filter((effect) => dropped.has(effect))) text.remove(node.start, node.end);
   for (const {name, remedy} of cut.filter(({files}) => files.includes(file))) {
     const references = [...locals.values()].flatMap((local) => ('node' in local ? local.references : []));
     for (const {at} of references.filter((reference) => reference.name === name))

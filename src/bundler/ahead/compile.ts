@@ -4,6 +4,7 @@ import {compile, observePrograms} from '../../compiler/compile.js';
 import {usePasses} from '../../compiler/optimize.js';
 import * as passes from '../../compiler/passes/optional.js';
 import {pipelineOf} from '../../compiler/pipeline.js';
+import {Untraceable} from '../../compiler/untraceable.js';
 import {setBackend} from '../../core/backend-registry.js';
 import {Fill} from '../../core/contracts.js';
 import {isBoxed} from '../../core/dtypes.js';
@@ -86,6 +87,9 @@ function lowerTwice(
       (tracer) => subject.run(inputs.map((input) => tracer.input(input))),
       () => true,
     ).dispose();
+  } catch (error) {
+    if (error instanceof Untraceable) refuse([error.message]);
+    throw error;
   } finally {
     observePrograms();
     usePasses(pipelineOf(passes));

@@ -1,6 +1,7 @@
 // The modules whose exports an entry registers, all at once. A bundle keeps only the members that it needs.
 import type {Library} from './library.js';
 
+export const CLASSES = 'layers/classes.js';
 export const EXECUTORS = 'graph/executors/all.js';
 export const GRADIENTS = 'gradients/all.js';
 export const METHODS = 'chain/methods.js';
