@@ -1,18 +1,19 @@
-// Builds dist/ from src/. With --fast it leaves out the types and the <script> build.
+// Builds dist/ from src/. With --fast it leaves out the metadata, the types, the code cache and the <script> build.
 // It does nothing if dist/ was built from the same sources.
+import {execFileSync} from 'node:child_process';
 import {createHash} from 'node:crypto';
 import {existsSync, readdirSync, readFileSync, rmSync} from 'node:fs';
 import {join} from 'node:path';
-import {analyse, listEntries, root, writeOutput} from './build/entries.mjs';
+import {writeCodeCache} from './build/code-cache.mjs';
+import {listEntries, readGraph, root, writeOutput} from './build/entries.mjs';
 import {buildModules, buildScript} from './build/modules.mjs';
-import {buildNode} from './build/node.mjs';
+import {buildNode, NODE_SOURCES} from './build/node.mjs';
 import {buildTypes} from './build/types.mjs';
 
 function fingerprint() {
-  const files = ['src', 'scripts/build', 'metadata']
-    .filter((folder) => existsSync(join(root, folder)))
+  const files = ['src', 'scripts/build']
     .flatMap((folder) => readdirSync(join(root, folder), {recursive: true}).map((file) => join(folder, file)))
-    .filter((file) => /\.(ts|mjs|json)$/.test(file));
+    .filter((file) => /\.(ts|[cm]js)$/.test(file));
   const hash = createHash('sha256');
   for (const file of ['package.json', 'tsconfig.json', ...files.sort()]) {
     hash.update(file).update(readFileSync(join(root, file)));
@@ -27,11 +28,16 @@ const stampFile = join(root, 'dist/.stamp');
 if (!existsSync(stampFile) || !readFileSync(stampFile, 'utf8').startsWith(stamp)) {
   rmSync(join(root, 'dist'), {recursive: true, force: true});
   const entries = listEntries();
-  const {exportsOf, portableFiles} = await analyse(entries);
-  await Promise.all([buildNode(entries, exportsOf), buildModules(portableFiles)]);
+  const graph = await readGraph([...entries.map(({source}) => source), ...NODE_SOURCES]);
+  await Promise.all([buildNode(entries, graph), buildModules(entries, graph)]);
   if (!isFast) {
+    execFileSync(process.execPath, ['scripts/metadata.mjs'], {
+      cwd: root,
+      stdio: ['ignore', 'ignore', 'inherit'],
+    });
+    writeCodeCache();
     await buildScript();
-    buildTypes(entries, exportsOf);
+    buildTypes(entries, graph);
   }
   writeOutput('.stamp', stamp);
 }

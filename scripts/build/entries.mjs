@@ -1,6 +1,5 @@
 // What there is to build. The package's `exports` list the entries: `./a/b` is src/entries/a-b.ts.
 import {existsSync, mkdirSync, readFileSync, writeFileSync} from 'node:fs';
-import {isBuiltin} from 'node:module';
 import {dirname, join} from 'node:path';
 import {fileURLToPath} from 'node:url';
 import {build} from 'esbuild';
@@ -34,11 +33,10 @@ export function listEntries() {
     .filter(({source}) => existsSync(join(root, source)));
 }
 
-/** Finds the names that each entry exports, and the files that the browser's entries reach. */
-export async function analyse(entries) {
-  const {metafile} = await build({
+/** For each source file that the entries reach, what it imports and the names that it exports. */
+export async function readGraph(sources) {
+  const options = {
     ...common,
-    entryPoints: entries.map(({source}) => source),
     bundle: true,
     splitting: true,
     format: 'esm',
@@ -47,14 +45,20 @@ export async function analyse(entries) {
     outdir: 'dist',
     write: false,
     metafile: true,
-  });
-  const exportsOf = new Map(Object.values(metafile.outputs).map((file) => [file.entryPoint, file.exports]));
-  const portableFiles = new Set(entries.filter(({isPortable}) => isPortable).map(({source}) => source));
-  for (const file of portableFiles) {
-    for (const {path, external} of metafile.inputs[file].imports) {
-      if (!external) portableFiles.add(path);
-      else if (isBuiltin(path)) throw new Error(`${file} imports ${path}, but browsers load it too.`);
-    }
+  };
+  const {inputs} = (await build({...options, entryPoints: sources})).metafile;
+  const {outputs} = (await build({...options, entryPoints: Object.keys(inputs)})).metafile;
+  const files = Object.values(outputs).filter(({entryPoint}) => entryPoint);
+  return new Map(
+    files.map(({entryPoint, exports}) => [entryPoint, {imports: inputs[entryPoint].imports, exports}]),
+  );
+}
+
+/** Those files and all that they import, at any depth. */
+export function reach(graph, files, follows = () => true) {
+  const reached = new Set(files);
+  for (const file of reached) {
+    for (const {path, external} of graph.get(file).imports.filter(follows)) if (!external) reached.add(path);
   }
-  return {exportsOf, portableFiles: [...portableFiles]};
+  return [...reached];
 }

@@ -1,11 +1,20 @@
 // What bundlers and browsers get: one ES module for each source file, and one file for a <script> tag.
+import {isBuiltin} from 'node:module';
 import {join, relative, sep} from 'node:path';
 import {build} from 'esbuild';
-import {common, root, writeOutput} from './entries.mjs';
+import {common, reach, root, writeOutput} from './entries.mjs';
 import {markPure} from './pure.mjs';
 
 /** Writes dist/esm. */
-export async function buildModules(files) {
+export async function buildModules(entries, graph) {
+  const files = reach(
+    graph,
+    entries.filter(({isPortable}) => isPortable).map(({source}) => source),
+  );
+  for (const file of files) {
+    const builtin = graph.get(file).imports.find(({path}) => isBuiltin(path));
+    if (builtin) throw new Error(`${file} imports ${builtin.path}, but browsers load it too.`);
+  }
   const {outputFiles} = await build({
     ...common,
     entryPoints: files,

@@ -1,58 +1,155 @@
-// What Node.js gets: one CommonJS bundle, so that `import` and `require` share an engine, under thin wrappers.
-import {existsSync, readFileSync} from 'node:fs';
-import {join, relative, sep} from 'node:path';
+// What Node.js gets: CommonJS under thin wrappers, so that `import` and `require` share an engine.
+//
+// Start-up time goes on parsing, so the code is in three tiers, each of which uses only those before it:
+// - library: what `tenonjs` needs that has no side effects, as one flat scope;
+// - startup: the entries of `tenonjs`, and the file system;
+// - extras: all else, which `tenonjs` alone never parses.
+// Each tier maps a source file to a function that runs it, if it has not run, and gives its exports.
+import {readFileSync} from 'node:fs';
+import {join, posix, relative, sep} from 'node:path';
 import {build} from 'esbuild';
-import {common, root, writeOutput} from './entries.mjs';
+import {common, reach, root, writeOutput} from './entries.mjs';
 
-const COMMAND = {name: 'cli', source: 'src/entries/cli.ts'};
+const PLATFORM = 'src/entries/node-platform.ts';
+const COMMAND = 'src/entries/cli.ts';
 
-/** Gives each module the `import.meta.url` of its source file, so that relative paths mean the same in both. */
-const sourceUrls = {
-  name: 'source-urls',
-  setup(plugin) {
-    plugin.onLoad({filter: /\.ts$/}, ({path}) => {
-      const fromBundle = JSON.stringify(`../../${relative(root, path).replaceAll(sep, '/')}`);
-      const url = `new URL(${fromBundle}, require('node:url').pathToFileURL(__filename)).href`;
-      return {contents: readFileSync(path, 'utf8').replaceAll('import.meta.url', url), loader: 'ts'};
-    });
-  },
-};
+/** What Node.js needs beside the package's entries. */
+export const NODE_SOURCES = [PLATFORM, COMMAND];
 
-/** An entry's modules run when its function is first called. */
-function loader({name, source}) {
-  return `exports['${name}'] = () => (require('./src/entries/node-platform.ts'), require('./${source}'));`;
+const sourceName = (path) => relative(root, path).replaceAll(sep, '/');
+
+/** The tier of each file. */
+function assignTiers(graph) {
+  const isStatic = ({kind}) => kind === 'import-statement';
+  const library = new Set(
+    reach(graph, ['src/entries/index.ts'], isStatic).filter((file) => !/^src\/entries\/[^/]+$/.test(file)),
+  );
+  const startup = new Set(reach(graph, ['src/entries/index.ts', PLATFORM], isStatic));
+  return (file) => (library.has(file) ? 'library' : startup.has(file) ? 'startup' : 'extras');
 }
 
-function importWrapper(name, names) {
-  const locals = names.map((exported, index) => `${exported}: _${index}`);
-  const exported = names.map((each, index) => `_${index} as ${each}`);
-  return `import entry from './${name}.cjs';\nconst {${locals.join(', ')}} = entry;\nexport {${exported.join(', ')}};\n`;
+function loadOf(file, tier) {
+  return `require('./${tier === 'library' ? 'cached-library' : tier}.cjs')['${file}']()`;
 }
 
-/** Writes dist/node. */
-export async function buildNode(entries, exportsOf) {
-  const commands = existsSync(join(root, COMMAND.source)) ? [COMMAND] : [];
+/** Code that imports a file's exports, and an object of them. esbuild's own would have a getter for each. */
+function importAll(file, names, prefix) {
+  const imported = names.map((name) => `${name} as ${prefix}${name}`);
+  const members = names.map((name) => `${name}: ${prefix}${name}`);
+  return [`import {${imported}} from './${file}';`, `{${members}}`];
+}
+
+/** Code that exports the members of an object. */
+function exportAll(object, names) {
+  const members = names.map((name) => `${name}: _${name}`);
+  return `const {${members}} = ${object};\nexport {${names.map((name) => `_${name} as ${name}`)}};\n`;
+}
+
+/** A source file, fitted to a tier in which each file of another is a stub. */
+function adaptSource(file, graph, tierOf) {
+  const text = readFileSync(join(root, file), 'utf8');
+  if (/^export (let|var) /m.test(text))
+    throw new Error(`${file} exports a variable, but tiers share only values.`);
+  const fileAt = (specifier) => posix.join(file, '..', specifier.replace(/\.js$/, '.ts'));
+
+  // A namespace of another tier is that tier's object, which spares naming each member twice more.
+  const shareNamespace = (statement, name, specifier) => {
+    const tier = tierOf(fileAt(specifier));
+    return tier === tierOf(file) ? statement : `const ${name} = ${loadOf(fileAt(specifier), tier)};`;
+  };
+  // Two stubs that export one value look like a clash, unless one of them is chosen.
+  const starred = new Map();
+  const choose = (statement, specifier) => {
+    const {exports} = graph.get(fileAt(specifier));
+    for (const name of exports) starred.set(name, (starred.get(name) ?? 0) + 1);
+    const shared = exports.filter((name) => starred.get(name) === 2);
+    return shared.length > 0 ? `${statement} export {${shared}} from '${specifier}';` : statement;
+  };
+  // Each module keeps the `import.meta.url` of its source, so that relative paths mean the same in both.
+  const url = `new URL('../../${file}', require('node:url').pathToFileURL(__filename)).href`;
+  return text
+    .replace(/^import \* as (\w+) from '(\..*)';$/gm, shareNamespace)
+    .replace(/^export \* from '(\..*)';$/gm, choose)
+    .replaceAll('import.meta.url', url);
+}
+
+async function buildTier(tier, offered, graph, tierOf) {
+  const load = ({path}) => {
+    const file = sourceName(path);
+    if (tierOf(file) !== tier)
+      return {contents: exportAll(loadOf(file, tierOf(file)), graph.get(file).exports)};
+    return {contents: adaptSource(file, graph, tierOf), loader: 'ts'};
+  };
+  const setup = (plugin) => {
+    plugin.onResolve({filter: /^\.\/[a-z-]+\.cjs$/}, () => ({external: true}));
+    plugin.onResolve({filter: /^values:/}, ({path}) => ({
+      path: path.replace('values:', ''),
+      namespace: 'values',
+    }));
+    plugin.onLoad({filter: /./, namespace: 'values'}, ({path}) => ({
+      contents: importAll(path, graph.get(path).exports, '_').join(' export const values = '),
+      resolveDir: root,
+    }));
+    plugin.onLoad({filter: /\.ts$/, namespace: 'file'}, load);
+  };
+  // What is imported runs at once, and what is required runs when the function is called.
+  const offer = (file, index) => {
+    const [imports, values] = importAll(file, graph.get(file).exports, `_${index}`);
+    return tier === 'library'
+      ? `${imports} table['${file}'] = () => (${values});`
+      : `table['${file}'] = () => require('values:${file}').values;`;
+  };
   const {outputFiles} = await build({
     ...common,
-    stdin: {contents: [...entries, ...commands].map(loader).join('\n'), resolveDir: root},
+    stdin: {contents: offered.map(offer).join('\n'), resolveDir: root},
     bundle: true,
     format: 'cjs',
     platform: 'node',
     packages: 'external',
+    define: {table: 'module.exports'},
     banner: {js: `'use strict';`},
-    plugins: [sourceUrls],
+    plugins: [{name: 'tiers', setup}],
     write: false,
   });
-  // esbuild takes every dependency for CommonJS, whose default export is the whole module. Without that flag it
-  // goes by `__esModule`, which Node.js sets when it requires an ES module.
-  writeOutput('node/tenon.cjs', outputFiles[0].text.replace(/(__toESM\(require\("[^"]+"\)), 1\)/g, '$1)'));
+  const code = outputFiles[0].text
+    // esbuild takes every dependency for CommonJS, whose default export is the whole module. Without this flag it
+    // goes by `__esModule`, which Node.js sets when it requires an ES module.
+    .replace(/(__toESM\(require\("[^"]+"\)), 1\)/g, '$1)')
+    // V8 scans text faster if all of it is ASCII. esbuild leaves other characters in regular expressions.
+    .replace(
+      /[\u0080-\uffff]/g,
+      (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+    );
+  writeOutput(`node/${tier}.cjs`, code);
+}
 
-  const load = (name) => `require('./tenon.cjs')['${name}']()`;
+/** Writes dist/node. */
+export async function buildNode(entries, graph) {
+  const tierOf = assignTiers(graph);
+  const crossing = [...graph].flatMap(([file, {imports}]) =>
+    imports.filter(({path, external}) => !external && tierOf(path) !== tierOf(file)).map(({path}) => path),
+  );
+  const offered = [...new Set([...entries.map(({source}) => source), ...NODE_SOURCES, ...crossing])];
+  await Promise.all(
+    ['library', 'startup', 'extras'].map((tier) =>
+      buildTier(
+        tier,
+        offered.filter((file) => tierOf(file) === tier),
+        graph,
+        tierOf,
+      ),
+    ),
+  );
+  writeOutput('node/cached-library.cjs', readFileSync(join(root, 'scripts/build/cached-library.cjs')));
+
+  const start = `'use strict';\n${loadOf(PLATFORM, 'startup')};\n`;
   for (const {name, source} of entries) {
-    const plainCopy = `Object.defineProperty({...${load(name)}}, '__esModule', {value: true})`;
-    writeOutput(`node/${name}.cjs`, `'use strict';\nconst entry = ${plainCopy};\nmodule.exports = entry;\n`);
-    writeOutput(`node/${name}.mjs`, importWrapper(name, exportsOf.get(source)));
+    const entry = `Object.defineProperty(${loadOf(source, tierOf(source))}, '__esModule', {value: true})`;
+    writeOutput(`node/${name}.cjs`, `${start}module.exports = ${entry};\n`);
+    writeOutput(
+      `node/${name}.mjs`,
+      `import entry from './${name}.cjs';\n${exportAll('entry', graph.get(source).exports)}`,
+    );
   }
-  for (const {name} of commands)
-    writeOutput(`node/${name}.cjs`, `#!/usr/bin/env node\n${load(name)};\n`, 0o755);
+  writeOutput('node/cli.cjs', `#!/usr/bin/env node\n${start}${loadOf(COMMAND, 'extras')};\n`, 0o755);
 }

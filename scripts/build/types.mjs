@@ -8,7 +8,7 @@ import {root, writeOutput} from './entries.mjs';
 const REFERENCES = `/// <reference lib="esnext.disposable" />\n/// <reference types="@webgpu/types" />\n`;
 
 /** Writes dist/types. Checking the types is left to `npm run lint`. */
-export function buildTypes(entries, exportsOf) {
+export function buildTypes(entries, graph) {
   const compiler = createRequire(import.meta.url).resolve('typescript/bin/tsc');
   const options = '--noEmit false --noCheck --declaration --emitDeclarationOnly --outDir dist/types';
   execFileSync(process.execPath, [compiler, ...options.split(' ')], {cwd: root, stdio: 'inherit'});
@@ -16,7 +16,7 @@ export function buildTypes(entries, exportsOf) {
   for (const {name, source} of entries) {
     const path = `types/entries/${name}.d`;
     writeOutput(`${path}.ts`, REFERENCES + readFileSync(join(root, 'dist', `${path}.ts`), 'utf8'));
-    const withDefault = exportsOf.get(source).includes('default')
+    const withDefault = graph.get(source).exports.includes('default')
       ? `import entry from './${name}.js';\nexport default entry.default;\n`
       : '';
     writeOutput(`${path}.mts`, `export * from './${name}.js';\n${withDefault}`);

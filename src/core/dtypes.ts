@@ -63,7 +63,9 @@ export function encodeText(text: string): Uint8Array {
   return new TextEncoder().encode(text);
 }
 
+let decoder: TextDecoder | undefined;
+
 /** UTF-8 as text. A leading byte order mark is part of the text. */
 export function decodeText(bytes: Uint8Array): string {
-  return new TextDecoder('utf-8', {ignoreBOM: true}).decode(bytes);
+  return (decoder ??= new TextDecoder('utf-8', {ignoreBOM: true})).decode(bytes);
 }

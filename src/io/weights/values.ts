@@ -2,27 +2,17 @@
 import type {TypedArray} from '../../core/dtypes.js';
 import type {WeightsManifestEntry} from '../types.js';
 
-let halves: Float32Array | undefined;
-
-/** The value of each of the 65,536 float16 bit patterns. */
-function halfTable(): Float32Array {
-  const table = new Float32Array(0x10000);
-  for (let exponent = 0; exponent < 32; exponent++) {
-    const unit = 2 ** (Math.max(exponent, 1) - 25);
-    for (let fraction = 0; fraction < 0x400; fraction++) {
-      const finite = (exponent > 0 ? fraction + 0x400 : fraction) * unit;
-      const value = exponent < 31 ? finite : fraction > 0 ? NaN : Infinity;
-      table[(exponent << 10) | fraction] = value;
-      table[0x8000 | (exponent << 10) | fraction] = -value;
-    }
-  }
-  return table;
-}
-
 function fromHalves(stored: Uint16Array): Float32Array {
-  const table = (halves ??= halfTable());
   const values = new Float32Array(stored.length);
-  for (let index = 0; index < stored.length; index++) values[index] = table[stored[index]];
+  const bits = new Int32Array(values.buffer);
+  for (let index = 0; index < stored.length; index++) {
+    const half = stored[index];
+    const magnitude = half & 0x7fff;
+    // Subnormal halves are whole multiples of 2^-24. Others keep their bits, with the exponent rebased or all ones.
+    if (magnitude < 0x400) values[index] = magnitude * 2 ** -24;
+    else bits[index] = (magnitude << 13) + (magnitude < 0x7c00 ? 0x38000000 : 0x70000000);
+    bits[index] |= (half & 0x8000) << 16;
+  }
   return values;
 }
 

@@ -39,7 +39,7 @@ const VARINT = 0;
 const BYTES = 2;
 
 /** The values of one field of a message: numbers, or the bytes of strings and inner messages. */
-function field<T extends number | Uint8Array = Uint8Array>(
+export function field<T extends number | Uint8Array = Uint8Array>(
   message: Uint8Array | undefined,
   number: number,
 ): T[] {

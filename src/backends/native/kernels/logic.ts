@@ -10,6 +10,7 @@ import {
   LogicalAnd,
   LogicalNot,
   LogicalOr,
+  LogicalXor,
   NotEqual,
   Select,
 } from '../../../kernels/logic.js';
@@ -24,6 +25,7 @@ export const greaterKernel = binary(Greater, NUMBERS);
 export const greaterEqualKernel = binary(GreaterEqual, NUMBERS);
 export const logicalAndKernel = binary(LogicalAnd, ['bool']);
 export const logicalOrKernel = binary(LogicalOr, ['bool']);
+export const logicalXorKernel = binary(LogicalXor, ['bool'], 'NotEqual');
 export const logicalNotKernel = unary(LogicalNot, ['bool']);
 export const isNanKernel = unary(IsNan);
 export const isInfKernel = unary(IsInf);
