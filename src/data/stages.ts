@@ -56,16 +56,16 @@ export function grouped<T>(pull: Pull<T>, size: number, keepsRest: boolean): Sou
 
 /**
  * Elements drawn at random from a window of the next `size`. A seed gives TensorFlow.js's order, in which the window
- * goes on being filled with ends of the stream until one of them is drawn.
+ * is kept full with ends of the stream, and a draw of one of those is made again.
  */
 export function shuffled<T>(pull: Pull<T>, size: number, seed: Seed): Source<T> {
   const random = uniformSampler(seed);
   const window: IteratorResult<T>[] = [];
   let hasEnded = false;
-  let isDraining = false;
+  let isSpent = false;
   return {
     async next() {
-      while (!isDraining && window.length < (hasEnded ? Math.min(size, MOST_EMPTY_PLACES) : size)) {
+      while (!isSpent && window.length < (hasEnded ? Math.min(size, MOST_EMPTY_PLACES) : size)) {
         const item: IteratorResult<T> = hasEnded ? END : await pull();
         hasEnded = item.done === true;
         window.push(item);
@@ -76,8 +76,8 @@ export function shuffled<T>(pull: Pull<T>, size: number, seed: Seed): Source<T> 
         window[at] = window[window.length - 1];
         window.pop();
         if (!item.done) return item;
-        isDraining = true;
       }
+      isSpent = true;
       return END;
     },
     return: () => discardAll(window),

@@ -4,6 +4,7 @@ import {env, type FlagValue} from '../core/flags.js';
 import {registerClass, type Serializable, type SerializableConstructor} from '../core/serializable.js';
 import {isBrowser} from '../ops/util/device.js';
 import * as optimizers from '../train/classes.js';
+import {registerLegacyFlags} from './legacy/flags.js';
 
 const agent = globalThis.navigator?.userAgent ?? '';
 
@@ -25,5 +26,6 @@ const defaults: Record<string, () => FlagValue> = {
 
 for (const [name, evaluate] of Object.entries(defaults)) env().registerFlag(name, evaluate);
 registerDebugFlag();
+registerLegacyFlags();
 for (const optimizer of Object.values(optimizers))
   registerClass(optimizer as SerializableConstructor<Serializable>);

@@ -5,7 +5,7 @@ import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import fc from 'fast-check';
 import * as data from 'tenonjs/data';
-import {expect, it, onTestFinished} from 'vitest';
+import {expect, it, onTestFinished, vi} from 'vitest';
 import {loadTfjs} from '../../peers/index.mjs';
 
 const tfjs = await loadTfjs();
@@ -40,6 +40,8 @@ it.each(
     'a title': `Sizes\n${CLEAN}`,
     'a padded title': `Sizes,,\n,,\n${CLEAN}`,
     'notes with commas': `Sizes, by name\nExported on May 2, 2024\n\n${SEMICOLONS}`,
+    'a typographic minus and wide digits': CLEAN.replace('-', '−').replace('1.5', '１．５'),
+    'thousands among commas': CLEAN.replace('1200', '"1,200.0"'),
     'a repeated header': CLEAN.replace('Bo', 'name,size,count\nBo'),
     'UTF-16': Buffer.from(`\ufeff${CLEAN}`, 'utf16le'),
     'Windows-1252': Buffer.from(CLEAN, 'latin1'),
@@ -103,6 +105,21 @@ it.each([
 it('reads an ambiguous number as it is told', async () => {
   const read = (decimalSeparator: string) => dataset('a;b\n1,234;2', {decimalSeparator}).toArray();
   expect([await read(','), await read('.')]).toEqual([[{a: 1.234, b: 2}], [{a: 1234, b: 2}]]);
+});
+
+it("reads a bookkeeper's negatives where a column must hold numbers", async () => {
+  const rows = await dataset('a,b\n(5),(5)\n2.5-,x', {columnConfigs: {a: {dtype: 'float32'}}}).toArray();
+  expect(rows).toEqual([
+    {a: -5, b: '(5)'},
+    {a: -2.5, b: 'x'},
+  ]);
+});
+
+it('warns once of text in a column of numbers', async () => {
+  const warn = vi.spyOn(console, 'warn').mockReturnValue();
+  onTestFinished(() => warn.mockRestore());
+  await dataset('id,size\n1,2\n2,3\nTotal,5').repeat(2).toArray();
+  expect(warn.mock.calls).toEqual([[expect.stringMatching(/line 4: the column 'id' .* 'Total'/)]]);
 });
 
 it('reads a path or a file URL', async () => {

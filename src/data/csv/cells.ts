@@ -25,8 +25,17 @@ export function decimalSeparatorOf(cell: string): DecimalSeparator | undefined {
 /** How the numbers of a file are to be read. */
 export interface NumberStyle {
   decimalSeparator: DecimalSeparator | undefined;
-  /** Commas and groups of digits make a cell text, unless its column is said to hold numbers. */
+  /** Commas delimit the cells, and nothing was said of the decimal separator. */
   isPlain: boolean;
+}
+
+/** A cell with ASCII digits and minus. If it must be a number, also a bookkeeper's `(5)` and `5-` become `-5`. */
+function standardized(cell: string, isNumber: boolean): string {
+  const ascii = cell
+    .trim()
+    .replace(/[\uff0b-\uff19]/g, (wide) => wide.normalize('NFKC'))
+    .replace(/^\u2212/, '-');
+  return isNumber ? ascii.replace(/^\((.+)\)$|^(.+)-$/, '-$1$2') : ascii;
 }
 
 function readSpelled(cell: string, known: DecimalSeparator | undefined): number {
@@ -52,8 +61,11 @@ export function readCell(
     return /^(0(\.0+)?|f(alse)?|no?)$/i.test(cell) ? 0 : fail(`'${cell}' is neither true nor false.`);
   }
   let value = cell.trim() === '' ? NaN : Number(cell);
-  if (Number.isNaN(value) ? dtype || !isPlain : decimalSeparator === ',' && !isPlain) {
-    value = readSpelled(cell.replace(/^\u2212/, '-'), decimalSeparator);
+  if (Number.isNaN(value) || (decimalSeparator === ',' && !isPlain)) {
+    const spelled = standardized(cell, dtype !== undefined);
+    // Among commas that delimit, `1,5` may well be a list, but `1,250.5` is not.
+    const mayBeList = isPlain && !dtype && !spelled.includes('.');
+    value = spelled === '' ? NaN : mayBeList ? Number(spelled) : readSpelled(spelled, decimalSeparator);
   }
   if (!Number.isNaN(value)) return dtype === 'int32' ? Math.floor(value) : value;
   if (!dtype) return cell;

@@ -41,7 +41,7 @@ interface Table {
   /** The line on which the table starts, with its header if it has one. */
   firstLine: number;
   header: string[] | undefined;
-  columns: {name: string; config: ColumnConfig | undefined}[];
+  columns: {name: string; config: ColumnConfig | undefined; isNumeric: boolean}[];
   numbers: NumberStyle;
 }
 
@@ -55,6 +55,7 @@ export class CSVDataset extends Dataset<TensorContainer> {
   /** The lines of the file. */
   readonly base: TextLineDataset;
   private table: Table | undefined;
+  private hasWarned = false;
 
   constructor(
     protected readonly input: DataSource,
@@ -68,8 +69,21 @@ export class CSVDataset extends Dataset<TensorContainer> {
       fail(`csv: decimalSeparator must be '.' or ',', but is '${config.decimalSeparator}'.`);
   }
 
+  private place(line?: number): string {
+    return `csv: ${this.input.name ?? 'the file'}${line ? `, line ${line}` : ''}`;
+  }
+
   private refuse(message: string, line?: number): never {
-    return fail(`csv: ${this.input.name ?? 'the file'}${line ? `, line ${line}` : ''}: ${message}`);
+    return fail(`${this.place(line)}: ${message}`);
+  }
+
+  /** Text among numbers is often a row of units or totals, or a mark for a missing value. */
+  private warnOfText(column: string, text: string, line: number): void {
+    if (this.hasWarned) return;
+    this.hasWarned = true;
+    console.warn(
+      `${this.place(line)}: the column '${column}' holds mostly numbers, but '${text}' is read as text. Give it a dtype to refuse or accept such cells.`,
+    );
   }
 
   /** The names of the columns that elements have. */
@@ -96,7 +110,7 @@ export class CSVDataset extends Dataset<TensorContainer> {
       width: columnNames?.length,
       names: columnNames ? [] : [...configs.keys()],
     };
-    const {delimiter, first, decimalSeparator: found} = detectLayout(sample, hints, hasHeader);
+    const {delimiter, first, isNumeric, decimalSeparator: found} = detectLayout(sample, hints, hasHeader);
     const header = hasHeader
       ? (first ?? this.refuse('it has no header: it is empty, or a quote is not closed.')).cells
       : undefined;
@@ -121,7 +135,7 @@ export class CSVDataset extends Dataset<TensorContainer> {
       delimiter,
       firstLine: first?.line ?? 1,
       header,
-      columns: names.map((name) => ({name, config: configs.get(name)})),
+      columns: names.map((name, at) => ({name, config: configs.get(name), isNumeric: isNumeric[at]})),
       numbers: {decimalSeparator: decimalSeparator ?? found, isPlain: delimiter === ',' && !decimalSeparator},
     };
   }
@@ -171,12 +185,13 @@ export class CSVDataset extends Dataset<TensorContainer> {
       );
     }
     const [xs, ys]: [string, TensorContainer][][] = [[], []];
-    columns.forEach(({name, config}, at) => {
+    columns.forEach(({name, config, isNumeric}, at) => {
       if (!config && this.config.configuredColumnsOnly) return;
       try {
         const value = cells[at] === '' ? config?.default : readCell(cells[at], config?.dtype, numbers);
         if (value === undefined && (config?.required || config?.isLabel))
           fail('the cell is empty, and has no default.');
+        if (isNumeric && typeof value === 'string' && !config?.dtype) this.warnOfText(name, value, line);
         (config?.isLabel ? ys : xs).push([name, value]);
       } catch (error) {
         this.refuse(`in the column '${name}', ${messageOf(error)}`, line);

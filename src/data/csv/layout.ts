@@ -7,6 +7,8 @@ export interface Layout {
   /** The first row of the table, which is its header if it has one. */
   first: Row | undefined;
   decimalSeparator: '.' | ',' | undefined;
+  /** For each column, whether most of its cells are numbers. */
+  isNumeric: boolean[];
 }
 
 /** What the caller has said of the table. */
@@ -70,13 +72,16 @@ export function detectLayout(lines: string[], hints: Hints, hasHeader: boolean):
   const {delimiter, table} = readings.reduce((best, reading) =>
     reading.score > best.score ? reading : best,
   );
-  const separators = new Set(
-    table.slice(hasHeader ? 1 : 0).flatMap(({cells}) => cells.map(decimalSeparatorOf)),
+  const body = table.slice(hasHeader ? 1 : 0);
+  const isNumeric = (table[0]?.cells ?? []).map(
+    (_, at) => 2 * body.filter(({cells}) => looksNumeric(cells[at] ?? '')).length > body.length,
   );
+  const separators = new Set(body.flatMap(({cells}) => cells.map(decimalSeparatorOf)));
   separators.delete(undefined);
   return {
     delimiter,
     first: table[0],
+    isNumeric,
     decimalSeparator: separators.size === 1 ? [...separators][0] : undefined,
   };
 }
