@@ -64,9 +64,12 @@ const setup = {
 
 /** Starts a process that has loaded the implementation. `next()` gives its next message, or why there is none. */
 async function startWorker() {
-  const child = fork(new URL('worker.mjs', import.meta.url), {
-    stdio: ['ignore', verbose ? 1 : 'ignore', 'pipe', 'ipc'],
-  });
+  const child = fork(
+    new URL(backend.startsWith('webg') ? 'browser-worker.mjs' : 'worker.mjs', import.meta.url),
+    {
+      stdio: ['ignore', verbose ? 1 : 'ignore', 'pipe', 'ipc'],
+    },
+  );
   let stderr = '';
   child.stderr.on('data', (text) => (stderr = (stderr + text).slice(-2000)));
   child.on('close', (code, signal) =>

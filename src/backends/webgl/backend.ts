@@ -14,11 +14,13 @@ const IMPORT = `uniform sampler2D source;
 out ivec4 result;
 void main() {
   ivec4 options = uniforms[0];
+  ivec4 bits;
   for (int lane = 0; lane < 4; lane++) {
     int pixel = (4 * ID + lane) / options.y;
     float value = texelFetch(source, ivec2(pixel % options.x, pixel / options.x), 0)[uniforms[1][(4 * ID + lane) % options.y]];
-    result[lane] = options.z == 1 ? floatBitsToInt(value) : int(value * intBitsToFloat(options.w) + intBitsToFloat(uniforms[2].x));
+    bits[lane] = options.z == 1 ? floatBitsToInt(value) : int(value * intBitsToFloat(options.w) + intBitsToFloat(uniforms[2].x));
   }
+  result = bits;
 }`;
 
 /** The uniforms are the width, the count of elements and whether they are floats. */

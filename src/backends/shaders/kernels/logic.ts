@@ -10,6 +10,7 @@ import {
   logicalAndFormula,
   logicalNotFormula,
   logicalOrFormula,
+  logicalXorFormula,
   notEqualFormula,
   selectFormula,
 } from '../../../formulas/logic.js';
@@ -25,6 +26,7 @@ import {
   logicalAndKernel as cpuLogicalAnd,
   logicalNotKernel as cpuLogicalNot,
   logicalOrKernel as cpuLogicalOr,
+  logicalXorKernel as cpuLogicalXor,
   notEqualKernel as cpuNotEqual,
   selectKernel as cpuSelect,
 } from '../../cpu/kernels/logic.js';
@@ -38,6 +40,7 @@ export const greaterKernel = implementFormula(greaterFormula, cpuGreater);
 export const greaterEqualKernel = implementFormula(greaterEqualFormula, cpuGreaterEqual);
 export const logicalAndKernel = implementFormula(logicalAndFormula, cpuLogicalAnd);
 export const logicalOrKernel = implementFormula(logicalOrFormula, cpuLogicalOr);
+export const logicalXorKernel = implementFormula(logicalXorFormula, cpuLogicalXor);
 export const logicalNotKernel = implementFormula(logicalNotFormula, cpuLogicalNot);
 export const isNanKernel = implementFormula(isNanFormula, cpuIsNan);
 export const isInfKernel = implementFormula(isInfFormula, cpuIsInf);

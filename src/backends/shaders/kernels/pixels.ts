@@ -5,6 +5,10 @@ import {drawKernel as cpuDraw, fromPixelsKernel as cpuFromPixels} from '../../cp
 import type {GpuBackend} from '../backend.js';
 import {implementHost, UNNAMED} from '../forms.js';
 
+function isBrowsersOwn(source: object): boolean {
+  return /HTML|Offscreen|ImageBitmap|VideoFrame/.test(Object.prototype.toString.call(source));
+}
+
 /** An image element counts at the size at which it is shown, and a texture takes it at its own. */
 function atSize(source: TexImageSource, height: number, width: number): TexImageSource {
   if (!('naturalWidth' in source) || (source.naturalWidth === width && source.naturalHeight === height))
@@ -17,8 +21,8 @@ function atSize(source: TexImageSource, height: number, width: number): TexImage
 export const fromPixelsKernel = checkedKernel(UNNAMED, FromPixels, (backend, _inputs, attrs, specs) => {
   const pixels = attrs.pixels as PixelSource;
   const [height, width, channels] = (specs as Spec[])[0].shape;
-  // Bytes that are on the host need no texture, and without `ImageBitmap` a canvas is a library's.
-  if ('data' in pixels || typeof ImageBitmap === 'undefined') {
+  // Bytes that are on the host need no texture, and nor do those of a library's stand-in for a canvas.
+  if ('data' in pixels || !isBrowsersOwn(pixels)) {
     return cpuFromPixels
       .onHost({}, attrs, specs)
       .map(({shape, dtype, values}) => backend.makeTensorInfo(shape, dtype, values));

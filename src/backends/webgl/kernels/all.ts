@@ -91,6 +91,7 @@ export const logSoftmaxKernel = forBackend('webgl', shared.logSoftmaxKernel);
 export const logicalAndKernel = forBackend('webgl', shared.logicalAndKernel);
 export const logicalNotKernel = forBackend('webgl', shared.logicalNotKernel);
 export const logicalOrKernel = forBackend('webgl', shared.logicalOrKernel);
+export const logicalXorKernel = forBackend('webgl', shared.logicalXorKernel);
 export const lowerBoundKernel = forBackend('webgl', shared.lowerBoundKernel);
 export const lrnGradKernel = forBackend('webgl', shared.lrnGradKernel);
 export const lrnKernel = forBackend('webgl', shared.lrnKernel);

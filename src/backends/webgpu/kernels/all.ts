@@ -91,6 +91,7 @@ export const logSoftmaxKernel = forBackend('webgpu', shared.logSoftmaxKernel);
 export const logicalAndKernel = forBackend('webgpu', shared.logicalAndKernel);
 export const logicalNotKernel = forBackend('webgpu', shared.logicalNotKernel);
 export const logicalOrKernel = forBackend('webgpu', shared.logicalOrKernel);
+export const logicalXorKernel = forBackend('webgpu', shared.logicalXorKernel);
 export const lowerBoundKernel = forBackend('webgpu', shared.lowerBoundKernel);
 export const lrnGradKernel = forBackend('webgpu', shared.lrnGradKernel);
 export const lrnKernel = forBackend('webgpu', shared.lrnKernel);
