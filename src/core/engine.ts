@@ -12,7 +12,9 @@ import type {DataId, TensorInfo} from './types.js';
 
 /** The engine as one object, for libraries that reach into it. Tenon's own code calls the functions. */
 export class Engine {
-  readonly state: EngineState = state;
+  readonly state = Object.defineProperty(state, 'numDataBuffers', {
+    get: () => memory().numDataBuffers,
+  }) as EngineState & {readonly numDataBuffers: number};
   readonly registry = state.backends;
   readonly registryFactory = state.backendFactories;
   readonly registeredVariables = state.registeredVariables;
@@ -34,6 +36,10 @@ export class Engine {
   }
 
   get backend(): KernelBackend {
+    return registry.backend();
+  }
+
+  get backendInstance(): KernelBackend {
     return registry.backend();
   }
 

@@ -75,8 +75,8 @@ export const avgPool3d = op(
 /** `maxPool` as `result`, with the flat index of each maximum in its image, or in the whole batch, as `indexes`. */
 export const maxPoolWithArgmax = op(
   'maxPoolWithArgmax',
-  (
-    x: Tensor4D | TensorLike,
+  <T extends Tensor4D>(
+    x: T | TensorLike,
     filterSize: Pair,
     strides: Pair,
     pad: 'valid' | 'same' | number,

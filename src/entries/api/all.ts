@@ -1,4 +1,5 @@
 // Written by scripts/write-lists.mjs.
+export * from './declared-types.js';
 export * from './engine.js';
 export * from './host.js';
 export * from './io.js';

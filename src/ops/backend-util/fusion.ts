@@ -1,14 +1,31 @@
 // What TensorFlow.js gives to the authors of fused kernels.
 import {fail} from '../../core/errors.js';
 import {run, type Tensor} from '../../core/tensor.js';
+import type {Tensor3D, Tensor4D} from '../../core/types.js';
 import {EluGrad} from '../../kernels/activation.js';
 import type {Activation} from '../../kernels/fused.js';
 import {mul, sub} from '../arithmetic.js';
 import {greater, less, logicalAnd, where} from '../logic.js';
 import {sum} from '../reduction.js';
+import type {Conv2DInfo} from './convolution.js';
 
 export type {Activation} from '../../kernels/fused.js';
 export {applyActivation} from '../fused/activation.js';
+
+type Ending = {
+  bias?: Tensor;
+  activation?: Activation;
+  preluActivationWeights?: Tensor;
+  leakyreluAlpha?: number;
+};
+
+export type FusedConv2DConfig = Ending & {input: Tensor4D; filter: Tensor4D; convInfo: Conv2DInfo};
+export type FusedBatchMatMulConfig = Ending & {
+  a: Tensor3D;
+  b: Tensor3D;
+  transposeA: boolean;
+  transposeB: boolean;
+};
 
 /** The gradient before an activation whose slope follows from its output `y`. */
 export function getFusedDyActivation(dy: Tensor, y: Tensor, activation: Activation): Tensor {
