@@ -42,3 +42,10 @@ export function showBytes(bytes: number): string {
 export function showTime(milliseconds: number): string {
   return `${milliseconds.toFixed(milliseconds < 1 ? 3 : milliseconds < 100 ? 2 : 0)} ms`;
 }
+
+/** Each name with how often it occurs, most frequent first. */
+export function countEach(names: string[]): [string, number][] {
+  const counts = new Map<string, number>();
+  for (const name of names) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1] || a[0].localeCompare(b[0]));
+}

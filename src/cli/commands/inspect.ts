@@ -2,13 +2,7 @@ import type {Command} from 'commander';
 import {setBackend} from '../../core/backend-registry.js';
 import {fail} from '../../core/errors.js';
 import {openModel} from '../portable/models.js';
-import {printTable, showBytes, showSpec, toJSON} from '../report.js';
-
-function countEach(names: string[]): [string, number][] {
-  const counts = new Map<string, number>();
-  for (const name of names) counts.set(name, (counts.get(name) ?? 0) + 1);
-  return [...counts].sort((a, b) => b[1] - a[1] || a[0].localeCompare(b[0]));
-}
+import {countEach, printTable, showBytes, showSpec, toJSON} from '../report.js';
 
 async function inspect(location: string, {json}: {json?: boolean}): Promise<void> {
   await setBackend('cpu');
