@@ -10,7 +10,8 @@ const LIBRARY = requirePeer.resolve('@vladmandic/face-api/dist/face-api.node-was
 const options = readOptions({}, 10);
 
 const onTfjs = requirePeer(LIBRARY);
-delete requirePeer.cache[LIBRARY];
+// Node.js resolves a path anew only once the module that it led to has left the cache.
+for (const path in requirePeer.cache) if (/@tensorflow|face-api/.test(path)) delete requirePeer.cache[path];
 await import('tenonjs/register');
 const onTenon = requirePeer(LIBRARY);
 if (onTenon.tf.Tensor === onTfjs.tf.Tensor) throw new Error('Both copies of face-api run on one library.');

@@ -4,7 +4,7 @@
 import {sizeOf} from '../../../core/shapes.js';
 import type {Window} from '../../../kernels/geometry/window.js';
 import {lowestValue} from '../../../kernels/pooling.js';
-import {greater, isEqual, isKnown, lesser, minus, plus, times} from '../code/dims.js';
+import {choose, greater, isEqual, isKnown, isLess, lesser, minus, plus, times} from '../code/dims.js';
 import type {FunctionBuilder} from '../code/function-builder.js';
 import {type Dim, type Expr, f32x4, i32x4, v128} from '../code/instructions.js';
 import {LANES, type Pointer} from '../code/pointer.js';
@@ -28,6 +28,8 @@ type Pool = {
   layout: Layout;
   /** The pixels of the folded row, with its padding, or 0 where windows are folded where they lie. */
   span: number;
+  /** The first of the columns whose windows lie wholly inside the input, and their count. */
+  interior: number[];
   /** For an average, one over the number of columns that each window has inside the input. */
   shares?: Address;
   sources: EpilogueSources;
@@ -202,22 +204,31 @@ const emitPool: Routine<Pool, PoolVariant> = (fn, pool, {kind, epilogue, channel
       );
       foldColumns(fn, pool, fold, rowShare, to, site);
     };
-    const inPlace = (column: Dim): void => {
-      const [left, columns] = clip(fn, across, column);
+    const foldWindow = (column: Dim, left: Dim, counts: Dim[]): void => {
       const [corner, pixel] = [
         fn.cursor(first.at(times(left, channels))),
         fn.cursor(to.at(times(column, channels))),
       ];
       const share = shares && fn.let(f32x4.mul(rowShare, shares.at(column).loadSplat()));
-      forSmallBoxes(fn, [planes, rows, columns], down.filter, (counts) =>
-        foldBox(fn, fold, corner, counts, steps, channels, (result, at, lanes) => {
-          const value = share ? fn.let(f32x4.mul(result, share)) : result;
-          pixel.at(at).store(site.apply(value, at, times(column, channels), lanes), lanes);
-        }),
-      );
+      foldBox(fn, fold, corner, counts, steps, channels, (result, at, lanes) => {
+        const value = share ? fn.let(f32x4.mul(result, share)) : result;
+        pixel.at(at).store(site.apply(value, at, times(column, channels), lanes), lanes);
+      });
     };
-    if (isInPlace) fn.repeat(across.output, inPlace);
-    else inTwoPasses();
+    const inPlace = (): void => {
+      const [from, count] = pool.interior;
+      forSmallBoxes(fn, [planes, rows, across.filter], down.filter, (counts) =>
+        fn.range(from, plus(from, count), 1, (column) =>
+          foldWindow(column, minus(times(column, across.stride), across.before), counts),
+        ),
+      );
+      fn.repeat(minus(across.output, count), (index) => {
+        const column = fn.let(choose(isLess(index, from), index, plus(index, count)));
+        const [left, columns] = clip(fn, across, column);
+        foldWindow(column, left, [planes, rows, columns]);
+      });
+    };
+    fn.when(span, inTwoPasses, inPlace);
   });
 };
 
@@ -237,6 +248,9 @@ export function pool(x: Operand, window: Window, type: 'average' | 'maximum', ou
     type === 'average'
       ? table(new Float32Array(across.output).map((_, place) => shareOf(across, place)))
       : undefined;
+  const from = Math.min(Math.ceil(across.before / across.stride), across.output);
+  const end = Math.floor((across.before + across.input - across.filter) / across.stride) + 1;
+  const interior = [from, Math.max(Math.min(end, across.output) - from, 0)];
   const tasks = layout.images * deep.output * down.output;
   const work = {
     tasks,
@@ -255,7 +269,7 @@ export function pool(x: Operand, window: Window, type: 'average' | 'maximum', ou
         channelClass: channelClassOf(layout.channels),
         isInPlace,
       },
-      {x, out: result, layout, span, shares, sources},
+      {x, out: result, layout, span, interior, shares, sources},
       work,
     );
   });

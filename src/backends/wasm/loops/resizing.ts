@@ -4,7 +4,7 @@ import {choose, isEqual, isKnown, isLess, minus, plus, times} from '../code/dims
 import type {FunctionBuilder} from '../code/function-builder.js';
 import {type Dim, type Expr, f32x4, i32, multiplyAdd} from '../code/instructions.js';
 import {LANES, type Pointer} from '../code/pointer.js';
-import {type Address, launch, offsetBy, type Operand, type Routine, type Seen, table} from '../launch.js';
+import {type Address, launch, type Operand, type Routine, type Seen, table} from '../launch.js';
 import {channelClassOf, knowingClass} from './channels.js';
 import {
   computeWithEpilogue,
@@ -37,11 +37,6 @@ type Rows = {numbers: Dim[]; fraction?: Expr};
 
 /** The longest sampled row of which two fit the first cache. */
 const MAX_ROW = 3072;
-
-/** The most tables that are kept. */
-const MAX_TABLES = 32;
-
-const tables = new Map<string, Int32Array>();
 
 /** The first value, or the place between it and the second. */
 function blend(fn: FunctionBuilder, [from, to]: Expr[], fraction?: Expr): Expr {
@@ -179,7 +174,6 @@ const emitResize: Routine<Resize, {epilogue: EpilogueVariant; channelClass: numb
   });
 };
 
-/** The lists of `Samples` end to end. Making them takes longer than a small resize, so the latest are kept. */
 function samplesOf(
   isLinear: boolean,
   input: number,
@@ -187,20 +181,10 @@ function samplesOf(
   unit: number,
   options: ResizeOptions,
 ): Samples {
-  const key = `${isLinear} ${input} ${output} ${unit} ${options.alignCorners} ${options.halfPixelCenters}`;
-  let lists = tables.get(key);
-  if (!lists) {
-    const linear = isLinear ? linearTable(input, output, options) : undefined;
-    const indices = linear ? [...linear.lower, ...linear.upper] : [...nearestTable(input, output, options)];
-    lists = new Int32Array([
-      ...indices.map((index) => index * unit),
-      ...new Int32Array(linear?.fraction.buffer ?? new ArrayBuffer(0)),
-    ]);
-    if (tables.size >= MAX_TABLES) tables.clear();
-    tables.set(key, lists);
-  }
-  const lower = table(lists);
-  return isLinear ? {lower, upper: offsetBy(lower, output), fraction: offsetBy(lower, 2 * output)} : {lower};
+  const offsets = (indices: Int32Array): Address => table(indices.map((index) => index * unit));
+  if (!isLinear) return {lower: offsets(nearestTable(input, output, options))};
+  const {lower, upper, fraction} = linearTable(input, output, options);
+  return {lower: offsets(lower), upper: offsets(upper), fraction: table(fraction)};
 }
 
 export function resize(
