@@ -38,10 +38,23 @@ function initialisersOf(statement) {
   return [declaration.superClass, ...statics.map(({value}) => value)];
 }
 
+/** Bundlers never drop `const {a, b} = c`, so it becomes a declaration of each. */
+function splitPatterns(statement, text) {
+  for (const {id, init, start, end} of (statement.declaration ?? statement).declarations ?? []) {
+    const isPlain = ({key, value, computed}) => !computed && key?.name && value.type === 'Identifier';
+    if (id.type !== 'ObjectPattern' || init.type !== 'Identifier' || !id.properties.every(isPlain)) continue;
+    const members = id.properties.map(
+      ({key, value}) => `${value.name} = ${PURE}(() => ${init.name}.${key.name})()`,
+    );
+    text.overwrite(start, end, members.join(', '));
+  }
+}
+
 /** Marks top-level calls pure. What no comment can excuse, such as `a.b` or `{...a}`, moves into a pure call. */
 export function markPure(code) {
   const text = new MagicString(code);
   const {body} = parse(code, {ecmaVersion: 'latest', sourceType: 'module'});
+  for (const statement of body) splitPatterns(statement, text);
   for (const expression of body.flatMap(initialisersOf).filter(Boolean)) {
     const {calls, isOpaque} = effectsOf(expression);
     if (isOpaque) {
