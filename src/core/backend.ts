@@ -28,6 +28,9 @@ export class KernelBackend {
   /** True of one that works but is slow, such as a GPU in software. It is the default only if no other works. */
   declare isFallback?: boolean;
 
+  /** True of one on which even a first run is quicker compiled, as where each kernel needs a shader. */
+  declare compilesAtOnce?: boolean;
+
   /** Turns a traced program into something faster than its calls one by one. */
   compile?(program: Program): Executable;
 

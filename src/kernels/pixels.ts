@@ -30,7 +30,9 @@ export function sizeOfSource(pixels: PixelSource): [number, number] {
   if (typeof pixels !== 'object' || pixels === null)
     fail(`the pixels must be an image, a canvas, a video or {data, width, height}, but got ${pixels}.`);
   if ('videoWidth' in pixels) {
-    if (pixels.readyState < 2) fail("the video has no frame yet: wait for its 'loadeddata' event.");
+    // A video that loops is not ready while it seeks to its start, but still has its last frame.
+    if (pixels.readyState < 2 && !pixels.seeking)
+      fail("the video has no frame yet: wait for its 'loadeddata' event.");
     return [pixels.videoHeight, pixels.videoWidth];
   }
   if ('displayWidth' in pixels) return [pixels.displayHeight, pixels.displayWidth];

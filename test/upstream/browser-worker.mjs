@@ -39,7 +39,10 @@ async function receive() {
   if (inbox.length === 0) await new Promise((resolve) => (deliver = resolve));
   const message = inbox.shift();
   // Here there is a browser for the tests of pixels.
-  for (const file of ['core/ops/from_pixels', 'core/ops/draw']) delete message.excluded?.[file];
+  if (message.excluded) {
+    delete message.excluded['core/ops/draw'];
+    message.excluded['core/ops/from_pixels'] = {'mock canvas': 'is for Node.js'};
+  }
   return message;
 }
 
@@ -50,9 +53,10 @@ const {outputFiles} = await build({
   write: false,
   external: ['/tenon.js'],
   plugins: [standIns],
-  define: {global: 'globalThis', process: 'relay'},
+  define: {process: 'relay'},
   banner: {
-    js: `const relay = {
+    js: `globalThis.global = globalThis;
+    const relay = {
       send: (message, done) => toParent(message).then(done),
       once: (_, handle) => fromParent().then(handle),
       on() {},

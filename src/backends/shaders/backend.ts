@@ -30,6 +30,7 @@ export abstract class GpuBackend<M extends Memory = Memory> extends BufferBacken
     super();
     this.gpu = new Device(driver);
     this.isFallback = driver.isFallback;
+    this.compilesAtOnce = true;
   }
 
   /** The first `channels` of each pixel of an image, a canvas or a video frame of that size. */
