@@ -1,1 +1,2 @@
+// eslint-disable-next-line @typescript-eslint/no-require-imports
 module.exports = require('tenonjs/compat/node');

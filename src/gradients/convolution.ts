@@ -21,7 +21,7 @@ import {
 } from '../kernels/convolution.js';
 import {dilationWindow, type WindowAttrs} from '../kernels/geometry/window.js';
 import {add} from '../ops/arithmetic.js';
-import {readTaps, takeWinners} from './windows/winners.js';
+import {readTaps, takeWinners} from './shared/window-winners.js';
 
 function windowAttrs({strides, pad, dataFormat, dilations, dimRoundingMode}: WindowAttrs): WindowAttrs {
   return {strides, pad, dataFormat, dilations, dimRoundingMode};

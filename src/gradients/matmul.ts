@@ -7,7 +7,7 @@ import {bandPart} from '../ops/decompositions/band-part.js';
 import {einsum} from '../ops/decompositions/einsum.js';
 import {matMul} from '../ops/matmul.js';
 import {unbroadcast} from './shared/unbroadcast.js';
-import {through} from './windows/through.js';
+import {through} from './shared/through.js';
 
 function stackedRows(x: Tensor): Tensor {
   return x.rank === 2 ? x : x.reshape([sizeOf(x.shape.slice(0, -1)), x.shape[x.rank - 1]]);

@@ -11,7 +11,7 @@ import {add, mul, sub} from '../ops/arithmetic.js';
 import {localResponseGrad} from '../ops/decompositions/local-response.js';
 import {neg, rsqrt, square} from '../ops/math.js';
 import {unbroadcast} from './shared/unbroadcast.js';
-import {through} from './windows/through.js';
+import {through} from './shared/through.js';
 
 type Call = ForwardCall<BatchNormInputs, {varianceEpsilon?: number}>;
 

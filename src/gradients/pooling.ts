@@ -19,8 +19,8 @@ import {
 } from '../kernels/pooling.js';
 import {asDataType} from '../core/conversion.js';
 import {generalPool} from '../ops/decompositions/general-pool.js';
-import {through} from './windows/through.js';
-import {readTaps, takeWinners} from './windows/winners.js';
+import {through} from './shared/through.js';
+import {readTaps, takeWinners} from './shared/window-winners.js';
 
 type AvgGrad = Contract<AvgPoolGradInputs, PoolAttrs>;
 type MaxGrad = Contract<MaxPoolGradInputs, PoolAttrs>;

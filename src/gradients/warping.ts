@@ -19,7 +19,7 @@ import {tile} from '../ops/movement.js';
 import {unsortedSegmentSum} from '../ops/segments.js';
 import {linspace, range} from '../ops/sequences.js';
 import {split, unstack} from '../ops/slicing.js';
-import {through} from './windows/through.js';
+import {through} from './shared/through.js';
 
 /** The flat index of a pixel, from whole coordinates. */
 function pixelIndex([, height, width]: number[], image: Tensor, row: Tensor, column: Tensor): Tensor {

@@ -23,14 +23,11 @@ import {
   type RoundingMode,
   type WindowAttrs,
 } from '../kernels/geometry/window.js';
+import {toFloats} from './arguments/floats.js';
 import {asBatch} from './arguments/windows.js';
 
 type Pair = [number, number] | number;
 type Triple = [number, number, number] | number;
-
-function toFloats<T extends Tensor>(value: T | TensorLike, name: string): T {
-  return asDataType(toTensor(value, name), 'float32');
-}
 
 function convolve<T extends Tensor>(
   contract: Convolution,

@@ -1,4 +1,4 @@
-import {asDataType, toTensor} from '../core/conversion.js';
+import {toTensor} from '../core/conversion.js';
 import {fail} from '../core/errors.js';
 import {op} from '../core/operation.js';
 import {showShape} from '../core/shapes.js';
@@ -6,6 +6,7 @@ import {run, type Tensor} from '../core/tensor.js';
 import type {Rank, Tensor1D, Tensor3D, Tensor4D, TensorLike} from '../core/types.js';
 import {requireRank} from '../kernels/checks.js';
 import {DEFAULT_VARIANCE_EPSILON, FusedBatchNorm, LRN} from '../kernels/normalization.js';
+import {toFloats} from './arguments/floats.js';
 import {asBatch} from './arguments/windows.js';
 
 type Statistic<R extends Rank> = Tensor<R> | Tensor1D | TensorLike;
@@ -30,14 +31,12 @@ export const batchNorm = op(
     scale?: Statistic<R>,
     varianceEpsilon?: number,
   ): Tensor<R> => {
-    const floats = (value: Tensor | TensorLike, name: string): Tensor =>
-      asDataType(toTensor(value, name), 'float32');
     const inputs = {
-      x: floats(x, 'x'),
-      mean: floats(mean, 'mean'),
-      variance: floats(variance, 'variance'),
-      ...(scale != null && {scale: floats(scale, 'scale')}),
-      ...(offset != null && {offset: floats(offset, 'offset')}),
+      x: toFloats(x, 'x'),
+      mean: toFloats(mean, 'mean'),
+      variance: toFloats(variance, 'variance'),
+      ...(scale != null && {scale: toFloats(scale, 'scale')}),
+      ...(offset != null && {offset: toFloats(offset, 'offset')}),
     };
     return run(FusedBatchNorm, inputs, {varianceEpsilon: varianceEpsilon ?? DEFAULT_VARIANCE_EPSILON});
   },
@@ -69,7 +68,5 @@ export const batchNorm4d = batchNormOfRank<Rank.R4>(4);
 export const localResponseNormalization = op(
   'localResponseNormalization',
   <T extends Tensor3D | Tensor4D>(x: T | TensorLike, depthRadius = 5, bias = 1, alpha = 1, beta = 0.5): T =>
-    asBatch(asDataType(toTensor(x, 'x'), 'float32'), 4, (batch) =>
-      run(LRN, {x: batch}, {depthRadius, bias, alpha, beta}),
-    ),
+    asBatch(toFloats(x, 'x'), 4, (batch) => run(LRN, {x: batch}, {depthRadius, bias, alpha, beta})),
 );

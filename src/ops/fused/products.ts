@@ -1,9 +1,10 @@
-import {asDataType, toTensor} from '../../core/conversion.js';
+import {toTensor} from '../../core/conversion.js';
 import {op} from '../../core/operation.js';
 import {run, type Tensor} from '../../core/tensor.js';
 import type {Tensor3D, Tensor4D, TensorLike} from '../../core/types.js';
 import {_FusedMatMul, type Activation, FusedConv2D, FusedDepthwiseConv2D} from '../../kernels/fused.js';
 import {checkStridesOrDilations, type Padding, type RoundingMode} from '../../kernels/geometry/window.js';
+import {toFloats} from '../arguments/floats.js';
 import {asBatch} from '../arguments/windows.js';
 
 /** What follows the product: a bias, and then an activation. */
@@ -29,10 +30,6 @@ interface MatMulArguments extends Ending {
   b: Tensor | TensorLike;
   transposeA?: boolean;
   transposeB?: boolean;
-}
-
-function toFloats(value: Tensor | TensorLike, name: string): Tensor {
-  return asDataType(toTensor(value, name), 'float32');
 }
 
 function endingInputs({bias, preluActivationWeights: weights}: Ending): {

@@ -1,8 +1,9 @@
-import {asDataType, toTensor} from '../../core/conversion.js';
+import {toTensor} from '../../core/conversion.js';
 import {op} from '../../core/operation.js';
 import {run} from '../../core/tensor.js';
 import type {Tensor3D, Tensor4D, TensorLike} from '../../core/types.js';
 import {ResizeBilinear, ResizeNearestNeighbor} from '../../kernels/resampling.js';
+import {toFloats} from '../arguments/floats.js';
 import {asBatch} from '../arguments/windows.js';
 
 /** Resizes an image or a batch of them to `[height, width]` by bilinear interpolation. The result is float32. */
@@ -14,7 +15,7 @@ export const resizeBilinear = op(
     alignCorners = false,
     halfPixelCenters = false,
   ): T =>
-    asBatch(asDataType(toTensor(images, 'images'), 'float32'), 4, (batch) =>
+    asBatch(toFloats(images, 'images'), 4, (batch) =>
       run(ResizeBilinear, {images: batch}, {size, alignCorners, halfPixelCenters}),
     ),
 );

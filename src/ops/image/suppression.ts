@@ -1,17 +1,18 @@
-import {asDataType, makeTensor, toTensor} from '../../core/conversion.js';
+import {makeTensor, toTensor} from '../../core/conversion.js';
 import {op} from '../../core/operation.js';
 import {dispose} from '../../core/scopes.js';
 import {run, Tensor} from '../../core/tensor.js';
 import type {NamedTensorMap, Tensor1D, Tensor2D, TensorLike} from '../../core/types.js';
 import {NonMaxSuppressionV3, NonMaxSuppressionV4, NonMaxSuppressionV5} from '../../kernels/suppression.js';
+import {toFloats} from '../arguments/floats.js';
 
 type Boxes = Tensor2D | TensorLike;
 type Scores = Tensor1D | TensorLike;
 
 function toInputs(boxes: Boxes, scores: Scores): {boxes: Tensor; scores: Tensor} {
   return {
-    boxes: asDataType(toTensor(boxes, 'boxes'), 'float32'),
-    scores: asDataType(toTensor(scores, 'scores'), 'float32'),
+    boxes: toFloats(boxes, 'boxes'),
+    scores: toFloats(scores, 'scores'),
   };
 }
 

@@ -1,4 +1,4 @@
-import {asDataType, toTensor} from '../../core/conversion.js';
+import {toTensor} from '../../core/conversion.js';
 import {op} from '../../core/operation.js';
 import {run} from '../../core/tensor.js';
 import type {Tensor1D, Tensor2D, Tensor4D, TensorLike} from '../../core/types.js';
@@ -10,6 +10,7 @@ import {
   RotateWithOffset,
   Transform,
 } from '../../kernels/resampling.js';
+import {toFloats} from '../arguments/floats.js';
 
 /** Cuts boxes `[y1, x1, y2, x2]`, in fractions of the image, from the images `boxInd`, and resizes them to `cropSize`. */
 export const cropAndResize = op(
@@ -23,7 +24,7 @@ export const cropAndResize = op(
     extrapolationValue = 0,
   ): Tensor4D => {
     const inputs = {
-      image: asDataType(toTensor(image, 'image'), 'float32'),
+      image: toFloats(image, 'image'),
       boxes: toTensor(boxes, 'boxes', 'float32'),
       boxInd: toTensor(boxInd, 'boxInd', 'int32'),
     };

@@ -1,4 +1,4 @@
-import {asDataType, toTensor, toTensors} from '../../core/conversion.js';
+import {toTensor, toTensors} from '../../core/conversion.js';
 import {fail} from '../../core/errors.js';
 import {op} from '../../core/operation.js';
 import {dispose, scoped} from '../../core/scopes.js';
@@ -6,6 +6,7 @@ import {showShape} from '../../core/shapes.js';
 import type {Tensor} from '../../core/tensor.js';
 import type {Tensor1D, Tensor2D} from '../../core/types.js';
 import {requireRank} from '../../kernels/checks.js';
+import {toFloats} from '../arguments/floats.js';
 import {add, div, mul, sub} from '../arithmetic.js';
 import {stack} from '../joining.js';
 import {equal, greater, greaterEqual, where} from '../logic.js';
@@ -56,7 +57,7 @@ function householder(r: Tensor, step: number): [Tensor, Tensor] {
  * a matrix that is taller than wide gives a `q` of its own shape and a square `r`.
  */
 export const qr = op('qr', (x: Tensor, fullMatrices = false): [Tensor, Tensor] => {
-  const input = asDataType(toTensor(x, 'x'), 'float32');
+  const input = toFloats(x, 'x');
   if (input.rank < 2) fail(`the input needs rank 2 or more, but its shape is ${showShape(input.shape)}.`);
   const [batch, [rows, columns]] = [input.shape.slice(0, -2), input.shape.slice(-2)];
   let [q, r]: Tensor[] = [broadcastTo(eye(rows), [...batch, rows, rows]), input.clone()];
