@@ -6,7 +6,8 @@ const ROWS = [
   ['gradients', 'chain', 'compiler', 'io'],
   ['backends', 'graph', 'train', 'data'],
   ['layers'],
-  ['node', 'bundler'],
+  ['node'],
+  ['bundler'],
   ['cli'],
   ['entries'],
 ];

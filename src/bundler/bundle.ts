@@ -4,7 +4,7 @@ import {minify} from 'terser';
 import {fail} from '../core/errors.js';
 import {entryNamed, fileAt, pathOf} from './installation.js';
 import {isKerasFile, outlineModels} from './models.js';
-import {loadTrimmed, survivingCode} from './plugin/esbuild.js';
+import {loadTrimmed, survivingCode, swapImports} from './plugin/esbuild.js';
 import {entryOf, type PluginOptions} from './plugin/session.js';
 import {select, type Selection} from './selection.js';
 import {Usage} from './usage.js';
@@ -36,7 +36,8 @@ const MODEL_EXPORTS = ['tensor', 'tidy', 'dispose', 'ready', 'browser'];
 const resolveTenon: esbuild.Plugin = {
   name: 'resolve-tenon',
   setup(build) {
-    build.onResolve({filter: /^tenonjs|^@tensorflow\//}, ({path}) => {
+    swapImports(build);
+    build.onResolve({filter: /^tenonjs/}, ({path}) => {
       const entry = entryOf(path);
       return entry ? {path: pathOf(entry)} : undefined;
     });
@@ -80,7 +81,8 @@ export async function bundle({entry, exports = '', isQuick, ...wishes}: BundleOp
     logLevel: 'silent',
   };
   const usage = new Usage(entryOf);
-  for (const code of await explainingErrors(survivingCode(esbuild, options))) usage.scan(code);
+  for (const code of await explainingErrors(survivingCode(esbuild, {...options, plugins: [resolveTenon]})))
+    usage.scan(code);
   const selection = select(usage, {...wishes, models});
 
   const {outputFiles, metafile} = await explainingErrors(

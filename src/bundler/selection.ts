@@ -5,7 +5,7 @@ import {installedLibrary} from './installation.js';
 import {BACKENDS, configFinder, EXECUTORS, GRADIENTS} from './library/lists.js';
 import type {Piece} from './library/pieces.js';
 import {Selector, type Wishes} from './selector.js';
-import type {Usage} from './usage.js';
+import {isWholeEntry, type Usage} from './usage.js';
 
 export interface Selection {
   backends: string[];
@@ -17,6 +17,8 @@ export interface Selection {
   cut: Branch[];
   /** For each list and each namespace that is used, the members that are. */
   members: Map<string, Set<string>>;
+  /** For each entry that a bundler will keep as one object, the exports that nothing reads. They become undefined. */
+  blanked: Map<string, string[]>;
   /** For each kernel, the chain of code that needs it. */
   kernels: Map<string, string[]>;
   ops: string[];
@@ -30,8 +32,17 @@ function chooseBackends(usage: Usage, isWhole: boolean, wished: string[] = []): 
   if (wished.length > 0) return BACKENDS.filter((name) => wished.includes(name));
   const switches =
     usage.uses.some(({path}) => path.includes('setBackend')) || usage.properties.has('setBackend');
-  const imported = BACKENDS.filter((name) => usage.entries.has(`entries/backend-${name}.js`));
-  const hasDefault = usage.entries.has('entries/index.js') || imported.length === 0;
+  const {entries, specifiers} = usage;
+  // A program that imports all of TensorFlow.js expects the backends that come with it.
+  const bundled = specifiers.has('@tensorflow/tfjs') ? ['cpu', 'webgl'] : [];
+  const imported = BACKENDS.filter(
+    (name) =>
+      bundled.includes(name) ||
+      entries.has(`entries/backend-${name}.js`) ||
+      specifiers.has(`@tensorflow/tfjs-backend-${name}`),
+  );
+  const hasDefault =
+    entries.has('entries/index.js') || entries.has('entries/compat.js') || imported.length === 0;
   return BACKENDS.filter(
     (name) =>
       imported.includes(name) ||
@@ -39,10 +50,21 @@ function chooseBackends(usage: Usage, isWhole: boolean, wished: string[] = []): 
   );
 }
 
+function unreadExports({uses, objects}: Usage): Map<string, string[]> {
+  const library = installedLibrary();
+  // One entry may take its exports from another, so a name that any of them is asked for stays in all.
+  const read = new Set(
+    uses.flatMap(({entry, path}) => (path.length > 0 ? path.slice(0, 2) : library.exportNames(entry))),
+  );
+  return new Map(
+    [...objects].map((entry) => [entry, library.exportNames(entry).filter((name) => !read.has(name))]),
+  );
+}
+
 /** Works out what a bundle must hold. If it cannot work, the error lists every reason. */
 export function select(usage: Usage, wishes: Wishes): Selection {
   const isWhole = usage.uses.some(
-    ({entry, path}) => path.length === 0 && /^entries\/(index|core)\.js$/.test(entry),
+    (use) => isWholeEntry(use) && /^entries\/(index|core|compat)\.js$/.test(use.entry),
   );
   const backends = chooseBackends(usage, isWhole, wishes.backends);
   const cut = BRANCHES.filter(({isNeeded}) => !isWhole && !isNeeded(usage, wishes.models));
@@ -71,6 +93,7 @@ export function select(usage: Usage, wishes: Wishes): Selection {
     isWhole,
     dropped,
     cut,
+    blanked: isWhole ? new Map() : unreadExports(usage),
     members: isWhole ? new Map() : members,
     kernels,
     ops: [...(members.get(EXECUTORS) ?? [])].sort(),

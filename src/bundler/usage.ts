@@ -1,4 +1,4 @@
-import {type AnyNode, parse, type Program} from 'acorn';
+import {type AnyNode, parse, type Pattern, type Program, type VariableDeclarator} from 'acorn';
 import {simple} from 'acorn-walk';
 import {mentionsIn, splitPath, staticName} from './library/pieces.js';
 
@@ -21,6 +21,11 @@ const GLOBALS = new Set([
   'Buffer',
 ]);
 
+/** Says whether a use is of all that an entry has, which its default export has too. */
+export function isWholeEntry({path}: Use): boolean {
+  return path.every((name) => name === 'default');
+}
+
 function parseAny(code: string): Program | undefined {
   for (const sourceType of ['module', 'commonjs'] as const) {
     try {
@@ -40,14 +45,42 @@ function specifierLoadedBy(node: AnyNode): string | undefined {
   return isRequire && node.arguments[0] ? staticName(node.arguments[0], true) : undefined;
 }
 
+/** The names that `a` or `{a, b: c}` declares, each with the property that it takes. Other patterns give nothing. */
+function targetsOf(pattern: Pattern): {name: string; path: string[]}[] | undefined {
+  if (pattern.type === 'Identifier') return [{name: pattern.name, path: []}];
+  if (pattern.type !== 'ObjectPattern') return undefined;
+  const targets = pattern.properties.map((part) => {
+    const key = part.type === 'Property' ? staticName(part.key, part.computed) : undefined;
+    return key && 'value' in part && part.value.type === 'Identifier'
+      ? {name: part.value.name, path: [key]}
+      : undefined;
+  });
+  return targets.every((target) => target !== undefined) ? targets : undefined;
+}
+
+/** The local names that a module exports. */
+function exportedLocals({body}: Program): string[] {
+  return body.flatMap((node) => {
+    if (node.type !== 'ExportNamedDeclaration' || node.source) return [];
+    const declarators = node.declaration?.type === 'VariableDeclaration' ? node.declaration.declarations : [];
+    const declared = declarators.flatMap(({id}) => targetsOf(id) ?? []).map(({name}) => name);
+    return [...declared, ...node.specifiers.map(({local}) => staticName(local) as string)];
+  });
+}
+
 /** What a program uses of Tenon, as far as its code shows. In doubt, it uses more. */
 export class Usage {
-  /** The entries that it imports. */
+  /** The entries that it imports, and the names under which it does. */
   readonly entries = new Set<string>();
+  readonly specifiers = new Set<string>();
+  /** The entries that it takes apart or loads at run time, of which a bundler keeps every export. */
+  readonly objects = new Set<string>();
   readonly uses: Use[] = [];
   /** The names of the properties that it reads, among which are its chained calls. */
   readonly properties = new Set<string>();
   readonly strings = new Set<string>();
+  /** What the names of the module in hand stand for. Scopes are not told apart, so a name may stand for several. */
+  private locals = new Map<string, Use[]>();
 
   /** @param entryOf Gives the entry that an import names, if it names one. */
   constructor(private readonly entryOf: (specifier: string) => string | undefined) {}
@@ -56,94 +89,92 @@ export class Usage {
   scan(code: string): void {
     const program = parseAny(code);
     if (!program) return this.scanText(code);
-    const locals = new Map<string, Use[]>();
-    const bind = (name: string, use: Use): unknown => locals.set(name, [...(locals.get(name) ?? []), use]);
-    const skipped = new Set<AnyNode>();
-    const load = (specifier: unknown): string | undefined => {
-      const entry = typeof specifier === 'string' ? this.entryOf(specifier) : undefined;
-      if (entry) this.entries.add(entry);
-      return entry;
-    };
-
-    for (const node of program.body) {
-      const entry = 'source' in node ? load(node.source?.value) : undefined;
-      if (entry && node.type === 'ExportAllDeclaration') this.uses.push({entry, path: []});
-      for (const each of entry && 'specifiers' in node ? node.specifiers : []) {
-        const name =
-          each.type === 'ImportSpecifier' ? each.imported : each.type === 'ExportSpecifier' && each.local;
-        const use = {entry: entry as string, path: name ? [staticName(name) as string] : []};
-        if (each.type === 'ExportSpecifier') this.uses.push(use);
-        else bind(each.local.name, use);
-      }
-    }
-
+    this.locals = new Map();
+    this.bindImports(program);
+    const aliases = new Set<AnyNode>();
+    const aliased = new Set<AnyNode>();
     simple(program, {
-      VariableDeclarator(node) {
-        if (!node.init) return;
-        const [start, path] = splitPath(node.init);
-        const entry = load(specifierLoadedBy(start));
-        const sources = entry
-          ? [{entry, path: []}]
-          : start.type === 'Identifier'
-            ? locals.get(start.name)
-            : undefined;
-        const parts =
-          node.id.type === 'ObjectPattern'
-            ? node.id.properties
-            : [{value: node.id, key: undefined, computed: false}];
-        const targets = parts.map((part) => {
-          if (!('value' in part) || part.value.type !== 'Identifier' || part.computed) return undefined;
-          return {name: part.value.name, rest: part.key ? [staticName(part.key) as string] : []};
-        });
-        if (!sources || !targets.every((target) => target !== undefined)) return;
-        skipped.add(node);
-        for (const source of sources) {
-          for (const {name, rest} of targets)
-            bind(name, {...source, path: [...source.path, ...path, ...rest]});
-        }
-      },
-    });
-
-    const {references, properties, strings, imports} = mentionsIn(program, skipped);
-    const loaded = imports.map(({name}) => name);
-    simple(program, {
-      VariableDeclarator: (node) =>
-        void (skipped.has(node) && node.init && skipped.add(splitPath(node.init)[0])),
-      ExportNamedDeclaration(node) {
-        const {declaration, specifiers, source} = node;
-        const declared = declaration?.type === 'VariableDeclaration' ? declaration.declarations : [];
-        const patterns = declared.flatMap(({id}) =>
-          id.type === 'ObjectPattern'
-            ? id.properties.map((part) => ('value' in part ? part.value : part))
-            : [id],
-        );
-        for (const local of [...patterns, ...(source ? [] : specifiers.map(({local}) => local))]) {
-          references.push({name: staticName(local) ?? '', path: [], at: 0});
-        }
+      VariableDeclarator: (node) => {
+        if (!this.bindAlias(node)) return;
+        aliases.add(node);
+        aliased.add(splitPath(node.init as AnyNode)[0]);
       },
     });
     simple(program, {
-      CallExpression: (node) => void (skipped.has(node) || loaded.push(specifierLoadedBy(node) ?? '')),
+      CallExpression: (node) => void (aliased.has(node) || this.useWhole(specifierLoadedBy(node))),
     });
-    for (const entry of loaded.map(load)) if (entry) this.uses.push({entry, path: []});
-    for (const {name, path} of references) {
-      for (const use of locals.get(name) ?? []) this.uses.push({...use, path: [...use.path, ...path]});
-      // The first name after a local is a method if the local is a tensor, as it may be even if it hides an import.
-      const isImported =
-        locals.get(name)?.every((use) => use.path.length === 0) && !path.includes('prototype');
-      if (!isImported && !GLOBALS.has(name)) for (const property of path) properties.add(property);
+
+    const {references, properties, strings, imports} = mentionsIn(program, aliases);
+    for (const {name} of imports) this.useWhole(name);
+    for (const {name, path} of [
+      ...references,
+      ...exportedLocals(program).map((name) => ({name, path: []})),
+    ]) {
+      const uses = this.locals.get(name);
+      for (const use of uses ?? []) this.uses.push({...use, path: [...use.path, ...path]});
+      const namesOps = uses?.every(isWholeEntry) && !(path as string[]).includes('prototype');
+      if (!namesOps && !GLOBALS.has(name)) for (const property of path) properties.add(property);
     }
     for (const name of properties) this.properties.add(name);
     for (const text of strings) this.strings.add(text);
   }
 
-  /** For a module that cannot be parsed: every word after a dot may be a method, and every quoted entry is used whole. */
+  private load(specifier: unknown): string | undefined {
+    const entry = typeof specifier === 'string' ? this.entryOf(specifier) : undefined;
+    if (!entry) return undefined;
+    this.entries.add(entry);
+    this.specifiers.add(specifier as string);
+    return entry;
+  }
+
+  private useWhole(specifier: unknown): void {
+    const entry = this.load(specifier);
+    if (entry) this.uses.push({entry, path: []});
+  }
+
+  private bind(name: string, use: Use): void {
+    this.locals.set(name, [...(this.locals.get(name) ?? []), use]);
+  }
+
+  private bindImports({body}: Program): void {
+    for (const node of body) {
+      if (node.type === 'ExportAllDeclaration') this.useWhole(node.source.value);
+      if (node.type !== 'ImportDeclaration' && node.type !== 'ExportNamedDeclaration') continue;
+      const entry = this.load(node.source?.value);
+      if (!entry) continue;
+      for (const each of node.specifiers) {
+        if (each.type === 'ExportSpecifier')
+          this.uses.push({entry, path: [staticName(each.local) as string]});
+        else if (each.type === 'ImportNamespaceSpecifier') this.bind(each.local.name, {entry, path: []});
+        else
+          this.bind(each.local.name, {
+            entry,
+            path: ['imported' in each ? (staticName(each.imported) as string) : 'default'],
+          });
+      }
+    }
+  }
+
+  /** Follows a declaration that only gives new names to parts of Tenon, and says whether this is one. */
+  private bindAlias({id, init}: VariableDeclarator): boolean {
+    if (!init) return false;
+    const [start, path] = splitPath(init);
+    const entry = this.load(specifierLoadedBy(start));
+    const sources = entry ? [{entry, path: []}] : start.type === 'Identifier' && this.locals.get(start.name);
+    const targets = targetsOf(id);
+    if (!sources || !targets) return false;
+    for (const source of sources) {
+      if (entry || source.path.length + path.length === 0) this.objects.add(source.entry);
+      for (const target of targets)
+        this.bind(target.name, {...source, path: [...source.path, ...path, ...target.path]});
+    }
+    return true;
+  }
+
+  /** For a module that cannot be parsed: every call after a dot may be a method, and every entry is used whole. */
   private scanText(text: string): void {
     for (const [, name] of text.matchAll(/\.(\w+)\s*\(/g)) this.properties.add(name);
-    for (const [, specifier] of text.matchAll(/(?:from|import|require)\W{0,2}['"]([\w@/.-]+)['"]/g)) {
-      const entry = this.entryOf(specifier);
-      if (entry) this.entries.add(entry);
-      if (entry) this.uses.push({entry, path: []});
-    }
+    for (const [, specifier] of text.matchAll(/(?:from|import|require)\W{0,2}['"]([\w@/.-]+)['"]/g))
+      this.useWhole(specifier);
   }
 }

@@ -37,7 +37,6 @@ export function layoutOf(
   names: Names,
   weights: WeightsFile,
 ): Layout {
-  const [words, ...tables] = standalone.data;
   const addresses = new Map<Value, number>([
     ...program.inputs.map((value, index) => [value, standalone.inputs[index]] as const),
     ...program.outputs.map((value, index) => [value, standalone.outputs[index]] as const),
@@ -50,9 +49,7 @@ export function layoutOf(
     addresses.set(source, end);
     end += 4 * sizeOf(source.shape);
   }
-  const loads = [...tables, ...constants.map(({value, address}) => ({address, values: wordsOf(value)}))]
-    .sort((a, b) => a.address - b.address)
-    .map(({address, values}) => weights.add(values, address));
+  const loads = constants.map(({value, address}) => weights.add(wordsOf(value), address));
   const portOf = (name: string, {source, shape}: Result): Port => [
     name,
     source.dtype,
@@ -62,8 +59,10 @@ export function layoutOf(
   return {
     pages: Math.floor(end / PAGE) + 1,
     workspace: standalone.workspace,
-    wordsAddress: words.address,
-    words: [...new Int32Array(words.values.buffer)],
+    data: standalone.data.map(({address, values}) => [
+      address,
+      [...new Int32Array(values.buffer, values.byteOffset, values.length)],
+    ]),
     loads,
     setup: columnsOf(standalone.setup),
     steps: columnsOf(standalone.steps),

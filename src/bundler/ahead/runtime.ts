@@ -21,10 +21,9 @@ export type Load = [
 
 export interface Layout {
   pages: number;
-  wordsAddress: number;
   workspace: number;
-  /** The arguments of all steps. */
-  words: number[];
+  /** The arguments of all steps, and tables. */
+  data: [address: number, words: number[]][];
   weightBytes: number;
   loads: Load[];
   /** The steps that pack the weights, and those of a run, each as four columns. */
@@ -94,7 +93,7 @@ export async function instantiate(layout: Layout, sources: Sources): Promise<Ahe
       fail('run: an index is out of range.');
     });
   };
-  ints.set(layout.words, layout.wordsAddress / 4);
+  for (const [address, words] of layout.data) ints.set(words, address / 4);
   for (const [address, offset, count, width, scale, min = 0] of layout.loads) {
     for (let index = 0, to = address / 4, from = offset; index < count; index++, to++, from += width) {
       const code =

@@ -80,10 +80,7 @@ export function mentionsIn(root: AnyNode, skipped = new Set<AnyNode>()): Mention
       void (skipped.has(node) || base.MethodDefinition?.(node, state, visit)),
     VariableDeclarator: (node, state, visit) =>
       void (skipped.has(node) || base.VariableDeclarator?.(node, state, visit)),
-    CallExpression: (node, state, visit) =>
-      void (skipped.has(node) || base.CallExpression?.(node, state, visit)),
     ImportExpression(node, state, visit) {
-      if (skipped.has(node)) return;
       found.imports.push({name: staticName(node.source, true) ?? '', path: [], at: node.start});
       visit(node.source, state);
     },

@@ -1,9 +1,9 @@
 import type {BuildOptions, Plugin, PluginBuild} from 'esbuild';
 import {messageOf} from '../../core/errors.js';
-import {fileAt} from '../installation.js';
 import type {Selection} from '../selection.js';
-import {isTrimmable, trim} from '../trimming.js';
+import {trim, trimmableAt} from '../trimming.js';
 import {entryOf, type PluginOptions, selectFor} from './session.js';
+import {swap} from './swap.js';
 
 export const PLUGIN_NAME = 'tenon';
 
@@ -44,11 +44,22 @@ function withoutLifeCycle({name, setup}: Plugin): Plugin {
   return {name, setup: (build) => setup({...build, onEnd: () => undefined, onDispose: () => undefined})};
 }
 
+export function swapImports(build: PluginBuild): void {
+  build.onResolve({filter: /^@tensorflow\//}, ({path, importer}) => {
+    try {
+      const swapped = swap(path, importer);
+      return swapped ? {path: swapped} : undefined;
+    } catch (error) {
+      return {errors: [{text: messageOf(error)}]};
+    }
+  });
+}
+
 /** Makes a build load the library's files as `selection` trims them. */
 export function loadTrimmed(build: PluginBuild, selection: () => Selection | undefined): void {
   build.onLoad({filter: /[\\/]dist[\\/]esm[\\/].*\.js$/}, ({path}) => {
-    const [file, chosen] = [fileAt(path), selection()];
-    return file && chosen && isTrimmable(file) ? {contents: trim(file, chosen).toString()} : undefined;
+    const [file, chosen] = [trimmableAt(path), selection()];
+    return file && chosen ? {contents: trim(file, chosen).toString()} : undefined;
   });
 }
 
@@ -65,5 +76,6 @@ export function setUpEsbuild(build: PluginBuild, options: PluginOptions): void {
       return {errors: [{text: messageOf(error)}]};
     }
   });
+  swapImports(build);
   loadTrimmed(build, () => selection);
 }

@@ -1,33 +1,48 @@
 import {createUnplugin, type UnpluginInstance, type UnpluginOptions} from 'unplugin';
-import {fileAt} from '../installation.js';
 import type {Selection} from '../selection.js';
-import {isTrimmable, trim} from '../trimming.js';
+import {trim, trimmableAt} from '../trimming.js';
 import {PLUGIN_NAME, setUpEsbuild} from './esbuild.js';
-import {rollupHooks} from './rollup.js';
+import {type RollupHooks, rollupHooks} from './rollup.js';
 import type {PluginOptions} from './session.js';
+import {COMPAT, isSwapped, swap, swappedPatterns} from './swap.js';
 import {setUpWebpack, type WebpackCompiler} from './webpack.js';
 
 function forRollup(options: PluginOptions): UnpluginOptions {
-  const {noteImport, ...hooks} = rollupHooks(options);
-  const resolveId = {
-    order: 'pre',
-    handler: (specifier: string, _importer: string, details: object) => noteImport(specifier, details),
+  const {noteImport, transform, ...hooks} = rollupHooks(options);
+  let isServing = false;
+  const shared: Omit<RollupHooks, 'noteImport'> & {resolveId: object} = {
+    ...hooks,
+    resolveId: {
+      order: 'pre',
+      handler(specifier: string, importer: string | undefined, details: object): string | undefined {
+        noteImport(specifier, details);
+        return isServing && isSwapped(specifier) ? undefined : swap(specifier, importer);
+      },
+    },
+    // A development server serves the library whole, as it cannot know the rest of the program.
+    async transform(code, id) {
+      return isServing ? undefined : transform.call(this, code, id);
+    },
   };
-  return {
-    name: PLUGIN_NAME,
-    rollup: {...hooks, resolveId},
-    // The development server serves the library whole, as it cannot know the rest of the program.
-    vite: {...hooks, resolveId, enforce: 'pre', apply: 'build'},
-  } as UnpluginOptions;
+  /** There, dependencies are bundled beforehand with no plugins. Aliases reach them, and leave one engine. */
+  const config = (_: unknown, {command}: {command: string}): object | undefined => {
+    isServing = command === 'serve';
+    const alias = swappedPatterns().map((find) => ({find, replacement: COMPAT.specifier}));
+    return isServing
+      ? {resolve: {alias, dedupe: ['tenonjs']}, optimizeDeps: {include: ['tenonjs', COMPAT.specifier]}}
+      : undefined;
+  };
+  return {name: PLUGIN_NAME, rollup: shared, vite: {...shared, config, enforce: 'pre'}} as UnpluginOptions;
 }
 
 function forWebpack(options: PluginOptions): UnpluginOptions {
   let selection: Selection | undefined;
   return {
     name: PLUGIN_NAME,
-    transformInclude: (id) => isTrimmable(fileAt(id) ?? 'core/state.js'),
-    transform(code, id): {code: string; map: string} | undefined {
-      const text = selection && trim(fileAt(id) as string, selection);
+    resolveId: (specifier, importer) => swap(specifier, importer),
+    transformInclude: (id) => trimmableAt(id) !== undefined,
+    transform(_code, id): {code: string; map: string} | undefined {
+      const text = selection && trim(trimmableAt(id) as string, selection);
       return (
         text && {code: text.toString(), map: text.generateMap({hires: 'boundary', source: id}).toString()}
       );
@@ -37,7 +52,10 @@ function forWebpack(options: PluginOptions): UnpluginOptions {
   };
 }
 
-/** Leaves out of a build every op, kernel, gradient and backend that the program and its models do not need. */
+/**
+ * Leaves out of a build every op, kernel, gradient and backend that the program and its models do not need, and
+ * sends imports of TensorFlow.js to Tenon.
+ */
 export const tenon: UnpluginInstance<PluginOptions | undefined, false> = createUnplugin(
   (options = {}, {framework}) => {
     if (framework === 'esbuild')

@@ -1,7 +1,7 @@
 import type {SourceMap} from 'magic-string';
 import {fileAt} from '../installation.js';
 import type {Selection} from '../selection.js';
-import {isTrimmable, trim} from '../trimming.js';
+import {trim, trimmableAt} from '../trimming.js';
 import {entryOf, type PluginOptions, selectFor} from './session.js';
 
 /** What is used of Rollup's plugin context. */
@@ -45,10 +45,6 @@ export function rollupHooks(options: PluginOptions): RollupHooks {
   let selection: Promise<Selection> | undefined;
   let required: Promise<string[]>;
   let onRequire: (sources: string[]) => void;
-  const trimmableAt = (id: string): string | undefined => {
-    const file = id.includes('?') ? undefined : fileAt(id);
-    return file && isTrimmable(file) ? file : undefined;
-  };
   return {
     buildStart(): void {
       selection = undefined;

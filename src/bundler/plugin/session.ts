@@ -2,6 +2,7 @@ import {entryNamed, fileAt} from '../installation.js';
 import {outlineModels} from '../models.js';
 import {select, type Selection} from '../selection.js';
 import {Usage} from '../usage.js';
+import {COMPAT, isSwapped} from './swap.js';
 
 export interface PluginOptions {
   /** The models that the program loads: each a `model.json`, its folder or its URL. Without any, all ops are kept. */
@@ -16,6 +17,7 @@ export interface PluginOptions {
 
 /** The entry that an import names, by package or by path. */
 export function entryOf(specifier: string): string | undefined {
+  if (isSwapped(specifier)) return COMPAT.file;
   const file = entryNamed(specifier) ?? fileAt(specifier);
   return file?.startsWith('entries/') ? file : undefined;
 }

@@ -1,6 +1,6 @@
 import {fileAt} from '../installation.js';
 import type {Selection} from '../selection.js';
-import {isTrimmable} from '../trimming.js';
+import {trimmableAt} from '../trimming.js';
 import {type PluginOptions, selectFor} from './session.js';
 
 /** What is used of webpack's modules and compiler. */
@@ -31,7 +31,7 @@ export function setUpWebpack(
     const trimmable: WebpackModule[] = [];
     for (const module of compilation.modules) {
       const file = module.resource && fileAt(module.resource);
-      if (file && isTrimmable(file)) trimmable.push(module);
+      if (file && trimmableAt(module.resource as string)) trimmable.push(module);
       if (!file && module.type.startsWith('javascript'))
         sources.push(`${module.originalSource()?.source() ?? ''}`);
     }

@@ -62,6 +62,7 @@ async function runBundle(options: Options): Promise<void> {
   const result = await bundle({
     ...given?.options,
     entry,
+    isQuick: options.why !== undefined,
     models,
     backends: backend ?? given?.options.backends,
   });
