@@ -29,7 +29,8 @@ function callLayer(layer: Layer, input: Flow, kwargs: Kwargs, isNested?: boolean
   const masks = kwargs.mask ? listOf<Mask>(kwargs.mask) : input.masks;
   if ('flow' in layer && layer.supportsMasking)
     return (layer as Nested).flow({...input, masks}, kwargs.training);
-  if (masks.some(Boolean)) Object.assign(kwargs, {mask: masks[0]}, layer instanceof BuiltIn && {masks});
+  if (!kwargs.mask && masks.some(Boolean))
+    Object.assign(kwargs, {mask: masks[0]}, layer instanceof BuiltIn && {masks});
   const tensors = listOf(
     layer.apply(isNested ? unwrap(input.tensors) : input.tensors, kwargs) as Tensor | Tensor[],
   );
@@ -77,6 +78,8 @@ export function execute(
         all.indexOf(tensor) < index ? tensor.clone() : tensor,
       );
       store(node.outputTensors, result, own);
+      if ('takesMasksAway' in layer && layer.takesMasksAway)
+        for (const input of node.inputTensors) masks.delete(input);
       const isMask = (tensor?: Tensor): boolean => tensor?.dtype === 'bool';
       for (const source of sources) {
         if (graph.lastReaders.get(source) === node && !isMask(values.get(source)))

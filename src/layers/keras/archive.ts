@@ -1,7 +1,6 @@
 // The `.keras` format: a zip of config.json and model.weights.h5, in which a layer is known by its class and place.
 import {fail, messageOf} from '../../core/errors.js';
 import type {Layer} from '../engine/layer.js';
-import {toSnakeCase} from '../engine/names.js';
 import type {LayerVariable} from '../engine/variable.js';
 import type {LayersModel} from '../models/layers-model.js';
 import type {Folder, StoredArray} from './hdf5.js';
@@ -67,8 +66,13 @@ function innerFolders(layer: Layer, folder: Folder | undefined): [Layer, Folder 
   ]);
 }
 
+/** A class's name as the archive has it: `ConvLSTM2D` is `conv_lstm2d`. */
 function kerasKey(layer: Layer): string {
-  return toSnakeCase(layer.getClassName().replace(/^.*>/, ''));
+  return layer
+    .getClassName()
+    .replace(/^.*>/, '')
+    .replace(/(?<=.)(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])/g, '_')
+    .toLowerCase();
 }
 
 function arraysIn(folder: Folder | undefined): StoredArray[] {

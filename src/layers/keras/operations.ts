@@ -31,7 +31,7 @@ function isTensorFlowOp({className}: LayerEntry): boolean {
   return className === 'TFOpLambda' || className === 'SlicingOpLambda';
 }
 
-/** An `.h5` file does not name modules, but only layers say whether they are trainable. */
+/** An `.h5` file does not name modules, but only layers say whether they are trainable, or have a seed. */
 export function isOperation(entry: LayerEntry): boolean {
   const {module, className, config, inboundNodes} = entry;
   if (isTensorFlowOp(entry)) return true;
@@ -40,7 +40,7 @@ export function isOperation(entry: LayerEntry): boolean {
   const isKeras3Call = 'args' in Object(inboundNodes?.[0]);
   return (
     isKeras3Call &&
-    !('trainable' in config || 'layers' in config) &&
+    !['trainable', 'layers', 'seed'].some((key) => key in config) &&
     (!known || known.prototype instanceof BuiltIn)
   );
 }

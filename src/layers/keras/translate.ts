@@ -11,7 +11,7 @@ type Version = 2 | 3 | undefined;
 
 /** The layers that compute something else in Keras than in TensorFlow.js, and so are told where they came from. */
 const DIFFERING =
-  /^(Softmax|ELU|(Leaky|Thresholded)ReLU|Rescaling|GlobalAveragePooling1D|UpSampling2D|Resizing|CenterCrop|RandomWidth|CategoryEncoding|Add|Subtract|Multiply|Average|Maximum|Minimum|Concatenate|(Simple)?RNN|GRU|LSTM|ConvLSTM\dD|StackedRNNCells)$/;
+  /^(Softmax|ELU|(Leaky|Thresholded)ReLU|Rescaling|GlobalAveragePooling1D|UpSampling2D|Resizing|CenterCrop|RandomWidth|CategoryEncoding|Add|Subtract|Multiply|Average|Maximum|Minimum|Concatenate|(Simple)?RNN|GRU|LSTM|ConvLSTM\dD|StackedRNNCells|(MultiHead|Group(ed)?Query)Attention)$/;
 
 const AUGMENTATION =
   /^(Random(Flip|Rotation|Zoom|Translation|Contrast|Brightness|Hue|Saturation|Sharpness|Shear|Grayscale|Invert|Erasing|Perspective|Posterization|GaussianBlur|Color\w+|ElasticTransform|Height)|RandAugment|AugMix|CutMix|MixUp)$/;
@@ -40,6 +40,11 @@ const RENAMED: Record<string, Record<string, string>> = {
   MultiHeadAttention: {outputShape: 'outputFeatures'},
   EinsumDense: {outputShape: 'outputFeatures'},
 };
+
+const CLASS_NAMES = new Map([
+  ['Identity', 'IdentityLayer'],
+  ['GroupQueryAttention', 'GroupedQueryAttention'],
+]);
 
 function unusedOptions(className: string): string[] {
   if (/^(Separable|Depthwise)Conv/.test(className))
@@ -92,7 +97,7 @@ function translateLayer(
   if (className === 'InputLayer' && result.ragged) fail('ragged inputs are not supported.');
   if (version && DIFFERING.test(className)) result.keras = version;
   if (AUGMENTATION.test(className)) return {className: 'Augmentation', config: {...result, kind: className}};
-  return {className: className === 'Identity' ? 'IdentityLayer' : className, config: result};
+  return {className: CLASS_NAMES.get(className) ?? className, config: result};
 }
 
 function translateSequential(written: Serialized, version: Version): ConfigDict {

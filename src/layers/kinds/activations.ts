@@ -28,6 +28,17 @@ export class Activation extends withOptions(BuiltIn, () => ({activation: activat
   }
 }
 
+export function generalRelu(x: Tensor, negativeSlope = 0, maxValue?: number | null, threshold = 0): Tensor {
+  if (negativeSlope === 0 && threshold === 0) {
+    return maxValue == null ? relu(x) : maxValue === 6 ? relu6(x) : clipByValue(x, 0, maxValue);
+  }
+  return where(
+    greater(x, threshold),
+    minimum(x, maxValue ?? Infinity),
+    mul(sub(x, threshold), negativeSlope),
+  );
+}
+
 export class ReLU extends withOptions(BuiltIn, () => ({
   maxValue: maybe(real),
   negativeSlope: extra(or(real, 0)),
@@ -37,15 +48,7 @@ export class ReLU extends withOptions(BuiltIn, () => ({
   override supportsMasking = true;
 
   protected override forward(x: Tensor): Tensor {
-    const {maxValue, negativeSlope, threshold} = this;
-    if (negativeSlope === 0 && threshold === 0) {
-      return maxValue == null ? relu(x) : maxValue === 6 ? relu6(x) : clipByValue(x, 0, maxValue);
-    }
-    return where(
-      greater(x, threshold),
-      minimum(x, maxValue ?? Infinity),
-      mul(sub(x, threshold), negativeSlope),
-    );
+    return generalRelu(x, this.negativeSlope, this.maxValue, this.threshold);
   }
 }
 

@@ -4,12 +4,12 @@ import type {Tensor} from '../../core/tensor.js';
 import {add as addOp, maximum as maximumOp, minimum as minimumOp, mul, sub} from '../../ops/arithmetic.js';
 import {ones} from '../../ops/filling.js';
 import {concat} from '../../ops/joining.js';
-import {logicalAnd, logicalOr} from '../../ops/logic.js';
+import {logicalAnd, logicalOr, where} from '../../ops/logic.js';
 import {matMul} from '../../ops/matmul.js';
 import {transpose} from '../../ops/movement.js';
 import {BuiltIn, factory, withOptions} from '../engine/built-in.js';
 import {flag, oneOrMore, or, whole} from '../engine/options.js';
-import {axesFrom, fits, listOf, type Mask, type Shape, shapesOf, show} from '../engine/types.js';
+import {axesFrom, fits, type Kwargs, listOf, type Mask, type Shape, shapesOf, show} from '../engine/types.js';
 import {l2Normalize} from './unit-length.js';
 
 abstract class Merge extends BuiltIn {
@@ -42,6 +42,8 @@ function widened<Length>([batch, ...example]: Length[], rank: number): (Length |
 
 abstract class Elementwise extends Merge {
   protected abstract readonly combine: (a: Tensor, b: Tensor) => Tensor;
+  /** What Keras 3 puts in the place of a masked step, in the layers that leave those out. */
+  protected readonly neutral?: number;
 
   protected mergeShapes(shapes: Shape[]): Shape {
     const rank = Math.max(...shapes.map(({length}) => length));
@@ -59,11 +61,17 @@ abstract class Elementwise extends Merge {
       );
   }
 
-  protected override forwardAll(inputs: Tensor[]): Tensor {
+  protected override forwardAll(inputs: Tensor[], {masks}: Kwargs): Tensor {
     const rank = Math.max(...inputs.map((x) => x.rank));
-    return inputs
-      .map((x) => (x.rank < rank ? x.reshape(widened(x.shape, rank)) : x))
+    const aligned = inputs.map((x) => (x.rank < rank ? x.reshape(widened(x.shape, rank)) : x));
+    const {neutral} = this;
+    if (this.keras !== 3 || !masks || neutral == null) return aligned.reduce((a, b) => this.combine(a, b));
+    const masked = (x: Tensor, mask: Mask, otherwise: Tensor | number): Tensor =>
+      mask ? where(mask.reshape([...mask.shape, 1]), x, otherwise) : x;
+    const merged = aligned
+      .map((x, index) => masked(x, masks[index], neutral))
       .reduce((a, b) => this.combine(a, b));
+    return masked(merged, this.computeMask(inputs, masks), Number.isFinite(neutral) ? 0 : aligned[0]);
   }
 }
 
@@ -80,23 +88,26 @@ export class Subtract extends Elementwise {
 export class Multiply extends Elementwise {
   static override className = 'Multiply';
   protected readonly combine = mul;
+  protected override readonly neutral = 1;
 }
 
 export class Maximum extends Elementwise {
   static override className = 'Maximum';
   protected readonly combine = maximumOp;
+  protected override readonly neutral = -Infinity;
 }
 
 export class Minimum extends Elementwise {
   static override className = 'Minimum';
   protected readonly combine = minimumOp;
+  protected override readonly neutral = Infinity;
 }
 
 export class Average extends Add {
   static override className = 'Average';
 
-  protected override forwardAll(inputs: Tensor[]): Tensor {
-    return mul(super.forwardAll(inputs), 1 / inputs.length);
+  protected override forwardAll(inputs: Tensor[], kwargs: Kwargs): Tensor {
+    return mul(super.forwardAll(inputs, kwargs), 1 / inputs.length);
   }
 }
 

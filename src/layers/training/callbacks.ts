@@ -51,7 +51,7 @@ export class History extends BaseCallback {
   epoch: number[] = [];
   history: Record<string, (number | Tensor)[]> = {};
 
-  override async onTrainBegin(): Promise<void> {
+  override async onTrainBegin(_logs?: UnresolvedLogs): Promise<void> {
     this.epoch = [];
     this.history = {};
   }

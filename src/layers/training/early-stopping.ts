@@ -25,6 +25,12 @@ export interface EarlyStoppingCallbackArgs {
 export class EarlyStopping extends Callback {
   override readonly takesNumbers = true;
   protected readonly monitor: string;
+  protected readonly minDelta: number;
+  protected readonly patience: number;
+  protected readonly baseline?: number;
+  protected readonly verbose: number;
+  protected readonly mode: 'auto' | 'min' | 'max';
+  private readonly restoreBestWeights: boolean;
   /** 1 where higher is better, and -1 where lower is. */
   private readonly sign: number;
   private best = 0;
@@ -33,23 +39,29 @@ export class EarlyStopping extends Callback {
   /** The epoch after which it ended training, or 0. */
   stoppedEpoch = 0;
 
-  constructor(private readonly args: EarlyStoppingCallbackArgs = {}) {
+  constructor(args: EarlyStoppingCallbackArgs = {}) {
     super();
     const {monitor = 'val_loss', mode = 'auto'} = args;
     if (!['auto', 'min', 'max'].includes(mode))
       fail(`earlyStopping: 'mode' must be 'auto', 'min' or 'max', but is '${mode}'.`);
     this.monitor = monitor;
+    this.minDelta = Math.abs(args.minDelta ?? 0);
+    this.patience = args.patience ?? 0;
+    this.baseline = args.baseline;
+    this.verbose = args.verbose ?? 0;
+    this.mode = mode;
+    this.restoreBestWeights = args.restoreBestWeights ?? false;
     this.sign = mode === 'max' || (mode === 'auto' && /acc/i.test(monitor)) ? 1 : -1;
   }
 
-  override async onTrainBegin(): Promise<void> {
+  override async onTrainBegin(_logs?: UnresolvedLogs): Promise<void> {
     this.wait = this.stoppedEpoch = 0;
-    this.best = this.args.baseline ?? -this.sign * Infinity;
+    this.best = this.baseline ?? -this.sign * Infinity;
     this.close();
   }
 
   override async onEpochEnd(epoch: number, logs: UnresolvedLogs = {}): Promise<void> {
-    const {minDelta = 0, patience = 0, restoreBestWeights} = this.args;
+    const {minDelta, patience, restoreBestWeights} = this;
     if (logs[this.monitor] == null) {
       console.warn(
         `earlyStopping: the logs have no '${this.monitor}', only ${Object.keys(logs).join(', ')}.`,
@@ -57,7 +69,7 @@ export class EarlyStopping extends Callback {
       return;
     }
     const current = Number(logs[this.monitor]);
-    if (this.sign * (current - this.best) > Math.abs(minDelta)) {
+    if (this.sign * (current - this.best) > minDelta) {
       this.best = current;
       this.wait = 0;
       this.close();
@@ -69,9 +81,8 @@ export class EarlyStopping extends Callback {
     }
   }
 
-  override async onTrainEnd(): Promise<void> {
-    if (this.stoppedEpoch > 0 && this.args.verbose)
-      console.log(`Epoch ${this.stoppedEpoch}: early stopping.`);
+  override async onTrainEnd(_logs?: UnresolvedLogs): Promise<void> {
+    if (this.stoppedEpoch > 0 && this.verbose) console.log(`Epoch ${this.stoppedEpoch}: early stopping.`);
     if (this.bestWeights) assignWeights(this.bestWeights);
     this.close();
   }

@@ -116,6 +116,7 @@ function kerasMeasure(measure: unknown): string {
   if (typeof measure === 'string') return measure;
   const saved = fromPythonic(measure) as Serialized;
   if (typeof saved.config === 'string') return saved.config;
+  if (saved.config.name === 'accuracy' && saved.config.fn) return 'accuracy';
   const reduction = saved.config.reduction === 'auto' ? 'auto' : 'sumOverBatchSize';
   checkSettings(saved, ['name', 'dtype', 'fromLogits', 'fn'], {
     reduction,

@@ -39,7 +39,10 @@ export function objectOption<T extends Serializable, Default extends T | null>(
       if (typeof className !== 'string')
         refuse(name, 'a name, a config or an object with an apply method', value);
       const cls = findClass(kind, base, ...classNamesFor(className));
-      const object = cls.fromConfig(cls, config);
+      const object =
+        typeof value === 'string' && cls.prototype instanceof Configurable
+          ? new cls()
+          : cls.fromConfig(cls, config);
       const known = object instanceof Configurable ? object.getConfig() : config;
       const unknown = Object.keys(config).find(
         (key) => config[key] != null && key !== 'dtype' && !(key in known),

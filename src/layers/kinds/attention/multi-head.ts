@@ -103,7 +103,11 @@ abstract class HeadedAttention extends withOptions(Attending, () => ({
       -1,
       steps,
     ]);
-    const weights = this.probabilities(scores, this.maskFor(scores, kwargs));
+    const mask = this.maskFor(scores, kwargs);
+    const shares = this.probabilities(scores, mask);
+    // A query that may see nothing attends to every step alike, but to none where Keras 3 leaves its fused path.
+    const isZeroed = mask && this.keras === 3 && (this.dropout > 0 || kwargs.returnAttentionScores);
+    const weights = isZeroed ? mul(shares, mask.cast('float32')) : shares;
     const mixed = matMul(this.dropped(weights, kwargs.training).reshape([batch * keys, -1, steps]), v);
     const joined = transpose(
       mixed.reshape([...q.shape.slice(0, -1), valueDim]),
@@ -143,6 +147,8 @@ export class MultiHeadAttention extends withOptions(HeadedAttention, () => ({
   attentionAxes: maybe(list(whole)),
 })) {
   static override className = 'MultiHeadAttention';
+  /** In Keras 3 its inputs lose their masks, also for the layers that read them later. */
+  readonly takesMasksAway = this.keras === 3;
 
   protected get heads(): Heads {
     const {numHeads, keyDim, valueDim} = this;

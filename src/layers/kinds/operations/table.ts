@@ -19,7 +19,7 @@ import {
 } from '../../../ops/arithmetic.js';
 import {tensor} from '../../../ops/creation.js';
 import {einsum} from '../../../ops/einsum.js';
-import {onesLike, zerosLike} from '../../../ops/filling.js';
+import {ones, zeros} from '../../../ops/filling.js';
 import {gather, oneHot} from '../../../ops/gathering.js';
 import {concat, stack} from '../../../ops/joining.js';
 import {
@@ -46,6 +46,7 @@ import {logSoftmax, softmax} from '../../../ops/softmax.js';
 import {logSumExp, moments} from '../../../ops/statistics.js';
 import * as activations from '../../activations/functions.js';
 import {axesFrom, listOf} from '../../engine/types.js';
+import {generalRelu} from '../activations.js';
 import {l2Normalize} from '../unit-length.js';
 import {getItem} from './indexing.js';
 
@@ -142,8 +143,6 @@ export const OPERATORS: Record<string, Operator> = {
       arcsin: math.asin,
       arccos: math.acos,
       logicalNot,
-      zerosLike,
-      onesLike,
     },
     X,
     (f) => (x: Tensor) => f(x),
@@ -212,6 +211,12 @@ export const OPERATORS: Record<string, Operator> = {
     (f) => (xs: Tensor[], axis?: number) =>
       f(xs.some(({dtype}) => dtype !== xs[0].dtype) ? xs.map(float) : xs, axis),
   ),
+  ...table(
+    {zerosLike: zeros, onesLike: ones},
+    `${X} dtype`,
+    (f) => (x: Tensor, dtype?: string) => f(x.shape, dtype ? dtypeOf(dtype) : x.dtype),
+  ),
+  relu: operator(`${X} negativeSlope|alpha maxValue threshold`, generalRelu),
   getItem: operator(`${X} key|sliceSpec`, getItem),
   gelu: operator(`${X} approximate`, (x: Tensor, approximate?: boolean) =>
     (approximate ? activations.approximateGelu : activations.gelu)(x),

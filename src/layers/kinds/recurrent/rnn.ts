@@ -143,7 +143,7 @@ export class RNN extends RNNOptions {
 
   protected override forwardAll(
     [x, ...given]: Tensor[],
-    {training, mask, initialState}: Kwargs,
+    {training, mask, masks, initialState}: Kwargs,
   ): Tensor | Tensor[] {
     const constants = given.splice(given.length - this.numConstants);
     const initial =
@@ -151,7 +151,8 @@ export class RNN extends RNNOptions {
     const [output, ...states] = unroll(stepperOf(this.cell, {training, constants}), x, initial, {
       goBackwards: this.goBackwards,
       returnSequences: this.returnSequences,
-      mask: listOf<Mask>(mask)[0],
+      // Keras 3 does not hand its input's mask to a layer that is also given states.
+      mask: this.keras === 3 && given.length > 0 && masks ? null : listOf<Mask>(mask)[0],
       masked: this.zeroOutputForMask ? 'zeros' : this.keras ? 'lastOutput' : 'firstState',
       isTidy: !training,
     });
@@ -177,7 +178,7 @@ export class RNN extends RNNOptions {
   }
 
   /** Sets the states of a stateful layer, by default to zeros. */
-  override resetStates(states?: Tensor | Tensor[]): void {
+  override resetStates(states?: Tensor | Tensor[], _training?: boolean): void {
     blaming(this.name, () => {
       const {carried, sequenceShape} = this;
       if (!carried || !sequenceShape) fail('only a stateful layer that is built has states.');
