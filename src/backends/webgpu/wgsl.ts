@@ -26,16 +26,32 @@ function typeOf(name: string): string {
   return name === 'int' ? 'i32' : name === 'float' ? 'f32' : name;
 }
 
-/** WGSL has no overloads, so calls of GLSL's comparisons become operators. */
+/** `&&` and `||` are branches, on which a software GPU's compiler can spend minutes. No operand here has an effect. */
+function withoutBranches(expression: string): string {
+  const operator = /&&|\|\|/.exec(expression)?.[0];
+  return operator ? `(${expression.split(operator).join(`) ${operator[0]} (`)})` : expression;
+}
+
+/** Rewrites each condition without branches, and each call of GLSL's comparisons as an operator. */
 function withOperators(source: string): string {
-  const closers: string[] = [];
-  return source.replace(/\b(equal|lessThan|lessThanEqual)\(|[(),]/g, (token, name?: string) => {
-    const operator = closers.at(-1);
-    if (token === ',') return operator ? `) ${operator} (` : token;
-    if (token === ')') return closers.pop() ? '))' : token;
-    closers.push(name ? COMPARISONS[name] : '');
-    return name ? '((' : token;
-  });
+  type Parentheses = {callee?: string; operands: string[]};
+  const open: Parentheses[] = [{operands: ['']}];
+  const append = (text: string): void => {
+    const {operands} = open[open.length - 1];
+    operands[operands.length - 1] += text;
+  };
+  for (const token of source.split(/(\w*\(|[),])/)) {
+    if (token.endsWith('(')) open.push({callee: token.slice(0, -1), operands: ['']});
+    else if (token === ',') open[open.length - 1].operands.push('');
+    else if (token === ')') {
+      const {callee = '', operands} = open.pop() as Parentheses;
+      const operator = COMPARISONS[callee];
+      append(
+        operator ? `((${operands.join(`) ${operator} (`)}))` : `${callee}(${operands.map(withoutBranches)})`,
+      );
+    } else append(token);
+  }
+  return open[0].operands.join().replace(/(?<=return | = )[^;]*/g, withoutBranches);
 }
 
 function translate(source: string): string {
