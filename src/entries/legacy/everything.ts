@@ -1,4 +1,6 @@
+export {getThreadsCount, setThreadsCount} from '../backend-wasm.js';
 export * from '../data.js';
 export * from '../index.js';
 export * from './backends.js';
 export {setBackend} from './backend-choice.js';
+export * from './calls.js';
