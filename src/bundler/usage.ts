@@ -112,8 +112,8 @@ export class Usage {
     ]) {
       const uses = this.locals.get(name);
       for (const use of uses ?? []) this.uses.push({...use, path: [...use.path, ...path]});
-      const namesOps = uses?.every(isWholeEntry) && !(path as string[]).includes('prototype');
-      if (!namesOps && !GLOBALS.has(name)) for (const property of path) properties.add(property);
+      // The name may be hidden by a tensor's, so even `tf.relu` counts as a chained call.
+      if (!GLOBALS.has(name)) for (const property of path) properties.add(property);
     }
     for (const name of properties) this.properties.add(name);
     for (const text of strings) this.strings.add(text);
