@@ -159,6 +159,9 @@ describeBackends('windows, images and matrices', () => {
       'conv2d: the input has 3 channels but the filter expects 4 (input [1,3,3,3], filter [3,3,4,2]).',
     );
     expect(() => tf.maxPool(x, 7, 1, 'valid')).toThrow(/^maxPool: a filter of size \[7,7\].*\[1,3,3,3\]/);
+    expect(() => tf.maxPool(x, 1e6, 1, 'same')).toThrow(/^maxPool: a filter of size \[1000000,/);
+    expect(() => tf.maxPool(x, 2, 1e7, 1e10)).toThrow(/^maxPool: .* padding 10000000000/);
+    expect(() => tf.maxPool(x, 2, 2 ** 32, 'same')).toThrow(/^maxPool: the strides .* got 4294967296/);
     expect(() => tf.avgPool(x, 2, 0, 'same')).toThrow(/^avgPool: the strides .* got 0/);
     expect(() => tf.avgPool(x, 2, 1, -1)).toThrow(/^avgPool: the padding .* got -1/);
     expect(() => tf.conv2dTranspose(x, tf.ones([2, 2, 1, 3]), [1, 9, 9, 1], 1, 'same')).toThrow(

@@ -39,12 +39,16 @@ export interface Window {
   outShape: number[];
 }
 
+/** Beyond these, a window is surely a mistake, and would overflow coordinates or take forever over nothing. */
+const MAX_REACH = 2 ** 24;
+const MAX_IDLE_TAPS = 4096;
+
 function repeated<T>(value: T, rank: number): T[] {
   return rank === 2 ? [value, value] : [value, value, value];
 }
 
-function isPositive(value: number): boolean {
-  return Number.isInteger(value) && value > 0;
+function isStep(value: number): boolean {
+  return Number.isInteger(value) && value > 0 && value <= MAX_REACH;
 }
 
 function isPair(pair: unknown): pair is number[] {
@@ -56,8 +60,10 @@ function isPair(pair: unknown): pair is number[] {
 /** A number or a list as one positive whole number for each spatial axis. */
 export function perAxis(value: number | number[], rank: number, name: string): number[] {
   const list = Array.isArray(value) ? value : repeated(value, rank);
-  if (list.length !== rank || !list.every(isPositive)) {
-    fail(`the ${name} must be a positive whole number or ${rank} of them, but got ${JSON.stringify(value)}.`);
+  if (list.length !== rank || !list.every(isStep)) {
+    fail(
+      `the ${name} must be a whole number from 1 to ${MAX_REACH}, or ${rank} of them, but got ${JSON.stringify(value)}.`,
+    );
   }
   return list;
 }
@@ -122,7 +128,8 @@ export function slideWindow(
           (length + given[axis][0] + given[axis][1] - span) / strides[axis] + 1,
         )
       : Math.ceil(length / strides[axis]);
-    if (steps < 0) {
+    const padding = given ? given[axis][0] + given[axis][1] : span - length;
+    if (steps < 0 || padding > MAX_REACH || filter[axis] > 2 * length + MAX_IDLE_TAPS) {
       fail(
         `a filter of size ${showShape(filter)} with dilations ${showShape(dilations)} does not fit ` +
           `the input ${showShape(inShape)} with padding ${JSON.stringify(attrs.pad)}.`,
