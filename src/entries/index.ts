@@ -12,3 +12,4 @@ export * from './core.js';
 export * as data from './data.js';
 export * from './graph.js';
 export * from './layers.js';
+export {forceHalfFloat, webgl} from './legacy/calls.js';
