@@ -5,7 +5,7 @@ import {Tensor} from '../core/tensor.js';
 import type {NamedTensorMap} from '../core/types.js';
 import {type Context, type Outputs, registry, type Run, type Task} from './executor.js';
 import type {SignatureDef} from './graph-def.js';
-import {CONTROL, type Edge, type Nodes, parseNodes} from './graph.js';
+import {type Edge, findEdge, type Nodes, parseNodes} from './graph.js';
 import {type Accelerator, disposeAll, runPlan} from './interpreter.js';
 import {after, makePlan, type Plan} from './plan.js';
 import {checkInput, type Port, portsOf, resolveName} from './signature.js';
@@ -32,8 +32,8 @@ export class GraphExecutor {
   private readonly plans = new Map<string, Plan>();
   private version = registry.version;
   private initializer?: GraphExecutor;
-  /** The handles that the initializer has made, by resource id. */
-  private captured?: Map<number | undefined, Tensor | undefined>;
+  /** The handles that the initializer has made, in the order of its outputs. */
+  private captured?: Outputs;
   private isDisposed = false;
 
   constructor(
@@ -45,6 +45,10 @@ export class GraphExecutor {
     this.graph = {nodes};
     this.inputs = portsOf(nodes, signatures[position]?.inputs, ({op}) => op.startsWith('Placeholder'));
     this.outputs = portsOf(nodes, signatures[position]?.outputs, ({children}) => children.length === 0);
+    const declared = Object.values(signatures[position]?.outputs ?? {});
+    if (declared.length > 0 && !declared.some(({name}) => findEdge(nodes, name))) {
+      fail(`the signature names the node '${declared[0].name}', which is not in the graph.`);
+    }
     if (context.graphs[position + 1]) this.initializer = new GraphExecutor(context, signatures, position + 1);
     // Planning finds cycles and missing weights, which are faults of the file. With no outputs, all is a cycle.
     this.plan(this.inputs, this.outputs.length > 0 ? this.outputs : Object.values(nodes).map(after));
@@ -102,13 +106,15 @@ export class GraphExecutor {
       const plan = initializer.plan([], [...outputs, ...ends.map(after)]);
       // It runs without waiting, so that two runs that start together do not both run it.
       const handles = yield* runPlan(plan, [], {...run, isAsync: false});
-      this.captured = new Map(outputs.map(({resourceId}, position) => [resourceId, handles[position]]));
-      handles.forEach((handle) => handle && keep(handle));
-      this.context.resources.set(CONTROL, {dispose: () => disposeAll(handles)});
+      this.captured = handles.map((handle) => handle && keep(handle));
     }
     return this.inputs
       .filter(({resourceId}) => resourceId != null)
-      .map((port) => [port, this.captured?.get(port.resourceId) as Tensor]);
+      .map((port) => [
+        port,
+        this.captured?.[initializer.outputs.findIndex(({resourceId}) => resourceId === port.resourceId)] ??
+          fail(`the initializer makes no table for the input '${port.key}'.`),
+      ]);
   }
 
   /** Gives a new tensor for each output. */
@@ -160,6 +166,7 @@ export class GraphExecutor {
     this.isDisposed = true;
     this.dropPlans(0);
     this.disposeIntermediates();
+    disposeAll(this.captured);
     for (const resource of this.context.resources.values()) resource.dispose();
     disposeAll(Object.values(this.context.weights));
   }

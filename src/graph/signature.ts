@@ -18,17 +18,19 @@ export interface PortInfo {
   dtype?: DataType;
 }
 
-/** The entries of a signature or, where it has none, the nodes that pass a test. */
+/**
+ * The entries of a signature or, where it has none, the nodes that pass a test. A converter prunes an input that
+ * nothing reads from the graph but not from the signature, so entries without a node are left out.
+ */
 export function portsOf(
   nodes: Nodes,
   entries: Record<string, SignatureEntry> | undefined,
   test: (node: Node) => boolean,
 ): Port[] {
-  const ports = Object.entries(entries ?? {}).map(([key, {name, resourceId}]) => ({
-    ...(findEdge(nodes, name) ?? fail(`the signature names the node '${name}', which is not in the graph.`)),
-    key,
-    resourceId,
-  }));
+  const ports = Object.entries(entries ?? {}).flatMap(([key, {name, resourceId}]) => {
+    const edge = findEdge(nodes, name);
+    return edge ? [{...edge, key, resourceId}] : [];
+  });
   if (ports.length > 0) return ports;
   return Object.values(nodes)
     .filter(test)

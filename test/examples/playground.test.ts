@@ -1,8 +1,9 @@
-import {execFileSync, spawn} from 'node:child_process';
+import {execFile, spawn} from 'node:child_process';
 import {once} from 'node:events';
 import {mkdtempSync, rmSync} from 'node:fs';
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
+import {promisify} from 'node:util';
 import {PNG} from 'pngjs';
 import {afterAll, beforeAll, describe, expect, onTestFinished, test} from 'vitest';
 import {launchChromium, noBrowser, serve} from '../browser/harness/index.mjs';
@@ -91,7 +92,7 @@ describe.skipIf(noBrowser)('the playground', () => {
 
   test('as static files in a subfolder, runs a sample, and bounds the bundle of a dropped model', async () => {
     const folder = mkdtempSync(join(tmpdir(), 'tenon-'));
-    execFileSync(process.execPath, ['playground/build.mjs', folder], {cwd: ROOT});
+    await promisify(execFile)(process.execPath, ['playground/build.mjs', folder], {cwd: ROOT});
     const server = await serve({folders: {'/tenon/': folder}});
     onTestFinished(async () => {
       await server.close();

@@ -39,6 +39,15 @@ describe('GraphModel', () => {
     ['no signature', plain],
     ['a signature', signed],
     [
+      'a signature that names pruned nodes',
+      artifacts(nodes, weights, {
+        signature: {
+          inputs: {...signature.inputs, unused: {name: 'gone:0'}},
+          outputs: {...signature.outputs, lost: {name: 'gone:0'}},
+        },
+      }),
+    ],
+    [
       'a signature in its metadata',
       artifacts(nodes, weights, {userDefinedMetadata: {signature, structuredOutputKeys: ['p', 'm']}}),
     ],

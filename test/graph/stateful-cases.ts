@@ -141,7 +141,7 @@ export const STATEFUL_CASES: StatefulCase[] = [
     feeds: {x: floats([4, 9, 5]), p: bools(p)},
     fetches: ['y'],
     expected: [p ? floats([1]) : floats([4, 9, 5])],
-    isBeyondTfjs: true,
+    isBeyondTfjs: p === 1,
   })),
   ...Object.entries({
     frames: doublingFrames,
@@ -154,7 +154,6 @@ export const STATEFUL_CASES: StatefulCase[] = [
       feeds: {x: floats([1, 3]), n: ints(n)},
       fetches: ['y'],
       expected: [floats([2 ** n, 3 * 2 ** n])],
-      isBeyondTfjs: form !== 'frames',
     })),
   ),
   {

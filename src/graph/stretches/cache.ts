@@ -1,5 +1,6 @@
 // Runs a plan as a series of compiled stretches. What is left after one depends on how it went, so they form a tree.
 import {canCompile} from '../../compiler/compile.js';
+import {backend} from '../../core/backend-registry.js';
 import {flag} from '../../core/flags.js';
 import type {Tensor} from '../../core/tensor.js';
 import type {Run, Task} from '../executor.js';
@@ -133,7 +134,9 @@ function* runInStretches(plan: Plan, frame: Frame, run: Run): Task<void> {
     if (!branch) {
       // Compiling costs several runs, which a key that comes only once would never earn back. A stage that this
       // run has just made does not wait, or a model of many stretches would take as many runs to compile.
-      if (!isNew && stage.countSighting(key) <= flag('COMPILE_AFTER_RUNS', COMPILE_AFTER_RUNS)) break;
+      const isPrompt = depth === 0 && stage.branches.size === 0 && backend().compilesAtOnce;
+      if (!isNew && !isPrompt && stage.countSighting(key) <= flag('COMPILE_AFTER_RUNS', COMPILE_AFTER_RUNS))
+        break;
       isNew = true;
       const [oldest] = stage.branches.keys();
       if (oldest && (stage.branches.size >= MAX_PER_STAGE || tree.size >= MAX_PER_PLAN)) prune(oldest);
