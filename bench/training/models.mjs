@@ -4,7 +4,7 @@ export const MODELS = [
     name: 'MLP',
     shape: [784],
     batchSize: 64,
-    examples: 2048,
+    examples: 1024,
     layers: ({layers}) => [
       layers.dense({units: 128, activation: 'relu'}),
       layers.dense({units: 64, activation: 'relu'}),
@@ -28,7 +28,7 @@ export const MODELS = [
     name: 'LSTM',
     shape: [28, 28],
     batchSize: 32,
-    examples: 256,
+    examples: 128,
     layers: ({layers}) => [layers.lstm({units: 64})],
   },
 ];

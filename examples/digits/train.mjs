@@ -2,7 +2,7 @@
 import * as tf from 'tenonjs';
 import {digits} from './digits.mjs';
 
-const [folder = 'model', epochs = 6] = process.argv.slice(2);
+const [folder = 'model', epochs = 8] = process.argv.slice(2);
 
 function tensorsOf(examples) {
   const pixels = Float32Array.from(examples.flatMap(({pixels}) => pixels));
@@ -29,7 +29,7 @@ model.compile({
 const {training, heldOut} = digits();
 await model.fit(...tensorsOf(training), {
   epochs: Number(epochs),
-  callbacks: {onEpochEnd: () => void (model.optimizer.learningRate *= 0.75)},
+  callbacks: {onEpochEnd: () => void (model.optimizer.learningRate *= 0.8)},
 });
 
 const [, accuracy] = model.evaluate(...tensorsOf(heldOut));

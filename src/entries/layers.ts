@@ -1,4 +1,5 @@
-// `tenonjs/layers`: layers models, with every class registered, training and the compiler.
+// `tenonjs/layers`: layers models, with every class registered, the gradients, training and the compiler.
+import './gradients.js';
 import {type Serializable, type SerializableConstructor, SerializationMap} from '../core/serializable.js';
 import * as classes from '../layers/classes.js';
 import {enableCompiler} from '../layers/engine/enable-compiler.js';

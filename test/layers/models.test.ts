@@ -57,6 +57,18 @@ describe('a custom layer', () => {
     },
   );
 
+  test('that is traceable is not traced anew for each of many lengths', () => {
+    const layer = Object.assign(new Scale({startValue: 2, inputShape: [null]}), {traceable: true});
+    const model = tf.sequential({layers: [layer]});
+    const compile = vi.spyOn(tf.backend(), 'compile');
+    for (let length = 1; length <= 40; length++)
+      expectClose(predicted(model, tf.ones([1, length])), Array(length).fill(2));
+    expect(compile).toHaveBeenCalledTimes(8);
+    for (let count = 0; count < 5; count++) predicted(model, tf.ones([1, 50]));
+    expect(compile).toHaveBeenCalledTimes(9);
+    compile.mockRestore();
+  });
+
   test('that reads values runs eagerly even if it opts in', async () => {
     class Signed extends tf.layers.Layer {
       static className = 'Signed';

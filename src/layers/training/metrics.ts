@@ -3,7 +3,7 @@ import {add, div, divNoNan, mul, sub} from '../../ops/arithmetic.js';
 import {equal, greater, less} from '../../ops/logic.js';
 import {square} from '../../ops/math.js';
 import {argMax, mean, sum} from '../../ops/reduction.js';
-import {expanded, measure} from './losses.js';
+import {expanded, meanAbsolutePercentageError, meanSquaredError, measure} from './losses.js';
 
 function matches(a: Tensor, b: Tensor | number): Tensor {
   return equal(a, b).cast('float32');
@@ -15,6 +15,12 @@ function hitRate(counted: Tensor, other: Tensor): Tensor {
   const misses = sum(mul(matches(counted, 1), matches(other, 0)));
   return divNoNan(hits, add(hits, misses));
 }
+
+// A metric is logged under the name of its function, so each alias is a function of its own.
+export const mse = measure('mse', meanSquaredError);
+export const MSE = measure('MSE', meanSquaredError);
+export const mape = measure('mape', meanAbsolutePercentageError);
+export const MAPE = measure('MAPE', meanAbsolutePercentageError);
 
 export const binaryAccuracy = measure('binaryAccuracy', (yTrue, yPred) =>
   mean(matches(yTrue, greater(yPred, 0.5).cast('float32')), -1),
