@@ -30,10 +30,12 @@ type Resize = {
   sources: EpilogueSources;
   /** 1 if each input row is sampled across once, for all the output rows that it serves. */
   reusesRows: number;
+  /** 1 if two input rows are blended into one before it is sampled across. */
+  blendsFirst: number;
 };
 
-/** The one or two input rows of an output row, counted over all images, and its place between them. */
-type Rows = {numbers: Dim[]; fraction?: Expr};
+/** The one or two rows that an output row reads, its place between them, and whether memory goes on after them. */
+type Rows = {rows: Pointer[]; fraction?: Expr; hasRoom: Dim};
 
 /** The longest sampled row of which two fit the first cache. */
 const MAX_ROW = 3072;
@@ -47,12 +49,11 @@ function blend(fn: FunctionBuilder, [from, to]: Expr[], fraction?: Expr): Expr {
 /** Samples input rows at each output column. */
 function sampleRow(
   fn: FunctionBuilder,
-  {x, columns, inShape, outShape}: Seen<Resize>,
-  {numbers, fraction: down}: Rows,
+  {columns, outShape}: Seen<Resize>,
+  {rows, fraction: down, hasRoom}: Rows,
   to: Pointer,
   site?: EpilogueSite,
 ): void {
-  const rows = numbers.map((number) => fn.cursor(x.at(times(number, inShape[2], inShape[3]))));
   const sides = columns.upper ? [columns.lower, columns.upper] : [columns.lower];
   const mix = (corners: Expr[][], across?: Expr): Expr =>
     blend(
@@ -104,40 +105,40 @@ function sampleRow(
     );
   }
   // Three channels move fastest as four, wherever another pixel follows both the one read and the one written.
-  const hasRowAfter = isLess(plus(numbers[numbers.length - 1], 1), times(inShape[0], inShape[1]));
-  const spilling = channels === 3 ? fn.let(choose(hasRowAfter, minus(outShape[2], 1), 0)) : 0;
+  const spilling = channels === 3 ? fn.let(choose(hasRoom, minus(outShape[2], 1), 0)) : 0;
   fn.repeat(spilling, (column) => byChannels(column, true));
   fn.range(spilling, outShape[2], 1, (column) => byChannels(column, false));
 }
 
-/** Blends two sampled rows. The workspace holds the numbers of one even and one odd input row, and then their samples. */
-function blendRows(
-  fn: FunctionBuilder,
-  resize: Seen<Resize>,
-  {numbers, fraction}: Rows,
-  length: Dim,
-  to: Pointer,
-): void {
+/** Input rows by their numbers, counted over all images. */
+function inputRows(fn: FunctionBuilder, {x, inShape}: Seen<Resize>, numbers: Dim[], fraction?: Expr): Rows {
+  return {
+    rows: numbers.map((number) => fn.cursor(x.at(times(number, inShape[2], inShape[3])))),
+    fraction,
+    hasRoom: isLess(plus(numbers[numbers.length - 1], 1), times(inShape[0], inShape[1])),
+  };
+}
+
+/** Samples input rows across unless the workspace has them. It holds the numbers of an even and an odd row, and then their samples. */
+function sampledRows(fn: FunctionBuilder, resize: Seen<Resize>, numbers: Dim[], length: Dim): Pointer[] {
   const sampled = (number: Dim): Pointer =>
     fn.cursor(fn.workspace.at(plus(LANES, times(i32.and(number, 1), length))));
   fn.range(numbers[0], plus(numbers[1], 1), 1, (number) => {
     const held = fn.cursor(fn.workspace.at(i32.and(number, 1)));
-    fn.when(minus(held.loadInt(), number), () => sampleRow(fn, resize, {numbers: [number]}, sampled(number)));
+    fn.when(minus(held.loadInt(), number), () =>
+      sampleRow(fn, resize, inputRows(fn, resize, [number]), sampled(number)),
+    );
     held.storeInt(number);
   });
-  const rows = numbers.map(sampled);
+  return numbers.map(sampled);
+}
+
+function blendRows(fn: FunctionBuilder, rows: Pointer[], fraction: Expr, length: Dim, to: Pointer): void {
   forBlocks(fn, length, 4, (first, steps, lanes) => {
     for (const step of steps) {
-      to.at(first)
-        .at(step)
-        .store(
-          blend(
-            fn,
-            rows.map((row) => row.at(first).at(step).load(lanes)),
-            fraction,
-          ),
-          lanes,
-        );
+      const here = (row: Pointer): Pointer => row.at(first).at(step);
+      const pair = rows.map((row) => here(row).load(lanes));
+      here(to).store(blend(fn, pair, fraction), lanes);
     }
   });
 }
@@ -147,7 +148,7 @@ const emitResize: Routine<Resize, {epilogue: EpilogueVariant; channelClass: numb
   resize,
   {epilogue, channelClass},
 ) => {
-  const {out, inShape, outShape, reusesRows} = resize;
+  const {out, inShape, outShape, reusesRows, blendsFirst} = resize;
   outShape[3] = knowingClass(outShape[3], channelClass);
   const {lower, upper, fraction} = resize.rows;
   const length = fn.let(times(outShape[2], outShape[3]));
@@ -159,17 +160,28 @@ const emitResize: Routine<Resize, {epilogue: EpilogueVariant; channelClass: numb
     const numbers = (upper ? [lower, upper] : [lower]).map((side) =>
       fn.let(plus(times(image, inShape[1]), side.at(row).loadInt())),
     );
-    const rows = {numbers, fraction: fraction && fn.let(fraction.at(row).loadSplat())};
     const start = fn.let(times(task, length));
-    const to = fn.cursor(out.at(start));
-    fn.when(
-      upper ? reusesRows : times(reusesRows, isEqual(numbers[0], previous)),
-      () =>
-        upper
-          ? blendRows(fn, resize, rows, length, to)
-          : emitRunCopy(fn, fn.cursor(out.at(minus(start, length))), to, length),
-      () => sampleRow(fn, resize, rows, to, siteAt(0, start)),
-    );
+    const [to, down] = [fn.cursor(out.at(start)), fraction && fn.let(fraction.at(row).loadSplat())];
+    const sample = (rows: Rows): void => sampleRow(fn, resize, rows, to, siteAt(0, start));
+    const directly = (): void => sample(inputRows(fn, resize, numbers, down));
+    if (down) {
+      const acrossThenDown = (): void =>
+        blendRows(fn, sampledRows(fn, resize, numbers, length), down, length, to);
+      const downThenAcross = (): void => {
+        blendRows(
+          fn,
+          inputRows(fn, resize, numbers).rows,
+          down,
+          times(inShape[2], outShape[3]),
+          fn.workspace,
+        );
+        sample({rows: [fn.workspace], hasRoom: 0});
+      };
+      fn.when(reusesRows, acrossThenDown, () => fn.when(blendsFirst, downThenAcross, directly));
+    } else {
+      const repeat = (): void => emitRunCopy(fn, fn.cursor(out.at(minus(start, length))), to, length);
+      fn.when(times(reusesRows, isEqual(numbers[0], previous)), repeat, directly);
+    }
     previous.set(numbers[0]);
   });
 };
@@ -213,11 +225,12 @@ export function resize(
         columns,
         sources,
         reusesRows: Number(reuses),
+        blendsFirst: Number(isLinear && width > x.shape[2]),
       },
       {
         tasks: batch * height,
         cost: 8 * sizeOf(out.shape),
-        workspace: LANES + (reuses ? 2 * width * channels : 0),
+        workspace: LANES + (isLinear ? 2 * width * channels : 0),
       },
     );
   });
