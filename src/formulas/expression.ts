@@ -84,7 +84,7 @@ export function convert(term: Term, kind: Kind): Expression {
 }
 
 /** A term as an element of a tensor of that dtype. */
-export function asElement(term: Term, dtype: DataType): Expression {
+function asElement(term: Term, dtype: DataType): Expression {
   return convert(dtype === 'bool' ? convert(term, 'mask') : term, kindOf(dtype));
 }
 
@@ -138,7 +138,6 @@ export const and = fixed('and', 'mask');
 export const or = fixed('or', 'mask');
 export const not = fixed('not', 'mask');
 export const bitAnd = fixed('and', 'int');
-export const bitOr = fixed('or', 'int');
 export const bitXor = fixed('xor', 'int');
 export const shiftLeft = fixed('shiftLeft', 'int');
 export const shiftRight = fixed('shiftRight', 'int');

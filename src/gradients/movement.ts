@@ -1,5 +1,4 @@
 import {gradient} from '../core/gradient-registry.js';
-import type {Tensor} from '../core/tensor.js';
 import {depthBlocks, tiledView} from '../kernels/geometry/copy-views.js';
 import {
   BatchToSpaceND,
@@ -11,17 +10,8 @@ import {
   Transpose,
 } from '../kernels/movement.js';
 import {batchToSpaceND, reverse, spaceToBatchND, transpose} from '../ops/movement.js';
-import {sum} from '../ops/reduction.js';
 import {inverseOrder} from './indexing/axes.js';
-
-/** Undoes repeats, by a sum over the axes on which `dy` is longer than `shape`. */
-function sumRepeats(dy: Tensor, shape: number[]): Tensor {
-  const lead = dy.rank - shape.length;
-  return sum(
-    dy,
-    [...dy.shape.keys()].filter((axis) => dy.shape[axis] !== shape[axis - lead]),
-  );
-}
+import {unbroadcast} from './shared/unbroadcast.js';
 
 export const transposeGradient = gradient(Transpose, {
   x: (dy, {attrs}) => transpose(dy, inverseOrder(attrs.perm), attrs.conjugate),
@@ -31,14 +21,14 @@ export const reverseGradient = gradient(Reverse, {x: (dy, {attrs}) => reverse(dy
 
 export const tileGradient = gradient(Tile, {
   x: (dy, {inputs: {x}, attrs}) =>
-    sumRepeats(
+    unbroadcast(
       dy.reshape(tiledView(x.shape, attrs.reps).shape),
       x.shape.flatMap((length) => [1, length]),
     ).reshape(x.shape),
 });
 
 export const broadcastToGradient = gradient(BroadcastTo, {
-  x: (dy, {inputs: {x}}) => sumRepeats(dy, x.shape).reshape(x.shape),
+  x: (dy, {inputs: {x}}) => unbroadcast(dy, x.shape),
 });
 
 export const depthToSpaceGradient = gradient(DepthToSpace, {

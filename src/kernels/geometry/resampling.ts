@@ -4,7 +4,7 @@ const {fround} = Math;
 export type ResizeOptions = {alignCorners?: boolean; halfPixelCenters?: boolean};
 
 /** Input pixels for each output pixel, along one axis. */
-export function resizeScale(inLength: number, outLength: number, {alignCorners}: ResizeOptions): number {
+function resizeScale(inLength: number, outLength: number, {alignCorners}: ResizeOptions): number {
   return fround(alignCorners && outLength > 1 ? (inLength - 1) / (outLength - 1) : inLength / outLength);
 }
 

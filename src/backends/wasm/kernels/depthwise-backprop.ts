@@ -6,8 +6,8 @@ import {depthwiseWindow} from '../../../kernels/geometry/window.js';
 import {implement} from '../forms.js';
 import {depthwiseFilterGradient} from '../loops/depthwise-filter-gradient.js';
 import {computeImage, paddedImage} from '../loops/image-layout.js';
-import {layoutOf} from '../loops/pixels.js';
 import {spread, windowLinks} from '../loops/spreading.js';
+import {layoutOf} from '../loops/window-layout.js';
 
 export const depthwiseConv2dNativeBackpropInputKernel = implement(
   DepthwiseConv2dNativeBackpropInput,

@@ -18,9 +18,9 @@ import {
 } from '../../../kernels/pooling.js';
 import {generalPool} from '../../../ops/decompositions/general-pool.js';
 import {implement, implementComposite, withEpilogue} from '../forms.js';
-import {layoutOf} from '../loops/pixels.js';
 import {pool, shareOf} from '../loops/pooling.js';
 import {spread, windowLinks} from '../loops/spreading.js';
+import {layoutOf} from '../loops/window-layout.js';
 import {searchWindows} from '../loops/window-search.js';
 
 function forward(contract: Pooling, type: 'average' | 'maximum'): KernelConfig {

@@ -1,5 +1,6 @@
-// Eager code is generated for a class of channel counts, which spares it the loops that the class never needs.
-import {isKnown} from '../code/dims.js';
+// Eager code serves every channel count. These let it know enough of one to leave out the loops that it never needs.
+import {isEqual, isKnown} from '../code/dims.js';
+import type {FunctionBuilder} from '../code/function-builder.js';
 import type {Dim} from '../code/instructions.js';
 import {LANES} from '../code/pointer.js';
 
@@ -12,4 +13,22 @@ export function channelClassOf(channels: number): number {
 export function knowingClass(channels: Dim, channelClass: number): Dim {
   if (isKnown(channels) || channelClass === 0) return channels;
   return channelClass < LANES ? channelClass : {...channels, multipleOf: LANES};
+}
+
+/** The channel counts at which a pixel is less than a vector. */
+export const FEW_CHANNELS = [1, 2, 3];
+
+/** Emits the body once for each common value, which it then knows, and once for any other. */
+export function forCommon(
+  fn: FunctionBuilder,
+  value: Dim,
+  common: number[],
+  body: (value: Dim) => void,
+): void {
+  if (isKnown(value) || common.length === 0) return body(value);
+  fn.when(
+    isEqual(value, common[0]),
+    () => body(common[0]),
+    () => forCommon(fn, value, common.slice(1), body),
+  );
 }

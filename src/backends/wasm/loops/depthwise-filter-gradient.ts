@@ -2,10 +2,12 @@ import {sizeOf} from '../../../core/shapes.js';
 import type {Window} from '../../../kernels/geometry/window.js';
 import {ceilQuotient, greater, lesser, minus, plus, times} from '../code/dims.js';
 import {type Dim, f32x4, multiplyAdd} from '../code/instructions.js';
-import {type Address, launch, type Operand, type Routine, scratch} from '../launch.js';
+import {type Address, launch, type Operand, type Routine} from '../launch.js';
+import {FEW_CHANNELS, forCommon} from './channels.js';
 import {fill} from './fill.js';
-import {FEW_CHANNELS, forBlocks, forCommon, type Layout, layoutOf} from './pixels.js';
-import {stridedCopy} from './strided-copy.js';
+import {repeatChannels} from './image-layout.js';
+import {forBlocks} from './parts.js';
+import {type Layout, layoutOf} from './window-layout.js';
 
 type Correlation = {x: Address; dy: Address; out: Address; layout: Layout};
 
@@ -63,9 +65,7 @@ const emitCorrelation: Routine<Correlation> = (fn, {x, dy, out, layout}) => {
 
 /** The gradient of a depthwise filter, from `x` and `dy` with their channels last. */
 export function depthwiseFilterGradient(x: Operand, dy: Operand, window: Window, out: Operand): void {
-  const [size, multiplier] = [sizeOf(x.shape), out.shape[3]];
-  const repeated = multiplier === 1 ? x : scratch(size * multiplier);
-  if (multiplier > 1) stridedCopy(x, {shape: [size, multiplier], offset: 0, strides: [1, 0]}, repeated);
+  const repeated = repeatChannels(x, out.shape[3]);
   const layout = layoutOf({...window, channelsFirst: false, inChannels: window.outChannels});
   fill(out, 0);
   launch(

@@ -16,15 +16,7 @@ import {
 import type {FunctionBuilder, Local} from '../code/function-builder.js';
 import {type Dim, hasFma, multiplyAdd} from '../code/instructions.js';
 import type {Cursor, Pointer} from '../code/pointer.js';
-import {
-  type Address,
-  isSpecialized,
-  launch,
-  type Operand,
-  type Routine,
-  scratch,
-  type Seen,
-} from '../launch.js';
+import {type Address, isSpecialized, launch, type Operand, type Routine, type Seen} from '../launch.js';
 import {channelClassOf, knowingClass} from './channels.js';
 import {
   emitEpilogue,
@@ -33,23 +25,20 @@ import {
   type EpilogueVariant,
   planEpilogue,
 } from './epilogue.js';
-import {computeImage, paddedImage} from './image-layout.js';
-import {stridedCopy} from './strided-copy.js';
+import {computeImage, paddedImage, repeatChannels} from './image-layout.js';
 import {evenPart} from './parts.js';
+import {type Axis, layoutOf} from './window-layout.js';
 
-/** How the window moves along one axis. */
-type Slide = {input: number; output: number; filter: number; stride: number; dilation: number; pad: number};
-
-export type Depthwise = {
+type Depthwise = {
   x: Address;
   filter: Address;
   sources: EpilogueSources;
   channels: number;
-  down: Slide;
-  across: Slide;
+  down: Axis;
+  across: Axis;
 };
 
-export interface DepthwiseVariant {
+interface DepthwiseVariant {
   epilogue: EpilogueVariant;
   channelClass: number;
   /** The filter's width, stride and dilation, where its taps along a row are unrolled. */
@@ -70,10 +59,10 @@ interface Row {
 /** The first tap that falls on the input, its position there, and how many do. */
 function tapsInside(
   fn: FunctionBuilder,
-  {input, filter, stride, dilation, pad}: Seen<Slide>,
+  {input, filter, stride, dilation, before}: Seen<Axis>,
   output: Dim,
 ): Dim[] {
-  const origin = fn.let(minus(times(output, stride), pad));
+  const origin = fn.let(minus(times(output, stride), before));
   const first = fn.let(ceilQuotient(greater(0, minus(0, origin)), dilation));
   const end = fn.let(lesser(filter, ceilQuotient(greater(0, minus(input, origin)), dilation)));
   return [first, fn.let(plus(origin, times(first, dilation))), fn.let(minus(end, first))];
@@ -152,7 +141,7 @@ function emitTile(
     fn,
     args,
     row,
-    [pixel, plus(minus(times(pixel, unrolled[1]), across.pad), low)],
+    [pixel, plus(minus(times(pixel, unrolled[1]), across.before), low)],
     pixels,
     (sums, input, filter, lanes) => {
       const weights = columns[0].map((_, tap) => fn.let(filter.at(times(tap, channels)).load(lanes)));
@@ -169,13 +158,13 @@ function emitTile(
 
 /** Emits the pixels of a row. With known sizes the tiles at its ends are cut to fit; otherwise single pixels do the ends. */
 function emitTiles(fn: FunctionBuilder, args: Seen<Depthwise>, row: Row, unrolled: number[]): void {
-  const {input, output, pad} = args.across;
+  const {input, output, before} = args.across;
   const [filter, stride, dilation] = unrolled;
   const width = tilePixels(unrolled, output);
   const spanOf = (pixels: number): number => (pixels - 1) * stride + (filter - 1) * dilation + 1;
-  if (isKnown(input) && isKnown(output) && isKnown(pad)) {
+  if (isKnown(input) && isKnown(output) && isKnown(before)) {
     const tileAt = (pixel: number): number[] => {
-      const [pixels, origin] = [Math.min(width, output - pixel), pixel * stride - pad];
+      const [pixels, origin] = [Math.min(width, output - pixel), pixel * stride - before];
       return [pixels, Math.max(0, -origin), Math.min(spanOf(pixels), input - origin)];
     };
     for (let first = 0, end = 0; first < output; first = end) {
@@ -188,7 +177,7 @@ function emitTiles(fn: FunctionBuilder, args: Seen<Depthwise>, row: Row, unrolle
   const lastOrigin = fn.let(minus(input, spanOf(width)));
   fn.doWhile(
     () => {
-      const origin = fn.let(minus(times(pixel, stride), pad));
+      const origin = fn.let(minus(times(pixel, stride), before));
       const isCut = plus(isLess(origin, 0), isLess(lastOrigin, origin), isLess(output, plus(pixel, width)));
       const step = fn.let(choose(isCut, 1, width));
       fn.when(
@@ -203,7 +192,7 @@ function emitTiles(fn: FunctionBuilder, args: Seen<Depthwise>, row: Row, unrolle
 }
 
 /** Gives a function that emits the output's row of that index, over all images, to a pointer. */
-export function depthwiseRows(
+function depthwiseRows(
   fn: FunctionBuilder,
   args: Seen<Depthwise>,
   {epilogue, unrolled}: DepthwiseVariant,
@@ -236,31 +225,14 @@ const emitDepthwise: Routine<{depthwise: Depthwise; out: Address}, DepthwiseVari
   fn.tasks((index) => emitRow(index, out.at(times(index, depthwise.across.output, depthwise.channels))));
 };
 
-/** Each channel repeated, so that a filter with a multiplier is one without. */
-function repeatChannels(image: Operand, multiplier: number): Address {
-  if (multiplier === 1) return image;
-  const size = sizeOf(image.shape);
-  const repeated = scratch(size * multiplier);
-  stridedCopy(image, {shape: [size, multiplier], offset: 0, strides: [1, 0]}, repeated);
-  return repeated;
-}
-
 /** The arguments and variant of a depthwise convolution whose result, with channels last, is `out`. */
-export function planDepthwise(
+function planDepthwise(
   x: Operand,
   filter: Operand,
   window: Window,
   out: Operand,
 ): [Depthwise, DepthwiseVariant] {
-  const {input, output, strides, dilations, padBefore} = window;
-  const [down, across] = window.filter.map((length, axis) => ({
-    input: input[axis],
-    output: output[axis],
-    filter: length,
-    stride: strides[axis],
-    dilation: dilations[axis],
-    pad: padBefore[axis],
-  }));
+  const [, down, across] = layoutOf(window).axes;
   const [sources, epilogue] = planEpilogue(out);
   const isUsual =
     across.filter <= WIDEST_UNROLLED && (isSpecialized() || (across.stride <= 2 && across.dilation === 1));
@@ -282,10 +254,11 @@ export function planDepthwise(
 }
 
 /** The time of a depthwise convolution, in a GEMM's multiply-adds. */
-export function depthwiseCost({outShape, filter}: Window): number {
+function depthwiseCost({outShape, filter}: Window): number {
   return sizeOf(outShape) * (1.5 * sizeOf(filter) + 4);
 }
 
+/** A depthwise convolution, stored through `out.epilogue`. */
 export function convolveDepthwise(x: Operand, filter: Operand, window: Window, out: Operand): void {
   computeImage(out, window.channelsFirst, (result) => {
     const [depthwise, variant] = planDepthwise(x, filter, window, result);

@@ -8,8 +8,7 @@ import {shortcuts} from '../shortcuts/registry.js';
 import {emitEpilogue, type EpilogueSources, type EpilogueVariant, planEpilogue} from './epilogue.js';
 import {type Block, emitBlock, type Product, TILE_ROWS} from './gemm-tiles.js';
 import {type Matrices, pack, packedSize, PANEL} from './packing.js';
-import {evenPart} from './parts.js';
-import {partSize} from './walk.js';
+import {evenPart, partSize} from './parts.js';
 
 /** The weights of one block of columns stay in the second-level cache while all rows pass. */
 const BLOCK_WEIGHTS = 32 * 1024;

@@ -1,7 +1,7 @@
 // Convolutions run with channels last. These bring other layouts to that one and back.
 import {sizeOf} from '../../../core/shapes.js';
 import {boxView, transposedView, wholeView} from '../../../kernels/geometry/strided-view.js';
-import {type Operand, scratch} from '../launch.js';
+import {type Address, type Operand, scratch} from '../launch.js';
 import {computeWithEpilogue} from './epilogue.js';
 import {fill} from './fill.js';
 import {stridedCopy} from './strided-copy.js';
@@ -58,4 +58,13 @@ export function computeImage(out: Operand, channelsFirst: boolean, compute: (out
       result,
     );
   });
+}
+
+/** Each channel repeated, so that a filter with a multiplier is one without. */
+export function repeatChannels(image: Operand, multiplier: number): Address {
+  if (multiplier === 1) return image;
+  const size = sizeOf(image.shape);
+  const repeated = scratch(size * multiplier);
+  stridedCopy(image, {shape: [size, multiplier], offset: 0, strides: [1, 0]}, repeated);
+  return repeated;
 }

@@ -6,8 +6,8 @@ import {type Dim, type Expr, f32x4, i32, i32x4, v128} from '../code/instructions
 import {LANES, type Pointer} from '../code/pointer.js';
 import {type Address, launch, type Operand, type Routine} from '../launch.js';
 import type {Fold} from './folds.js';
-import {forEachColumnGroup, forEachRow, longRow, planRows, type RowBlocks} from './lanes.js';
-import {partSize} from './walk.js';
+import {partSize} from './parts.js';
+import {forEachColumnGroup, forEachRow, longRow, planRows, type RowBlocks} from './rows.js';
 
 const COLUMN_BLOCK = 256;
 

@@ -1,7 +1,8 @@
 // Cutting a length into parts.
-import {isKnown} from '../code/dims.js';
+import {isKnown, lesser, minus, modulo, plus} from '../code/dims.js';
 import type {FunctionBuilder} from '../code/function-builder.js';
 import type {Dim} from '../code/instructions.js';
+import {LANES} from '../code/pointer.js';
 
 /** Cuts `total` into nearly equal parts of about `wanted`, each but the last a multiple of `unit`. */
 export function evenPart(total: number, wanted: number, unit: number): number {
@@ -20,4 +21,24 @@ export function cover(
   const rest = isKnown(total) ? total % width : undefined;
   if (rest === 0) fn.range(0, count, width, (first) => body(first, width));
   else fn.groups(count, width, (first, size) => body(first, size === width ? width : (rest ?? size)));
+}
+
+/** The size of the part that starts at `first`, when `total` is cut into parts of `size`. It is known if all are equal. */
+export function partSize(fn: FunctionBuilder, total: Dim, first: Dim, size: Dim): Dim {
+  const isEven = isKnown(total) && isKnown(size) && total % size === 0;
+  return isEven ? size : fn.let(lesser(size, minus(total, first)));
+}
+
+/** Covers `count` elements with blocks of `width` whole vectors, and the rest with single ones. `offsets` are the vectors' places. */
+export function forBlocks(
+  fn: FunctionBuilder,
+  count: Dim,
+  width: number,
+  body: (first: Dim, offsets: number[], lanes: Dim) => void,
+): void {
+  const rest = fn.let(modulo(count, width * LANES));
+  const whole = fn.let(minus(count, rest));
+  const offsets = Array.from({length: width}, (_, vector) => vector * LANES);
+  fn.range(0, whole, width * LANES, (first) => body(first, offsets, LANES));
+  fn.vectors(rest, (first, lanes) => body(fn.let(plus(whole, first)), [0], lanes));
 }

@@ -9,7 +9,7 @@ import type {FunctionBuilder} from '../code/function-builder.js';
 import {type Dim, type Expr, f32x4, i32x4, v128} from '../code/instructions.js';
 import {LANES, type Pointer} from '../code/pointer.js';
 import {type Address, launch, type Operand, type Routine, type Seen, table} from '../launch.js';
-import {channelClassOf, knowingClass} from './channels.js';
+import {channelClassOf, forCommon, knowingClass} from './channels.js';
 import {
   computeWithEpilogue,
   emitEpilogue,
@@ -18,7 +18,8 @@ import {
   type EpilogueVariant,
   planEpilogue,
 } from './epilogue.js';
-import {type Axis, forBlocks, forCommon, type Layout, layoutOf} from './pixels.js';
+import {forBlocks} from './parts.js';
+import {type Axis, type Layout, layoutOf} from './window-layout.js';
 
 type Kind = 'average' | 'float32' | 'int32' | 'bool';
 

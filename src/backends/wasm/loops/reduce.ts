@@ -6,6 +6,7 @@ import {type Dim, type Expr, f32x4} from '../code/instructions.js';
 import {LANES} from '../code/pointer.js';
 import {type Address, type Float, launch, type Operand, type Routine, scratch} from '../launch.js';
 import type {Fold} from './folds.js';
+import {partSize} from './parts.js';
 import {
   accumulate,
   forEachColumnGroup,
@@ -15,8 +16,7 @@ import {
   type Row,
   type RowBlocks,
   shortRows,
-} from './lanes.js';
-import {partSize} from './walk.js';
+} from './rows.js';
 
 // A long lane is cut into pieces, whose totals are reduced in turn. Sums stay accurate, and threads share the work.
 const ROW_PIECE = 16384;

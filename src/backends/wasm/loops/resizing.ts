@@ -14,7 +14,7 @@ import {
   type EpilogueVariant,
   planEpilogue,
 } from './epilogue.js';
-import {forBlocks} from './pixels.js';
+import {forBlocks} from './parts.js';
 import {emitRunCopy} from './strided-copy.js';
 
 /** A table along one axis. A nearest resize has only `lower`. Columns are counted in elements. */

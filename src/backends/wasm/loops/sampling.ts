@@ -6,7 +6,7 @@ import type {FunctionBuilder} from '../code/function-builder.js';
 import {type Dim, type Expr, f32x4, i32x4, multiplyAdd, v128} from '../code/instructions.js';
 import {LANES, Pointer} from '../code/pointer.js';
 import {type Address, type Operand, type Seen, table, type Work} from '../launch.js';
-import {FEW_CHANNELS, forCommon} from './pixels.js';
+import {FEW_CHANNELS, forCommon} from './channels.js';
 
 export type Sampling = {
   x: Address;

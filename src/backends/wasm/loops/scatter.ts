@@ -5,7 +5,7 @@ import type {FunctionBuilder} from '../code/function-builder.js';
 import {type Dim, f32x4, i32, v128} from '../code/instructions.js';
 import type {Pointer} from '../code/pointer.js';
 import {type Address, launch, type Operand, type Routine, scratch, type Seen} from '../launch.js';
-import {fill} from './fill.js';
+import {fill, wordOf} from './fill.js';
 import {type Fold, maximumFold, sumFold} from './folds.js';
 import {emitIndexCheck, failOnIndex} from './gather.js';
 import {emitRunCopy} from './strided-copy.js';
@@ -110,17 +110,11 @@ const emitMarks: Routine<MarkArguments> = (fn, {indices, out, count, depth, word
 
 /** Writes a value in each row of `out` at that row's index, if the row has it. */
 export function markRows(indices: Operand, value: number, out: Operand): void {
-  const word =
-    out.dtype === 'float32'
-      ? new Int32Array(Float32Array.of(value).buffer)[0]
-      : out.dtype === 'bool'
-        ? Number(value !== 0)
-        : value | 0;
   launch(emitMarks, undefined, {
     indices,
     out,
     count: sizeOf(indices.shape),
     depth: out.shape[out.shape.length - 1],
-    word,
+    word: wordOf(value, out.dtype),
   });
 }

@@ -8,7 +8,7 @@ import type {Pointer} from '../code/pointer.js';
 import {renderFormulas} from '../code/render-formula.js';
 import {type Address, launch, type Operand, type Routine} from '../launch.js';
 import {greatestFold, sumFold} from './folds.js';
-import {forEachRow, longRow, planRows, type Row, type RowBlocks, shortRows} from './lanes.js';
+import {forEachRow, longRow, planRows, type Row, type RowBlocks, shortRows} from './rows.js';
 
 /** Normalizes one row of the logits, the first operand, into the second. */
 export type Normalizer = {key: string; emit(fn: FunctionBuilder, row: Row, greatest: Expr): void};

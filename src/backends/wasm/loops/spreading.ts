@@ -4,7 +4,9 @@ import {sizeOf} from '../../../core/shapes.js';
 import {plus, times} from '../code/dims.js';
 import {type Dim, type Expr, f32x4, multiplyAdd} from '../code/instructions.js';
 import {type Address, launch, type Operand, type Routine, table} from '../launch.js';
-import {type Axis, FEW_CHANNELS, forBlocks, forCommon} from './pixels.js';
+import {FEW_CHANNELS, forCommon} from './channels.js';
+import {forBlocks} from './parts.js';
+import type {Axis} from './window-layout.js';
 
 /** Along one axis, the `dy` at `output` flows to `input`: with a weight or, where there is a filter, through a tap. */
 export interface Link {

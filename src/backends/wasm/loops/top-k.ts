@@ -5,8 +5,8 @@ import type {FunctionBuilder} from '../code/function-builder.js';
 import {type Dim, type Expr, f32x4, i32, i32x4, v128} from '../code/instructions.js';
 import {LANES, type Pointer} from '../code/pointer.js';
 import {type Address, launch, type Operand, type Routine} from '../launch.js';
-import {planRows, type RowBlocks, UNROLL} from './lanes.js';
-import {partSize} from './walk.js';
+import {partSize} from './parts.js';
+import {planRows, type RowBlocks, UNROLL} from './rows.js';
 
 const GREATEST_KEY = 2 ** 31 - 1;
 

@@ -1,7 +1,8 @@
 import {sizeOf} from '../../../core/shapes.js';
 import {lesser, minus, plus, times} from '../code/dims.js';
 import type {FunctionBuilder} from '../code/function-builder.js';
-import {type Dim, type Expr, v128} from '../code/instructions.js';
+import type {Dim} from '../code/instructions.js';
+import {transposeLanes} from '../code/lanes.js';
 import {LANES} from '../code/pointer.js';
 import {type Address, launch, type Routine} from '../launch.js';
 import {TASK_SIZE} from './walk.js';
@@ -12,17 +13,6 @@ const BLOCK_COLUMNS = 1024;
 
 /** Lines that lie a multiple of this many elements apart evict each other, so a task reads only a few of them. */
 const ALIASING_STRIDE = 512;
-
-/** The columns of the square whose rows are four vectors. */
-function transposeTile(fn: FunctionBuilder, [a, b, c, d]: Expr[]): Expr[] {
-  return [
-    [0, 4, 1, 5],
-    [2, 6, 3, 7],
-  ].flatMap((lanes) => {
-    const [upper, lower] = [fn.let(v128.shuffle(a, b, lanes)), fn.let(v128.shuffle(c, d, lanes))];
-    return [v128.shuffle(upper, lower, [0, 1, 4, 5]), v128.shuffle(upper, lower, [2, 3, 6, 7])];
-  });
-}
 
 /**
  * Visits the tiles of one block along an axis. The last tile of the axis moves back so that it is whole; where
@@ -66,7 +56,7 @@ const emitTiles: Routine<TileArguments> = (fn, {ends, grid, block, rows, columns
       const targets = [0, 1, 2, 3].map((lane) => fn.cursor(to.at(times(plus(row, lane), toStep))));
       forEachTile(fn, columnBlock, block[1], columns, (column) => {
         const offset = fn.let(times(column, fromStep));
-        const tile = transposeTile(
+        const tile = transposeLanes(
           fn,
           sources.map((source) => fn.let(source.at(offset).load())),
         );

@@ -1,11 +1,12 @@
 // Visits an array of any rank through several sets of strides, as runs along its last axis.
 import {sizeOf} from '../../../core/shapes.js';
 import {collapseAxes} from '../../../kernels/geometry/strided-view.js';
-import {lesser, minus, plus, times} from '../code/dims.js';
+import {plus, times} from '../code/dims.js';
 import type {FunctionBuilder} from '../code/function-builder.js';
 import type {Dim} from '../code/instructions.js';
 import type {Cursor, Pointer} from '../code/pointer.js';
 import type {Seen} from '../launch.js';
+import {partSize} from './parts.js';
 
 /** About how many elements one task covers. */
 export const TASK_SIZE = 4096;
@@ -44,12 +45,6 @@ export function planWalk(
     steps,
     tasks: sizeOf(lengths),
   };
-}
-
-/** The size of the part that starts at `first`, when `total` is cut into parts of `size`. It is known if all are equal. */
-export function partSize(fn: FunctionBuilder, total: Dim, first: Dim, size: Dim): Dim {
-  const isEven = typeof total === 'number' && typeof size === 'number' && total % size === 0;
-  return isEven ? size : fn.let(lesser(size, minus(total, first)));
 }
 
 /** Emits `visit` for each run of this call's tasks, with cursors of its own at each operand's first element. */

@@ -6,8 +6,9 @@ import {isWithin, minus, plus, times} from '../code/dims.js';
 import type {FunctionBuilder} from '../code/function-builder.js';
 import {type Dim, f32x4, i32x4, v128} from '../code/instructions.js';
 import {type Address, launch, type Operand, type Routine, type Seen} from '../launch.js';
+import {FEW_CHANNELS, forCommon} from './channels.js';
 import {fill} from './fill.js';
-import {FEW_CHANNELS, forCommon, type Layout, layoutOf} from './pixels.js';
+import {type Layout, layoutOf} from './window-layout.js';
 
 /** What a search is for. All but `x` may be absent. */
 export interface Search {

@@ -137,15 +137,15 @@ export function callFunction(module: Module, index: number, args: number, work: 
 }
 
 /** Runs work that can be repeated from its start, and repeats it on this thread alone if a worker dies in it. */
-export function survivingWorkers(action: (isRepeat: boolean) => void): void {
+export function survivingWorkers(action: () => void): void {
   try {
-    action(false);
+    action();
   } catch (error) {
     if (!(error instanceof WorkerLost)) throw error;
     stopWorkers();
     unsharedCost = -Infinity;
     try {
-      action(true);
+      action();
     } finally {
       unsharedCost = 0;
     }

@@ -6,7 +6,7 @@ import {choose, isLess, isWithin, minus, plus, times} from '../code/dims.js';
 import type {FunctionBuilder} from '../code/function-builder.js';
 import type {Dim} from '../code/instructions.js';
 import {LANES, Pointer} from '../code/pointer.js';
-import {type Address, derived, launch, type Operand, type Routine, type Seen, table} from '../launch.js';
+import {type Address, derived, launch, type Routine, type Seen, table} from '../launch.js';
 import {
   emitEpilogue,
   type EpilogueSources,
@@ -15,10 +15,10 @@ import {
   planEpilogue,
 } from '../loops/epilogue.js';
 import {type Block, emitBlock, TILE_ROWS} from '../loops/gemm-tiles.js';
-import {evenPart} from '../loops/parts.js';
-import {emitPanel, PANEL} from '../loops/packing.js';
-import {partSize} from '../loops/walk.js';
+import {PANEL} from '../loops/packing.js';
+import {evenPart, partSize} from '../loops/parts.js';
 import type {Shortcut} from './registry.js';
+import {emitFilter} from './winograd-filter.js';
 import {transform, TRANSFORMS} from './winograd-transforms.js';
 
 /** About how many elements of workspace stay in the second-level cache. */
@@ -29,46 +29,6 @@ const STAGGER = 16;
 function roundUp(value: number, unit: number): number {
   return Math.ceil(value / unit) * unit;
 }
-
-type FilterArguments = {filter: Address; to: Address; channels: number; columns: number; pointSize: number};
-
-const emitFilter: Routine<FilterArguments, number> = (
-  fn,
-  {filter, to, channels, columns, pointSize},
-  side,
-) => {
-  const matrix = TRANSFORMS[side].filter;
-  fn.tasks((panel) =>
-    emitPanel(fn, fn.let(minus(columns, times(panel, PANEL))), (vectors) =>
-      fn.repeat(channels, (channel) =>
-        vectors.forEach(([first, lanes], vector) => {
-          const from = fn.cursor(filter.at(plus(times(channel, columns), times(panel, PANEL), first)));
-          const packed = fn.cursor(
-            to.at(plus(times(plus(times(panel, channels), channel), PANEL), LANES * vector)),
-          );
-          const tap = (index: number): Pointer => from.at(times(index, channels, columns));
-          const down = [0, 1, 2].map((x) =>
-            transform(
-              fn,
-              matrix,
-              [0, 1, 2].map((y) => fn.let(tap(3 * y + x).load(lanes))),
-            ),
-          );
-          matrix.forEach((_, y) => {
-            for (const value of transform(
-              fn,
-              matrix,
-              down.map((column) => column[y]),
-            )) {
-              packed.store(value);
-              packed.advance(pointSize);
-            }
-          });
-        }),
-      ),
-    ),
-  );
-};
 
 type Winograd = {
   x: Address;

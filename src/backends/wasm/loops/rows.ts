@@ -4,7 +4,8 @@ import type {FunctionBuilder, Local} from '../code/function-builder.js';
 import {type Dim, type Expr, i32x4, v128} from '../code/instructions.js';
 import {LANES, type Pointer} from '../code/pointer.js';
 import type {Fold} from './folds.js';
-import {partSize, TASK_SIZE} from './walk.js';
+import {partSize} from './parts.js';
+import {TASK_SIZE} from './walk.js';
 
 /** Rows shorter than this are taken four at a time, one in each lane. */
 const SHORT_ROW = 16;

@@ -1,0 +1,47 @@
+// Transforms a 3×3 filter into one packed matrix for each point of a Winograd tile.
+import {minus, plus, times} from '../code/dims.js';
+import {LANES, Pointer} from '../code/pointer.js';
+import type {Address, Routine} from '../launch.js';
+import {emitPanel, PANEL} from '../loops/packing.js';
+import {transform, TRANSFORMS} from './winograd-transforms.js';
+
+type FilterArguments = {filter: Address; to: Address; channels: number; columns: number; pointSize: number};
+
+/** A task is a panel of columns. The variant is the side of a tile. */
+export const emitFilter: Routine<FilterArguments, number> = (
+  fn,
+  {filter, to, channels, columns, pointSize},
+  side,
+) => {
+  const matrix = TRANSFORMS[side].filter;
+  fn.tasks((panel) =>
+    emitPanel(fn, fn.let(minus(columns, times(panel, PANEL))), (vectors) =>
+      fn.repeat(channels, (channel) =>
+        vectors.forEach(([first, lanes], vector) => {
+          const from = fn.cursor(filter.at(plus(times(channel, columns), times(panel, PANEL), first)));
+          const packed = fn.cursor(
+            to.at(plus(times(plus(times(panel, channels), channel), PANEL), LANES * vector)),
+          );
+          const tap = (index: number): Pointer => from.at(times(index, channels, columns));
+          const down = [0, 1, 2].map((x) =>
+            transform(
+              fn,
+              matrix,
+              [0, 1, 2].map((y) => fn.let(tap(3 * y + x).load(lanes))),
+            ),
+          );
+          matrix.forEach((_, y) => {
+            for (const value of transform(
+              fn,
+              matrix,
+              down.map((column) => column[y]),
+            )) {
+              packed.store(value);
+              packed.advance(pointSize);
+            }
+          });
+        }),
+      ),
+    ),
+  );
+};
