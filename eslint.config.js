@@ -21,6 +21,7 @@ export default typescript.config(
     files: ['src/**/*.ts'],
     rules: {'@typescript-eslint/explicit-function-return-type': ['error', {allowExpressions: true}]},
   },
+  {files: ['**/*.cjs'], rules: {'@typescript-eslint/no-require-imports': 'off'}},
   {
     files: ['test/**'],
     rules: {'@typescript-eslint/no-explicit-any': 'off', '@typescript-eslint/no-non-null-assertion': 'off'},

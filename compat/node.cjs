@@ -1,2 +1,3 @@
-// eslint-disable-next-line @typescript-eslint/no-require-imports
+// Tools that cannot follow the `require` learn of the default export from this line, which it then replaces.
+exports.__esModule = exports.default = true;
 module.exports = require('tenonjs/compat/node');

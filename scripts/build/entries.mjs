@@ -28,7 +28,7 @@ export function listEntries() {
     .filter(([, conditions]) => conditions.node)
     .map(([path, conditions]) => {
       const name = path.slice(2).replaceAll('/', '-') || 'index';
-      return {name, source: `src/entries/${name}.ts`, isPortable: 'default' in conditions};
+      return {name, source: `src/entries/${name}.ts`, isPortable: 'module' in conditions};
     })
     .filter(({source}) => existsSync(join(root, source)));
 }

@@ -146,8 +146,8 @@ export async function buildNode(entries, graph) {
   for (const {name, source} of entries) {
     const entry = `Object.defineProperty(${loadOf(source, tierOf(source))}, '__esModule', {value: true})`;
     // Node.js and other tools read a CommonJS file's names from its text.
-    const names = ['__esModule', ...graph.get(source).exports].map((each) => `${each}: _`);
-    writeOutput(`node/${name}.cjs`, `${start}module.exports = ${entry};\n0 && (module.exports = {${names}});\n`);
+    const names = ['__esModule', ...graph.get(source).exports].map((each) => `exports.${each} = true;`);
+    writeOutput(`node/${name}.cjs`, `${start}module.exports = ${entry};\nif (false) {${names.join(' ')}}\n`);
     writeOutput(
       `node/${name}.mjs`,
       `import entry from './${name}.cjs';\n${exportAll('entry', graph.get(source).exports)}`,
