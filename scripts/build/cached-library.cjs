@@ -1,6 +1,6 @@
 // Loads library.cjs, from the bytecode that the build has stored if that is for this very V8.
 'use strict';
-const {existsSync, readFileSync} = require('node:fs');
+const {existsSync, readFileSync, writeFileSync} = require('node:fs');
 const {join} = require('node:path');
 const {Script} = require('node:vm');
 
@@ -18,9 +18,9 @@ function runLibrary(cachedData) {
 // Test runners such as Jest load modules themselves, in a realm of their own, which a script would leave.
 const isNodesLoader = module.constructor === require('node:module');
 if (require.main === module && process.argv[2] === '--write-cache') {
-  // The build runs this file, so that the cache also holds the functions that a first op compiles.
+  // The build runs this file with a rehearsal, so that the cache also holds the functions that a first run compiles.
   const script = runLibrary();
-  require('./index.cjs').add(1, 2).dataSync();
-  require('node:fs').writeFileSync(cacheFile, script.createCachedData());
+  const rehearse = module.require(process.argv[3]);
+  rehearse(require('./index.cjs')).then(() => writeFileSync(cacheFile, script.createCachedData()));
 } else if (isNodesLoader && existsSync(cacheFile)) runLibrary(readFileSync(cacheFile));
 else module.exports = require('./library.cjs');

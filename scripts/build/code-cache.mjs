@@ -20,7 +20,11 @@ export function writeCodeCache() {
       ),
   });
   writeOutput('node/library.cjs', text.toString());
-  execFileSync(process.execPath, [join(root, 'dist/node/cached-library.cjs'), '--write-cache'], {
-    stdio: 'inherit',
-  });
+  execFileSync(
+    process.execPath,
+    [join(root, 'dist/node/cached-library.cjs'), '--write-cache', join(root, 'scripts/build/rehearsal.cjs')],
+    {
+      stdio: 'inherit',
+    },
+  );
 }

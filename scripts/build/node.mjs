@@ -144,10 +144,10 @@ export async function buildNode(entries, graph) {
 
   const start = `'use strict';\n${loadOf(PLATFORM, 'startup')};\n`;
   for (const {name, source} of entries) {
-    const entry = `Object.defineProperty(${loadOf(source, tierOf(source))}, '__esModule', {value: true})`;
+    const entry = `Object.defineProperty(exports, '__esModule', {value: true});\nObject.assign(exports, ${loadOf(source, tierOf(source))});`;
     // Node.js and other tools read a CommonJS file's names from its text.
-    const names = ['__esModule', ...graph.get(source).exports].map((each) => `exports.${each} = true;`);
-    writeOutput(`node/${name}.cjs`, `${start}module.exports = ${entry};\nif (false) {${names.join(' ')}}\n`);
+    const names = graph.get(source).exports.map((each) => `exports.${each} = true;`);
+    writeOutput(`node/${name}.cjs`, `${start}${entry}\nif (false) {${names.join(' ')}}\n`);
     writeOutput(
       `node/${name}.mjs`,
       `import entry from './${name}.cjs';\n${exportAll('entry', graph.get(source).exports)}`,

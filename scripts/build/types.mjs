@@ -17,7 +17,7 @@ export function buildTypes(entries, graph) {
     const path = `types/entries/${name}.d`;
     writeOutput(`${path}.ts`, REFERENCES + readFileSync(join(root, 'dist', `${path}.ts`), 'utf8'));
     const withDefault = graph.get(source).exports.includes('default')
-      ? `import entry from './${name}.js';\nexport default entry.default;\n`
+      ? `import * as entry from './${name}.js';\nexport default entry;\n`
       : '';
     writeOutput(`${path}.mts`, `export * from './${name}.js';\n${withDefault}`);
   }
