@@ -2,6 +2,7 @@
 export {LinearActivation} from './activations/activation.js';
 export {LayerActivation} from './activations/from-layer.js';
 export {
+  CeluActivation,
   EluActivation,
   ExponentialActivation,
   GeluActivation,

@@ -3,6 +3,7 @@ import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {fileURLToPath, pathToFileURL} from 'node:url';
 import {strFromU8, strToU8, unzipSync, zipSync} from 'fflate';
+import * as h5wasm from 'h5wasm';
 import * as tf from 'tenonjs';
 import {describe, expect, onTestFinished, test} from 'vitest';
 import {expectClose} from '../support/closeness.js';
@@ -52,6 +53,39 @@ test.each(FILES)('%s gives the outputs of Keras, also once it is saved as model.
   model.dispose();
   again.dispose();
   expect(tf.memory().numTensors).toBe(before);
+});
+
+// The weights of the nested model repeat their names, and this imitation of the converter reads no float16.
+const CONVERTIBLE = FILES.filter((file) => /^(?!nested|half).*\.h5$/.test(file));
+
+test.each(CONVERTIBLE)('%s opens as the model.json that the converter makes of it', async (file) => {
+  const {FS} = await h5wasm.ready;
+  FS.writeFile(file, readFileSync(join(FOLDER, file)));
+  const root = new h5wasm.File(file, 'r');
+  const groups = root.get('model_weights') as any;
+  const arrays = groups
+    .keys()
+    .flatMap((layer: string) =>
+      [...groups.get(layer).attrs.weight_names.value].map((name) => ({
+        name: name.replace(/:0$/, ''),
+        array: groups.get(`${layer}/${name}`),
+      })),
+    );
+  const values = arrays.flatMap(({array: {value}}: any) =>
+    value.length == null ? [Number(value)] : Array.from(value, Number),
+  );
+  const model = await tf.loadLayersModel(
+    tf.io.fromMemory({
+      modelTopology: {
+        keras_version: root.attrs.keras_version.value,
+        model_config: JSON.parse(root.attrs.model_config.value as string),
+      },
+      weightSpecs: arrays.map(({name, array}: any) => ({name, shape: array.shape, dtype: 'float32'})),
+      weightData: Float32Array.from(values).buffer,
+    }),
+  );
+  root.close();
+  expectKerasOutputs(model, file, FOLDER);
 });
 
 test('a file opens from bytes, a Blob, a file URL and a fetched URL', async () => {

@@ -92,6 +92,27 @@ describe('a custom layer', () => {
     expect(neededClasses(artifacts.modelTopology)).toEqual({exports: ['Sequential'], unknown: ['Scale']});
   });
 
+  test('that is made of layers is saved, loaded and disposed with their weights', async () => {
+    class Pair extends tf.layers.Layer {
+      static className = 'Pair';
+      parts = [0, 1].map(() => tf.layers.dense({units: 2}));
+      override build(shape: any) {
+        for (const part of this.parts) part.build(shape);
+      }
+      override get trainableWeights() {
+        return this.parts.flatMap((part) => part.trainableWeights);
+      }
+      override call(inputs: any) {
+        return this.parts[1].apply(this.parts[0].apply(inputs)) as tf.Tensor;
+      }
+    }
+    tf.serialization.registerClass(Pair);
+    const x = wave(tf, [1, 2]);
+    const model = tf.sequential({layers: [new Pair({inputShape: [2]})]});
+    expectClose(predicted(await load(await artifactsOf(model)), x), predicted(model, x));
+    expect(model.dispose().numDisposedVariables).toBe(4);
+  });
+
   test('can be a cell', () => {
     class Summing extends tf.layers.RNNCell {
       static className = 'Summing';
@@ -310,6 +331,11 @@ describe('a broken model.json', () => {
       'a misshapen weight',
       (_, {weightSpecs}) => (weightSpecs[0].shape = [4, 1]),
       /'hidden\/kernel' has shape \[2,2\], but its values have \[4,1\]/,
+    ],
+    [
+      'a repeated weight',
+      (_, {weightSpecs}) => (weightSpecs[2].name = 'hidden/kernel'),
+      /Two weights are named 'hidden\/kernel'/,
     ],
     ['a graph model', (_, artifacts) => (artifacts.modelTopology = {node: []}), /loadGraphModel/],
   ];

@@ -50,6 +50,7 @@ export const SwishActivation = activationClass('swish', (x) => mul(x, sigmoid(x)
 // The rest are Keras's. Version 3 changed the slope of its hard sigmoid, which therefore has a name of its own.
 export const HardSigmoid6Activation = activationClass('hardSigmoid6', (x) => ramp(x, 1 / 6));
 export const HardSwishActivation = activationClass('hardSwish', (x) => mul(x, ramp(x, 1 / 6)));
+export const CeluActivation = activationClass('celu', (x) => elu(x));
 export const ExponentialActivation = activationClass('exponential', (x) => exp(x));
 export const LeakyReluActivation = activationClass('leakyRelu', (x) => leakyRelu(x, 0.2));
 export const LogSigmoidActivation = activationClass('logSigmoid', (x) => logSigmoid(x));

@@ -32,8 +32,15 @@ export abstract class WeightHolder extends Serializable {
 
   /** The weights that this layer made itself, in the order in which it did. */
   get ownWeights(): LayerVariable[] {
+    // A custom layer may show the weights of its parts by overriding the getters.
+    const shown = this.innerLayers.length === 0 ? this.weights : [];
     return [
-      ...new Set([...this.addedWeights.values(), ...this._trainableWeights, ...this._nonTrainableWeights]),
+      ...new Set([
+        ...this.addedWeights.values(),
+        ...this._trainableWeights,
+        ...this._nonTrainableWeights,
+        ...shown,
+      ]),
     ];
   }
 

@@ -86,22 +86,32 @@ export function archivedWeights(
   root: Folder,
   strict: boolean,
 ): Map<LayerVariable, StoredArray> {
-  const found = new Map<LayerVariable, StoredArray>();
   const queue: [Layer, Folder | undefined][] = [[model, root]];
+  const layers: {layer: Layer; stored: StoredArray[]}[] = [];
   for (const [layer, folder] of queue) {
-    const own = layer.ownWeights;
     const projections = PROJECTIONS.flatMap((name) =>
       arraysIn(folder?.folder(name) ?? folder?.folder(`_${name}`)),
     );
-    const stored = [...arraysIn(folder), ...projections];
-    if (stored.length === own.length) own.forEach((weight, index) => found.set(weight, stored[index]));
-    // Keras stores a shared layer once.
-    else if (strict && !own.every((weight) => found.has(weight) && stored.length === 0)) {
-      fail(
-        `The layer '${layer.name}' has ${own.length} weights, but the file holds ${stored.length} for it.`,
-      );
-    }
+    layers.push({layer, stored: [...arraysIn(folder), ...projections]});
     for (const inner of innerFolders(layer, folder)) queue.push(inner);
+  }
+  const found = new Map<LayerVariable, StoredArray>();
+  for (const {layer, stored} of layers) {
+    const own = layer.ownWeights;
+    // A layer that nested models share is read once for each of them, but stored once.
+    const isElsewhere = stored.length === 0 && own.length > 0;
+    const twins = isElsewhere
+      ? layers.filter(
+          (other) =>
+            other.stored.length > 0 && other.layer.ownWeights[0]?.originalName === own[0].originalName,
+        )
+      : [];
+    const values = twins.length === 1 ? twins[0].stored : stored;
+    if (values.length === own.length) own.forEach((weight, index) => found.set(weight, values[index]));
+    else if (strict)
+      fail(
+        `The layer '${layer.name}' has ${own.length} weights, but the file holds ${values.length} for it.`,
+      );
   }
   return found;
 }

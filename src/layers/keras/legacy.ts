@@ -17,18 +17,17 @@ export function legacyWeights(
     const {weights} = layer;
     const group = groups.folder(layer.name);
     const stored = group?.texts('weight_names') ?? [];
-    if (stored.length !== weights.length && strict) {
+    const names = findNames(layer, stored);
+    const isByName = names.size === weights.length && new Set(names.values()).size === stored.length;
+    const isWhole = isByName || stored.length === weights.length;
+    if (!isWhole && strict) {
       fail(
         `The layer '${layer.name}' has ${weights.length} weights, but the file holds ${stored.length} for it.`,
       );
     }
-    if (!group || stored.length !== weights.length) continue;
-    const names = findNames(layer, stored);
+    if (!group || !isWhole) continue;
     weights.forEach((weight, index) =>
-      found.set(
-        weight,
-        group.array(names.size === weights.length ? (names.get(weight) as string) : stored[index]),
-      ),
+      found.set(weight, group.array(isByName ? (names.get(weight) as string) : stored[index])),
     );
   }
   return found;

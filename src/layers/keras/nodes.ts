@@ -55,6 +55,12 @@ export function callOf(node: unknown): Call {
 /** The keyword arguments that are a layer's inputs, in their order. */
 const INPUT_NAMES = ['inputs', 'sequences', 'x', 'query', 'value', 'key'];
 
+/** The arguments, and the members of lists of them, that are not tensors of the graph. */
+export function constantsIn(args: ConfigDictValue[]): ConfigDictValue[] {
+  const members = args.flatMap((value) => (Array.isArray(value) && !isReference(value) ? value : [value]));
+  return members.filter((value) => value != null && flatReferences(value).length === 0);
+}
+
 function withoutDtypes(value: ConfigDictValue): ConfigDictValue {
   return isReference(value)
     ? (value.slice(0, 3) as ConfigDictValue)
@@ -65,7 +71,7 @@ function withoutDtypes(value: ConfigDictValue): ConfigDictValue {
 
 /** A layer's call as an inbound node. */
 export function inboundNode({args, kwargs}: Call, isKeras3: boolean): ConfigDictValue {
-  const stray = args.find((value) => value != null && flatReferences(value).length === 0);
+  const stray = constantsIn(args)[0];
   if (stray != null) fail(`it is called with the constant ${show(stray)}, which is not supported.`);
   const inputs = flatReferences([args, INPUT_NAMES.map((name) => kwargs[name])]);
   // Keras 3 records a value for `training` in every call, and overrides it in every run.

@@ -2,8 +2,9 @@
 import {fail} from '../../core/errors.js';
 import {type ConfigDict, type ConfigDictValue, SerializationMap} from '../../core/serializable.js';
 import {BuiltIn} from '../engine/built-in.js';
+import {listOf} from '../engine/types.js';
 import {isReference, type LayerEntry} from '../models/graph-config.js';
-import {callOf, plain} from './nodes.js';
+import {callOf, constantsIn, plain} from './nodes.js';
 
 const RENAMED: Record<string, string> = {
   trueDivide: 'divide',
@@ -31,10 +32,18 @@ function isTensorFlowOp({className}: LayerEntry): boolean {
   return className === 'TFOpLambda' || className === 'SlicingOpLambda';
 }
 
+/** True of a layer such as `Add()([x, constant])`, which is an operation on its two inputs. */
+function mergesConstant({className, inboundNodes}: LayerEntry): boolean {
+  if (!/^(Add|Subtract|Multiply|Maximum|Minimum)$/.test(className) || !('args' in Object(inboundNodes?.[0])))
+    return false;
+  const {args} = callOf(inboundNodes[0]);
+  return args.length === 1 && constantsIn(args).length > 0;
+}
+
 /** An `.h5` file does not name modules, but only layers say whether they are trainable, or have a seed. */
 export function isOperation(entry: LayerEntry): boolean {
   const {module, className, config, inboundNodes} = entry;
-  if (isTensorFlowOp(entry)) return true;
+  if (isTensorFlowOp(entry) || mergesConstant(entry)) return true;
   if (typeof module === 'string') return /^keras\.(src\.)?(ops|activations|backend)\b/.test(module);
   const known = SerializationMap.getMap().classNameMap[className]?.[0];
   const isKeras3Call = 'args' in Object(inboundNodes?.[0]);
@@ -63,8 +72,8 @@ export function operationEntry(entry: LayerEntry): LayerEntry {
       return {input: inputs.push([...value.slice(0, 3), {}] as ConfigDictValue) - 1, ...value[3]};
     return Array.isArray(value) ? value.map(withInputs) : value;
   };
-  const positional = args.map(withInputs);
-  const settings = isTensorFlowOp(entry) ? {} : (plain(entry.config) as ConfigDict);
+  const positional = (mergesConstant(entry) ? listOf(args[0]) : args).map(withInputs);
+  const settings = isTensorFlowOp(entry) || mergesConstant(entry) ? {} : (plain(entry.config) as ConfigDict);
   const named = Object.entries({...settings, ...kwargs}).flatMap(([name, value]) =>
     name === 'name' ? [] : [[name, withInputs(value)]],
   );

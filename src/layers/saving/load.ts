@@ -50,6 +50,9 @@ async function fromArtifacts(artifacts: ModelArtifacts, strict: boolean): Promis
     if (userDefinedMetadata) model.setUserDefinedMetadata(userDefinedMetadata);
     if (trainingConfig) restoreTraining(model, () => model.loadTrainingConfig(trainingConfig));
     if (!hasWeights || !weightSpecs) return;
+    const names = weightSpecs.map(({name}) => name).sort();
+    const repeated = names.find((name, index) => name === names[index + 1]);
+    if (repeated) fail(`Two weights are named '${repeated}', so they cannot be told apart.`);
     const all = await weightsOf(artifacts);
     const inGroup = (isOptimizer: boolean): [string, NamedTensorMap[string]][] =>
       weightSpecs

@@ -19,16 +19,19 @@ function scopesOf(root: Layer): Map<LayerVariable, string[]> {
   return scopes;
 }
 
-/** The name under which each weight is saved: its own or, where two share that, the path to it. */
+/** The name under which each weight is saved: its own or, where two share that, the path to it, numbered if need be. */
 export function savedNames(root: Layer): Map<LayerVariable, string> {
   const scopes = scopesOf(root);
   const counts = new Map<string, number>();
   for (const {originalName} of scopes.keys()) counts.set(originalName, (counts.get(originalName) ?? 0) + 1);
+  const uses = new Map<string, number>();
   return new Map(
-    [...scopes].map(([weight, scope]) => [
-      weight,
-      [...(counts.get(weight.originalName) === 1 ? [] : scope), weight.originalName].join('/'),
-    ]),
+    [...scopes].map(([weight, scope]) => {
+      const path = [...(counts.get(weight.originalName) === 1 ? [] : scope), weight.originalName].join('/');
+      const count = uses.get(path) ?? 0;
+      uses.set(path, count + 1);
+      return [weight, count === 0 ? path : `${path}_${count}`];
+    }),
   );
 }
 
@@ -46,28 +49,45 @@ function holdsInOrder(parts: string[], wanted: string[]): boolean {
   return found === wanted.length;
 }
 
-/** The name in a file of each weight that has one. Keras adds the names of models and cells, or leaves a wrapper's out. */
+/** The parts that a weight's name in a file must hold, in order. Each pattern is looser than the last. */
+const PATTERNS: ((own: string[], scope: string[]) => string[])[] = [
+  (own, scope) => [...scope, ...own],
+  (own) => own,
+  // Keras may leave out the name of a wrapper, or the direction of the layer in it.
+  (own) => own.slice(own.length > 2 ? 1 : 0),
+  (own) => own.map((part) => part.replace(/^backward_/, '')),
+];
+
+/** The name in a file of each weight that has one. Keras adds the names of models and cells to those used here. */
 export function findNames(root: Layer, names: string[]): Map<LayerVariable, string> {
   const left = new Set(names);
   const found = new Map<LayerVariable, string>();
   for (const [weight, name] of savedNames(root)) if (left.delete(name)) found.set(weight, name);
   const candidates = [...left].map((name) => ({name, parts: partsOf(name)}));
-  const patterns = [
-    (own: string[], scope: string[]): string[] => [...scope, ...own],
-    (own: string[]): string[] => own,
-    (own: string[]): string[] => own.slice(own.length > 2 ? 1 : 0),
-  ];
+  const fitting = (wanted: string[]): string[] =>
+    candidates.flatMap(({name, parts}) =>
+      parts.at(-1) === wanted.at(-1) && left.has(name) && holdsInOrder(parts, wanted) ? [name] : [],
+    );
   // The most deeply nested choose first, since their names also fit the patterns of those around them.
   const weights = [...scopesOf(root)].sort(([, a], [, b]) => b.length - a.length);
-  for (const pattern of patterns) {
+  const choose = (pick: (own: string[], scope: string[]) => string[]): void => {
     for (const [weight, scope] of weights) {
-      if (found.has(weight)) continue;
-      const wanted = pattern(partsOf(weight.originalName), scope);
-      const fitting = candidates.filter(
-        ({name, parts}) => parts.at(-1) === wanted.at(-1) && left.has(name) && holdsInOrder(parts, wanted),
-      );
-      if (fitting.length === 1 && left.delete(fitting[0].name)) found.set(weight, fitting[0].name);
+      const [name, ...others] = found.has(weight) ? [] : pick(partsOf(weight.originalName), scope);
+      if (others.length === 0 && left.delete(name)) found.set(weight, name);
     }
+  };
+  for (const pattern of PATTERNS) choose((own, scope) => fitting(pattern(own, scope)));
+  // Keras does not number the cells of a stack, but lists them in order.
+  choose((own) => (/^RNNCell_/.test(own[1]) ? fitting([own[0], ...own.slice(2)]).slice(0, 1) : []));
+  // Keras 2 gives the weights of a Normalization no prefix.
+  choose((own) => own.filter((part) => /^(mean|variance|count)$/.test(part)));
+  // A layer that nested models share is read once for each of them, but stored once.
+  for (const [weight] of weights) {
+    if (found.has(weight)) continue;
+    const twin = [...found].find(([{originalName}]) => originalName === weight.originalName);
+    const isOnlyOne =
+      twin && names.filter((name) => holdsInOrder(partsOf(name), partsOf(weight.originalName))).length === 1;
+    if (isOnlyOne) found.set(weight, twin[1]);
   }
   return found;
 }

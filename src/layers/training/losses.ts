@@ -38,14 +38,17 @@ export function expanded(labels: Tensor, {shape}: Tensor): Tensor {
   return oneHot(labels.flatten().cast('int32'), shape[shape.length - 1], 1, 0, 'float32').reshape(shape);
 }
 
+/** The mean of the squared differences. */
 export const meanSquaredError = measure('meanSquaredError', (yTrue, yPred) =>
   mean(square(sub(yPred, yTrue)), -1),
 );
 
+/** The mean of the absolute differences. */
 export const meanAbsoluteError = measure('meanAbsoluteError', (yTrue, yPred) =>
   mean(abs(sub(yPred, yTrue)), -1),
 );
 
+/** The mean of the absolute differences, in percent of the targets. */
 export const meanAbsolutePercentageError = measure('meanAbsolutePercentageError', (yTrue, yPred) =>
   mul(mean(abs(div(sub(yTrue, yPred), maximum(abs(yTrue), EPSILON))), -1), 100),
 );
@@ -73,6 +76,7 @@ export const huber = measure('huber', (yTrue, yPred) => {
   return mean(mul(quadratic, sub(error, mul(quadratic, 0.5))), -1);
 });
 
+/** The cross-entropy of one-hot targets and predicted probabilities. */
 export const categoricalCrossentropy = measure('categoricalCrossentropy', (yTrue, yPred) =>
   crossentropy(yTrue, log(probability(div(yPred, sum(yPred, -1, true))))),
 );
@@ -81,6 +85,7 @@ export const sparseCategoricalCrossentropy = measure('sparseCategoricalCrossentr
   categoricalCrossentropy(expanded(yTrue, yPred), probability(yPred)),
 );
 
+/** The mean cross-entropy of targets of 0 or 1 and predicted probabilities. */
 export const binaryCrossentropy = measure('binaryCrossentropy', (yTrue, yPred) => {
   const chance = probability(yPred);
   return neg(mean(add(mul(yTrue, log(chance)), mul(sub(1, yTrue), log1p(neg(chance)))), -1));
@@ -109,6 +114,7 @@ export const poisson = measure('poisson', (yTrue, yPred) =>
   mean(sub(yPred, mul(yTrue, log(add(yPred, EPSILON)))), -1),
 );
 
+/** Minus the cosine of the angle between target and prediction. */
 export const cosineProximity = measure('cosineProximity', (yTrue, yPred) =>
   neg(sum(mul(l2Normalize(yTrue, -1), l2Normalize(yPred, -1)), -1)),
 );

@@ -17,19 +17,27 @@ function hitRate(counted: Tensor, other: Tensor): Tensor {
 }
 
 // A metric is logged under the name of its function, so each alias is a function of its own.
+
+/** The mean squared error. */
 export const mse = measure('mse', meanSquaredError);
+/** The mean squared error. */
 export const MSE = measure('MSE', meanSquaredError);
+/** The mean absolute percentage error. */
 export const mape = measure('mape', meanAbsolutePercentageError);
+/** The mean absolute percentage error. */
 export const MAPE = measure('MAPE', meanAbsolutePercentageError);
 
+/** The share of predictions that lie on the right side of 0.5. */
 export const binaryAccuracy = measure('binaryAccuracy', (yTrue, yPred) =>
   mean(matches(yTrue, greater(yPred, 0.5).cast('float32')), -1),
 );
 
+/** 1 where the likeliest class is that of the one-hot target, and 0 elsewhere. */
 export const categoricalAccuracy = measure('categoricalAccuracy', (yTrue, yPred) =>
   matches(argMax(yTrue, -1), argMax(yPred, -1)),
 );
 
+/** 1 where the likeliest class has the index that the target gives, and 0 elsewhere. */
 export const sparseCategoricalAccuracy = measure('sparseCategoricalAccuracy', (yTrue, yPred) =>
   matches(yTrue.reshape(yPred.shape.slice(0, -1)), argMax(yPred, -1).cast('float32')),
 );

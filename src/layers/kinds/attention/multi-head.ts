@@ -2,6 +2,7 @@ import {fail} from '../../../core/errors.js';
 import {parseAxes, sizeOf} from '../../../core/shapes.js';
 import type {Tensor} from '../../../core/tensor.js';
 import {mul} from '../../../ops/arithmetic.js';
+import {tensor} from '../../../ops/creation.js';
 import {matMul} from '../../../ops/matmul.js';
 import {transpose} from '../../../ops/movement.js';
 import {withOptions} from '../../engine/built-in.js';
@@ -123,7 +124,8 @@ abstract class HeadedAttention extends withOptions(Attending, () => ({
   private maskFor({shape: [, , rows, columns]}: Tensor, kwargs: Kwargs): Mask {
     const masks = listOf<Mask>(kwargs.masks ?? kwargs.mask);
     const {queryMask = masks[0], valueMask = masks[1], keyMask = masks[2]} = kwargs;
-    const given: Mask = kwargs.attentionMask;
+    const {attentionMask} = kwargs;
+    const given: Mask = attentionMask?.values ? tensor(attentionMask.values) : attentionMask;
     const forAllHeads = [
       along(1, queryMask),
       along(2, valueMask),

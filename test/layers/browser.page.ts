@@ -1,0 +1,3 @@
+import 'tenonjs/layers/keras';
+
+export * as tf from 'tenonjs';
