@@ -1,0 +1,24 @@
+import {readdirSync, readFileSync} from 'node:fs';
+import {join} from 'node:path';
+import {ROOT} from '../support/built.js';
+
+/** The manual's pages, by their paths from the root. */
+export const PAGES = [
+  'README.md',
+  'CONTRIBUTING.md',
+  'examples/README.md',
+  ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`),
+]
+  .filter((path) => path.endsWith('.md'))
+  .map((path) => ({path, text: readFileSync(join(ROOT, path), 'utf8')}));
+
+/** The blocks of code in one language, on all pages. */
+export function blocksIn(language: string) {
+  const fence = new RegExp(`^( *)\`\`\`${language}\\n(.*?)^\\1\`\`\`$`, 'gms');
+  return PAGES.flatMap(({path, text}) =>
+    [...text.matchAll(fence)].map(({1: indent, 2: code, index}) => ({
+      name: `${path}:${text.slice(0, index).split('\n').length}`,
+      code: code.replaceAll(new RegExp(`^${indent}`, 'gm'), ''),
+    })),
+  );
+}
