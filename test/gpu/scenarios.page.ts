@@ -25,7 +25,16 @@ export async function use(backend: string) {
   if (!(await tf.setBackend(backend))) throw new Error(`${backend} does not start.`);
 }
 
-export async function defaults() {
+/** With `asHardware`, both APIs deny that they run in software. */
+export async function defaults(asHardware: boolean) {
+  if (asHardware) {
+    const {getParameter} = WebGL2RenderingContext.prototype;
+    WebGL2RenderingContext.prototype.getParameter = function (name: number) {
+      const value = getParameter.call(this, name);
+      return typeof value === 'string' ? 'A graphics card' : value;
+    };
+    Object.defineProperty(GPUAdapterInfo.prototype, 'isFallbackAdapter', {value: false});
+  }
   const atOnce = [tf.add(1, 2).dataSync()[0], tf.getBackend()];
   await tf.ready();
   return [...atOnce, tf.getBackend()];
@@ -63,6 +72,10 @@ const LARGE: Record<string, [() => tf.Tensor[], (...inputs: any[]) => tf.Tensor 
   'many operands': [
     () => Array.from({length: 8}, (_, index) => wave(50, 4).mul(index)),
     (...terms) => [tf.addN(terms), tf.concat(terms, 1)],
+  ],
+  'inputs of one value': [
+    () => [tf.fill([20, 8], 3), tf.ones([8, 20])],
+    (a, b) => tf.matMul(a, b).add(a.sum()),
   ],
   'a host kernel between shaders': [
     () => [wave(200)],

@@ -99,8 +99,9 @@ export abstract class GpuBackend<M extends Memory = Memory> extends BufferBacken
     this.gpu.runOnce(record(this.gpu.driver, () => computeTerm({...out, block}, out)));
   }
 
-  protected override download({storage, size, dtype, fill = 0}: Block): BackendValues {
-    if (!storage || size === 0) return (zeroValues(dtype, size) as TypedArray).fill(fill);
+  protected override download({storage, size, dtype, fill}: Block): BackendValues {
+    if (!storage || size === 0 || fill !== undefined)
+      return (zeroValues(dtype, size) as TypedArray).fill(fill ?? 0);
     return decode(this.gpu.driver.readSync(storage as Storage<M>, size), dtype);
   }
 
@@ -113,7 +114,7 @@ export abstract class GpuBackend<M extends Memory = Memory> extends BufferBacken
   override async read(id: DataId): Promise<BackendValues> {
     const buffer = this.buffer(id);
     const {storage, size, dtype, values} = buffer;
-    if (values || !storage || size === 0) return this.readSync(id);
+    if (values || !storage || size === 0 || (id as Block).fill !== undefined) return this.readSync(id);
     const read = decode(await this.gpu.driver.read(storage as Storage<M>, size), dtype);
     if (buffer.storage === storage && ownerOf(id) === this) buffer.values = read.slice();
     return read;

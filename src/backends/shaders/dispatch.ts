@@ -8,7 +8,7 @@ import type {Abilities, Storage} from './runtime/driver.js';
 
 /** Elements in row-major order, four bytes each and four to a vector. What follows them in the last vector is undefined. */
 export interface Block extends Pick<StoredBuffer<Storage>, 'size' | 'dtype' | 'values' | 'storage'> {
-  /** The one value of a block that is the same throughout. Such a block takes no memory on either side. */
+  /** The one value of a block that is the same throughout. It takes no memory until a shader must load it. */
   fill?: number;
 }
 
@@ -89,19 +89,17 @@ export function hostValues({block}: Operand): TypedArray | undefined {
 }
 
 export function dispatch(work: Dispatch): void {
-  if (work.output.size === 0) return;
-  for (const [name, {fill, size, dtype}] of Object.entries(work.inputs)) {
-    if (fill === undefined || size === 0) continue;
-    const filled = temporary([size], dtype);
-    const source = 'ivec4 vector(int at) {\nreturn ivec4(bits);\n}';
-    perVector({source, inputs: {}, uniforms: {bits: bitsOf(fill, dtype)}}, filled);
-    work.inputs[name] = filled.block;
-  }
-  recording.dispatches.push(work);
+  if (work.output.size > 0) recording.dispatches.push(work);
+}
+
+/** Writes out a block that has a `fill`, for a shader that must load it. */
+export function spread(block: Block): void {
+  const uniforms = {bits: bitsOf(block.fill as number, block.dtype)};
+  perVector({source: 'ivec4 vector(int at) {\nreturn ivec4(bits);\n}', inputs: {}, uniforms}, {block});
 }
 
 /** Fills `out` with the source's `ivec4 vector(int at)`, where `at` is the index of a vector's first element. */
-export function perVector(fragment: Fragment, {block}: Operand): void {
+export function perVector(fragment: Fragment, {block}: Pick<Operand, 'block'>): void {
   const source = `${fragment.source}\nvoid compute(int id) {\nstore(0, id, vector(4 * id));\n}`;
   dispatch({...fragment, source, output: block, count: vectorsIn(block.size), parts: 1});
 }

@@ -67,7 +67,7 @@ export function compileProgram(
       if (!exposed.has(block) || 'owner' in block) return block;
       if (!buffers.has(block)) {
         const info = backend.makeTensorInfo([block.size], block.dtype, block.values);
-        (info.dataId as Block).fill = block.size === 0 ? 0 : block.fill;
+        (info.dataId as Block).fill = block.fill;
         adopt(block, info);
       }
       return buffers.get(block) as Block;

@@ -1,6 +1,6 @@
 import type {TypedArray} from '../../../core/dtypes.js';
 import {type Launch, link, type Shader} from '../code/link.js';
-import {type Block, type Dispatch, vectorsIn} from '../dispatch.js';
+import {type Block, type Dispatch, record, spread, vectorsIn} from '../dispatch.js';
 import {boundedCache} from './bounded-cache.js';
 import type {Driver, Memory, Storage} from './driver.js';
 import {Pool} from './pool.js';
@@ -30,7 +30,10 @@ export class Device<M extends Memory = Memory> {
 
   /** A block's storage, to which its values are uploaded if need be. The host keeps them, so they outlive a lost device. */
   storageOf(block: Block | undefined): Storage<M> | undefined {
-    if (block?.values && block.size > 0 && !block.storage) {
+    if (!block || block.size === 0) return undefined;
+    if (!block.storage && block.fill !== undefined) {
+      this.launch(this.prepare(record(this.driver, () => spread(block)))[0]);
+    } else if (!block.storage && block.values) {
       const values = block.values as TypedArray;
       const words =
         block.dtype === 'bool'
@@ -41,7 +44,7 @@ export class Device<M extends Memory = Memory> {
       block.storage = {memory, partLength};
       this.driver.upload(memory, words);
     }
-    return block?.storage as Storage<M> | undefined;
+    return block.storage as Storage<M> | undefined;
   }
 
   /** `resolve` gives the block that one of the dispatch stands for. An output that has no storage gets some. */
