@@ -6,7 +6,7 @@ import type {Run} from '../graph/executor.js';
 import type {GraphDef} from '../graph/graph-def.js';
 import {GraphModel} from '../graph/graph-model.js';
 import {Frame} from '../graph/interpreter.js';
-import {describePort, type PortInfo, resolveName} from '../graph/signature.js';
+import {checkInput, describePort, type PortInfo, resolveName} from '../graph/signature.js';
 import {traceStretch} from '../graph/stretches/trace.js';
 import type {ModelArtifacts} from '../io/types.js';
 import {loadLayersModel} from '../layers/saving/load.js';
@@ -49,6 +49,7 @@ function graphSubject(location: string, artifacts: ModelArtifacts, wanted: strin
     findObstacles(inputs): string[] {
       const tables = executor.inputs.filter(({resourceId}) => resourceId != null);
       if (tables.length > 0) return tables.map(({node}) => `${node.name} (a lookup table)`);
+      executor.inputs.forEach((port, index) => checkInput(port, inputs[index]));
       const plan = executor.plan(executor.inputs, fetches);
       const fixed = new Set(plan.constants.flatMap((constant, slot) => (constant ? [slot] : [])));
       const run: Run = {context: executor.context, isAsync: false, resources: new Map()};

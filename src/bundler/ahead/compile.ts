@@ -8,7 +8,7 @@ import {Untraceable} from '../../compiler/untraceable.js';
 import {setBackend} from '../../core/backend-registry.js';
 import {Fill} from '../../core/contracts.js';
 import {isBoxed} from '../../core/dtypes.js';
-import {fail} from '../../core/errors.js';
+import {fail, messageOf} from '../../core/errors.js';
 import {showShape} from '../../core/shapes.js';
 import {run, type Tensor} from '../../core/tensor.js';
 import type {ModelArtifacts} from '../../io/types.js';
@@ -46,10 +46,10 @@ interface Lowered {
   layout: Layout;
 }
 
-function refuse(obstacles: string[]): void {
+function refuse(obstacles: string[], preface = ''): void {
   if (obstacles.length === 0) return;
   fail(
-    `these nodes depend on values or need JavaScript, so no fixed wasm module can hold them: ${[...new Set(obstacles)].join(', ')}. ` +
+    `${preface}these nodes depend on values or need JavaScript, so no fixed wasm module can hold them: ${[...new Set(obstacles)].join(', ')}. ` +
       'Use `tenon bundle`, or cut the model before them with --output <node>.',
   );
 }
@@ -106,9 +106,15 @@ export async function compileAhead(
   const artifacts = await readModel(location);
   const subject = await openSubject(location, artifacts, options.outputs);
   const inputs = sampleInputs(subject, options.chooseShapes(subject.inputs));
-  // A fault of the model or of the shapes shows here, as what it is.
-  await subject.runAsync(inputs);
-  refuse(subject.findObstacles(inputs));
+  const obstacles = subject.findObstacles(inputs);
+  if (obstacles.length > 0) {
+    // A node also counts as an obstacle if it fails, as with shapes that do not fit, so that must be said too.
+    const fault = await subject.runAsync(inputs).then(() => '', messageOf);
+    refuse(
+      obstacles,
+      fault && `On zeros of these shapes the model fails: ${fault} If that is only for the zeros, `,
+    );
+  }
   const [plain, relaxed, weights] = lowerTwice(subject, inputs, artifacts);
   const layout = {...plain.layout, weightBytes: weights.length};
   const sharesLayout = JSON.stringify(plain.layout) === JSON.stringify(relaxed.layout);

@@ -1,0 +1,121 @@
+import {cpSync, readFileSync} from 'node:fs';
+import {join} from 'node:path';
+import * as tf from 'tenonjs';
+import {expect, test, vi} from 'vitest';
+import {readSources} from '../../scripts/metadata/sources.mjs';
+import {makeTables} from '../../scripts/metadata/tables.mjs';
+import {installedLibrary} from '../../src/bundler/installation.js';
+import {BACKENDS, configFinder, GRADIENTS, kernelListOf} from '../../src/bundler/library/lists.js';
+import {Reach} from '../../src/bundler/library/reach.js';
+import {launchKernel} from '../../src/core/dispatch.js';
+import {state} from '../../src/core/state.js';
+import {modelOf, OP_CASES} from '../graph/op-cases.js';
+import {runEveryWay} from '../graph/running.js';
+import {STATEFUL_CASES} from '../graph/stateful-cases.js';
+import {ROOT} from '../support/built.js';
+import {makeWorkspace} from './workspace.js';
+
+const {path, write} = makeWorkspace();
+const read = (name: string) => JSON.parse(readFileSync(join(ROOT, 'metadata', name), 'utf8'));
+const [kernel2op, op2kernel] = [read('kernel2op.json'), read('op2kernel.json')];
+
+test('the checked-in tables are those of the source', async () => {
+  expect({kernel2op, op2kernel}, 'run node scripts/metadata.mjs').toEqual(makeTables(await readSources()));
+});
+
+test('exactly these TF ops call no op', () => {
+  expect(Object.keys(kernel2op).filter((op) => kernel2op[op].length === 0)).toEqual([
+    'Const',
+    'Enter',
+    'HashTable',
+    'HashTableV2',
+    'Identity',
+    'IdentityN',
+    'InitializeTable',
+    'InitializeTableV2',
+    'LookupTableImport',
+    'LookupTableImportV2',
+    'LoopCond',
+    'NextIteration',
+    'Placeholder',
+    'PlaceholderWithDefault',
+    'Print',
+    'Snapshot',
+    'Switch',
+  ]);
+  expect(kernel2op._FusedMatMul).toEqual(['fused.matMul']);
+});
+
+test('every mapped name is an exported function', () => {
+  const names = [...Object.values<string[]>(kernel2op).flat(), ...Object.keys(op2kernel)];
+  expect(
+    names.filter((name) => typeof name.split('.').reduce((owner, key) => owner?.[key], tf) !== 'function'),
+  ).toEqual([]);
+});
+
+test('every kernel that an executor runs was predicted', async () => {
+  await tf.setBackend('cpu');
+  const log = vi.spyOn(console, 'log').mockImplementation(() => undefined);
+  const ran = new Set<string>();
+  const seen = new Set<string>();
+  state.launch = (name, inputs, attrs) => {
+    if (state.kernelDepth === 0) ran.add(name);
+    return launchKernel(name, inputs, attrs);
+  };
+  try {
+    for (const {artifacts, feeds, fetches} of [
+      ...OP_CASES.map((opCase) => modelOf(opCase)),
+      ...STATEFUL_CASES,
+    ]) {
+      const ops = [...JSON.stringify(artifacts).matchAll(/"op":"(\w+)"/g)].map(([, op]) => op);
+      // The interpreter itself clones what it passes on.
+      const feeding = JSON.stringify(feeds).includes('complex64') ? ['Complex'] : [];
+      const predicted = [
+        'Identity',
+        ...feeding,
+        ...ops.flatMap((op) => kernel2op[op]).flatMap((name) => op2kernel[name]),
+      ];
+      ran.clear();
+      await runEveryWay(artifacts, feeds, fetches);
+      expect(
+        [...ran].filter((name) => !predicted.includes(name)),
+        `${ops}`,
+      ).toEqual([]);
+      for (const name of ran) seen.add(name);
+    }
+  } finally {
+    state.launch = undefined;
+    log.mockRestore();
+  }
+  expect(seen.size).toBeGreaterThan(100);
+});
+
+test('code that cannot be followed is an error with its file and line', async () => {
+  cpSync(join(ROOT, 'src'), path('src'), {recursive: true});
+  const executors = readFileSync(path('src/graph/executors/math.ts'), 'utf8');
+  write(
+    'src/graph/executors/math.ts',
+    `import * as math from '../../ops/math.js';\n\ntype Name = 'abs';\nconst pick = (name: Name) => math[name];\n` +
+      `export const Chosen = ([x]) => pick('abs')(x);\n${executors}`,
+  );
+  const sources = await readSources(path('src'));
+  expect(() => makeTables(sources)).toThrow(
+    /^src\/graph\/executors\/math.ts:4: 'math' is used as a whole module/,
+  );
+});
+
+test('the bundler finds every contract, kernel config and gradient by its name', () => {
+  const library = installedLibrary();
+  for (const backend of BACKENDS) {
+    const kernels = tf.getKernelsForBackend(backend).map(({kernelName}) => kernelName);
+    const reach = new Reach(library);
+    reach.add({namespace: kernelListOf(backend)}, '');
+    const find = configFinder(library, kernelListOf(backend));
+    expect(
+      kernels.filter((name) => !find(name) || !reach.kernels.has(name)),
+      backend,
+    ).toEqual([]);
+  }
+  const find = configFinder(library, GRADIENTS);
+  expect([...state.gradients.keys()].filter((name) => !find(name))).toEqual([]);
+});
