@@ -6,6 +6,7 @@ import {registerBackend} from '../core/backend-registry.js';
 import {registerKernel} from '../core/kernel-registry.js';
 
 export {getThreadsCount, setThreadsCount} from '../backends/wasm/runtime/threads.js';
+export {setWasmPath, setWasmPaths, version_wasm} from './legacy/calls.js';
 
 registerBackend('wasm', () => createBackend(Object.values(shortcuts)), 2);
 Object.values(kernels).forEach(registerKernel);

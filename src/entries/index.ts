@@ -7,6 +7,7 @@ import './chain.js';
 import './defaults.js';
 import './gradients.js';
 
+export * from './backend-wasm.js';
 export * from './compiler.js';
 export * from './core.js';
 export * as data from './data.js';
