@@ -9,12 +9,16 @@ const folder = mkdtempSync(join(tmpdir(), 'tenon-'));
 try {
   for (const path of ['..', '../compat']) {
     const cwd = new URL(path, import.meta.url);
-    const packed = join(folder, `${execSync(`npm pack --silent --pack-destination "${folder}"`, {cwd})}`.trim());
+    const packed = join(
+      folder,
+      `${execSync(`npm pack --silent --pack-destination "${folder}"`, {cwd})}`.trim(),
+    );
     for (const [tool, ...args] of [
       ['publint', '--strict'],
       ['attw', '--profile', 'node16', '--format', 'ascii', '--no-color'],
     ]) {
-      if (spawnSync(peerPath(`.bin/${tool}`), [packed, ...args], {stdio: 'inherit'}).status !== 0) process.exitCode = 1;
+      if (spawnSync(peerPath(`.bin/${tool}`), [packed, ...args], {stdio: 'inherit'}).status !== 0)
+        process.exitCode = 1;
     }
   }
 } finally {
