@@ -3,7 +3,7 @@ import * as tf from 'tenonjs';
 import {afterEach, beforeEach, expect, onTestFinished, test, vi} from 'vitest';
 import {observePrograms} from '../../src/compiler/compile.js';
 import {describeBackends} from '../support/backends.js';
-import {artifacts, bools, floats, ints, node, placeholder, take} from './build.js';
+import {artifacts, floats, functionAttr, functionDef, ints, node, placeholder, take} from './build.js';
 import {expectOutputs} from './running.js';
 
 /** A model, with what has been compiled and run for it. */
@@ -157,6 +157,27 @@ describeBackends('a compiled graph model', (backend) => {
     expect(watched.alive()).toBe(0);
   });
 
+  test('does not keep compiling when more shapes take turns than it can keep', () => {
+    tf.env().set('COMPILE_AFTER_RUNS', 1);
+    using watched = watch(plain);
+    for (let run = 0; run < 240; run++) watched.run(tf.ones([1 + (run % 12)]));
+    expect(watched.programs.length).toBeLessThan(16);
+  });
+
+  test('goes on compiling after a function that reads what it has computed', () => {
+    const body = [node('at', 'Cast', ['a'], {DstT: 'DT_INT32'}), node('many', 'Tile', ['a', 'at:y:0'])];
+    const nodes = [
+      placeholder('x'),
+      node('call', 'PartitionedCall', ['x'], {f: functionAttr('f')}),
+      node('y', 'Neg', ['call']),
+    ];
+    using watched = watch(
+      artifacts(nodes, {}, {functions: [functionDef('f', ['a'], body, ['many:output:0'])]}),
+    );
+    expect(watched.run(tf.tensor([2]))).toEqual([-2, -2]);
+    expect(watched.compiledNodes()).toEqual([[], ['y']]);
+  });
+
   test('becomes part of a function that is compiled around it', () => {
     using watched = watch(plain);
     const twice = tf.jit((x: tf.Tensor) => tf.mul(watched.model.predict(x) as tf.Tensor, 2));
@@ -210,7 +231,6 @@ describeBackends('a compiled graph model', (backend) => {
           axis: ints(0),
           one: ints([1]),
           half: floats(0.55),
-          unused: bools(0),
         }),
       );
       const fetches = [`v${steps.length}`, `v${steps.length >> 1}`];

@@ -20,6 +20,8 @@ const MAX_PER_STAGE = 8;
 const MAX_PER_PLAN = 128;
 /** How many keys a stage counts before it starts afresh. */
 const MAX_SIGHTINGS = 64;
+/** The most that evictions multiply a key's wait by. */
+const MAX_WAIT = 256;
 
 /** A point between two stretches, with those that have been compiled to go on from it. */
 class Stage {
@@ -29,7 +31,9 @@ class Stage {
   readonly reads = new Map<string, Source>();
   /** The slots from earlier that the remaining steps take, and that differ from run to run. */
   readonly varying: number[];
-  readonly sightings = new Map<string, number>();
+  private readonly sightings = new Map<string, number>();
+  /** How many branches have made room for others. */
+  evictions = 0;
 
   constructor(readonly remainder: Remainder) {
     const made = new Set(remainder.steps.map(({slot}) => slot));
@@ -50,12 +54,19 @@ class Stage {
     return JSON.stringify([specs, values]);
   }
 
-  /** Notes a key, and gives how often it has been met. */
-  countSighting(key: string): number {
-    const count = (this.sightings.get(key) ?? 0) + 1;
-    if (count === 1 && this.sightings.size >= MAX_SIGHTINGS) this.sightings.clear();
-    this.sightings.set(key, count);
-    return count;
+  /**
+   * Notes a key that has no branch, and says whether to compile it now. That costs several runs, which a key that
+   * comes only once never earns back. Each eviction doubles the wait, so more keys than fit do not thrash.
+   */
+  isDue(key: string): boolean {
+    const count = this.sightings.get(key) ?? 0;
+    if (count >= flag('COMPILE_AFTER_RUNS', COMPILE_AFTER_RUNS) * Math.min(2 ** this.evictions, MAX_WAIT)) {
+      this.sightings.delete(key);
+      return true;
+    }
+    if (count === 0 && this.sightings.size >= MAX_SIGHTINGS) this.sightings.clear();
+    this.sightings.set(key, count + 1);
+    return false;
   }
 
   /** Frees a branch, and gives the number of stretches that it held. */
@@ -132,16 +143,15 @@ function* runInStretches(plan: Plan, frame: Frame, run: Run): Task<void> {
     for (const [each, {stretch}] of stage.branches) if (stretch.compiled.isStale()) prune(each);
     let branch = stage.branches.get(key);
     if (!branch) {
-      // Compiling costs several runs, which a key that comes only once would never earn back. A stage that this
-      // run has just made does not wait, or a model of many stretches would take as many runs to compile.
-      const isPrompt = depth === 0 && stage.branches.size === 0 && backend().compilesAtOnce;
-      if (!isNew && !isPrompt && stage.countSighting(key) <= flag('COMPILE_AFTER_RUNS', COMPILE_AFTER_RUNS))
-        break;
-      isNew = true;
+      // A stage that this run has just made does not wait, or many stretches would take as many runs to compile.
+      isNew ||= (depth === 0 && stage.branches.size === 0 && backend().compilesAtOnce) || stage.isDue(key);
+      if (!isNew) break;
       const [oldest] = stage.branches.keys();
-      if (oldest && (stage.branches.size >= MAX_PER_STAGE || tree.size >= MAX_PER_PLAN)) prune(oldest);
+      if (oldest && (stage.branches.size >= MAX_PER_STAGE || tree.size >= MAX_PER_PLAN)) {
+        prune(oldest);
+        stage.evictions++;
+      }
       if (tree.size >= MAX_PER_PLAN) break;
-      stage.sightings.delete(key);
       const stretch = traceStretch(stage.remainder, plan.fetches, frame, run);
       for (const source of stretch.reads) stage.reads.set(`${source.slot}:${source.index}`, source);
       key = stage.keyOf(frame);

@@ -52,13 +52,14 @@ export function traceStretch({steps, fixed}: Remainder, fetches: Source[], frame
   const blocked = new Set<number>();
   const origins = new Map<DataId, Source>();
   const made: Outputs[] = [];
-  let isWaiting = false;
+  /** The small computed tensor that the step at hand has tried to read. */
+  let awaited: Tensor | undefined;
 
   const resolve = (tensor?: Tensor): Tensor => {
     if (tensor && !isTraced(tensor)) return tensor;
     const origin = tensor && origins.get(tensor.dataId);
     const isSmall = !!tensor && tensor.size <= MAX_READ_SIZE;
-    isWaiting = isSmall && !origin;
+    if (isSmall && !origin) awaited = tensor;
     if (!origin || !isSmall) throw new Untraceable('this node cannot be compiled here.');
     stretch.reads.push(origin);
     return frame.get(origin) as Tensor;
@@ -98,13 +99,15 @@ export function traceStretch({steps, fixed}: Remainder, fetches: Source[], frame
         if (!step.sources.some(({slot}) => blocked.has(slot))) {
           for (const {slot} of step.sources) if (!seen.has(slot) && seen.add(slot)) takeAsInput(slot);
           tracer.labels = [step.node.name];
-          isWaiting = false;
+          awaited = undefined;
           try {
             made.push((slots[step.slot] = finish(runStep(step, slots, {...run, isAsync: false}))) ?? []);
             seen.add(step.slot);
             fate = stretch.traced;
           } catch {
-            if (!isWaiting) fate = stretch.eager;
+            // A value that the step itself computes, as a function's body may, would never be ready.
+            if (!awaited || !step.sources.some(({slot, index}) => slots[slot]?.[index] === awaited))
+              fate = stretch.eager;
           }
         }
         fate.push(step);
