@@ -63,14 +63,12 @@ test.each(CONVERTIBLE)('%s opens as the model.json that the converter makes of i
   FS.writeFile(file, readFileSync(join(FOLDER, file)));
   const root = new h5wasm.File(file, 'r');
   const groups = root.get('model_weights') as any;
-  const arrays = groups
-    .keys()
-    .flatMap((layer: string) =>
-      [...groups.get(layer).attrs.weight_names.value].map((name) => ({
-        name: name.replace(/:0$/, ''),
-        array: groups.get(`${layer}/${name}`),
-      })),
-    );
+  const arrays = groups.keys().flatMap((layer: string) =>
+    [...groups.get(layer).attrs.weight_names.value].map((name) => ({
+      name: name.replace(/:0$/, ''),
+      array: groups.get(`${layer}/${name}`),
+    })),
+  );
   const values = arrays.flatMap(({array: {value}}: any) =>
     value.length == null ? [Number(value)] : Array.from(value, Number),
   );

@@ -15,7 +15,7 @@ export interface LayerCase {
   alone?: boolean;
 }
 
-const [VECTOR, SEQUENCE, IMAGE, VOLUME] = [[[3]], [[4, 3]], [[5, 6, 3]], [[3, 4, 4, 2]]];
+const [VECTOR, SEQUENCE, IMAGE, VOLUME] = [[[3]], [[3, 3]], [[5, 6, 3]], [[3, 4, 4, 2]]];
 const PAIR = [
   [2, 3],
   [2, 3],

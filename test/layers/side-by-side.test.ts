@@ -13,7 +13,7 @@ const OPTIMIZERS: [string, ...unknown[]][] = [
   ['sgd', 0.02],
   ['momentum', 0.01, 0.9, true],
   ['adagrad', 0.1],
-  ['adadelta', 1, 0.9, 1e-3],
+  ['adadelta', 0.1, 0.9, 1e-3],
   ['adam', 0.05, 0.9, 0.99, 1e-3],
   ['adamax', 0.05, 0.9, 0.99, 1e-3, 0.1],
   ['rmsprop', 0.05, 0.9, 0.5, 1e-3],
