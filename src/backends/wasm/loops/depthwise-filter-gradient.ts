@@ -6,13 +6,14 @@ import {type Address, launch, type Operand, type Routine} from '../launch.js';
 import {FEW_CHANNELS, forCommon} from './channels.js';
 import {fill} from './fill.js';
 import {repeatChannels} from './image-layout.js';
+import {isLongSum, sumInPieces} from './long-sums.js';
 import {forBlocks} from './parts.js';
 import {type Layout, layoutOf} from './window-layout.js';
 
 type Correlation = {x: Address; dy: Address; out: Address; layout: Layout};
 
 /** A task adds up one row of the filter. Each image row is summed by itself first, so that long sums do not drift. */
-const emitCorrelation: Routine<Correlation> = (fn, {x, dy, out, layout}) => {
+const emitCorrelation: Routine<Correlation, boolean> = (fn, {x, dy, out, layout}, isLong) => {
   const [, down, across] = layout.axes;
   /** The outputs for which a tap lies inside the input, and where it lies for output 0. */
   const reach = ({input, output, stride, dilation, before}: typeof down, tap: Dim): Dim[] => {
@@ -31,12 +32,15 @@ const emitCorrelation: Routine<Correlation> = (fn, {x, dy, out, layout}) => {
           [out, tap],
         ] as const
       ).map(([tensor, pixel]) => fn.cursor(tensor.at(plus(times(pixel, channels), channel))));
+      const pieces = sumInPieces(fn, sums, isLong);
       fn.sweep(flows, columns, channels, () => {
         sums.forEach((sum, at) =>
           sum.set(multiplyAdd(pixels.at(offsets[at]).load(lanes), flows.at(offsets[at]).load(lanes), sum)),
         );
         pixels.advance(times(across.stride, channels));
+        pieces.added(1);
       });
+      pieces.finish();
       sums.forEach((sum, at) =>
         total.at(offsets[at]).store(f32x4.add(total.at(offsets[at]).load(lanes), sum), lanes),
       );
@@ -70,7 +74,7 @@ export function depthwiseFilterGradient(x: Operand, dy: Operand, window: Window,
   fill(out, 0);
   launch(
     emitCorrelation,
-    undefined,
+    isLongSum(window.output[1]),
     {x: repeated, dy, out, layout},
     {tasks: window.filter[0], cost: 3 * sizeOf(dy.shape) * sizeOf(window.filter)},
   );

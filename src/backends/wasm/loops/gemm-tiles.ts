@@ -1,12 +1,13 @@
 // The inner loops of a GEMM: tiles of sums held in registers.
 import {isKnown, lesser, minus, modulo, plus, quotient, times} from '../code/dims.js';
-import type {FunctionBuilder} from '../code/function-builder.js';
+import type {FunctionBuilder, Local} from '../code/function-builder.js';
 import {type Dim, type Expr, multiplyAdd} from '../code/instructions.js';
 import {type Cursor, LANES, type Pointer} from '../code/pointer.js';
 import type {Seen} from '../launch.js';
 import type {EpilogueSite} from './epilogue.js';
+import {PIECE, sumInPieces} from './long-sums.js';
 import {emitAxes, PANEL} from './packing.js';
-import {cover} from './parts.js';
+import {cover, partSize} from './parts.js';
 
 /** With two vectors of weights and a product, four rows fill the 15 vector registers that x64 leaves. */
 export const TILE_ROWS = 4;
@@ -30,27 +31,38 @@ export interface Block {
   firstColumn: Dim;
   columns: Dim;
   siteAt(channel: Dim, element: Dim): EpilogueSite;
+  /** Set where the sums are long enough to need pieces. */
+  isLong?: boolean;
   /** Replaces that of floats. */
   multiplyAdd?(a: Expr, b: Expr, c: Expr): Expr;
 }
 
-/** Emits `body` for each `unit` steps of the depth, over which `left` and `weights` move. */
+/** Emits `body`, which adds to `sums`, for each `unit` steps of the depth, over which `left` and `weights` move. */
 export function emitDepth(
   fn: FunctionBuilder,
   {depths, depthStrides}: Seen<Product>,
   [left, weights]: Cursor[],
   [unit, weightsStep]: number[],
+  {sums, isLong}: {sums: Local[]; isLong?: boolean},
   body: () => void,
 ): void {
   const inner = depths.length - 1;
   const back = fn.let(minus(0, times(depths[inner], depthStrides[inner])));
-  emitAxes(fn, left, depths.slice(0, inner), depthStrides.slice(0, inner), () => {
-    fn.sweep(weights, quotient(depths[inner], unit), weightsStep, () => {
+  const steps = quotient(depths[inner], unit);
+  const pieces = sumInPieces(fn, sums, isLong);
+  const emitSteps = (count: Dim): void => {
+    fn.sweep(weights, count, weightsStep, () => {
       body();
       left.advance(times(unit, depthStrides[inner]));
     });
+    pieces.added(count);
+  };
+  emitAxes(fn, left, depths.slice(0, inner), depthStrides.slice(0, inner), () => {
+    if (isLong) fn.range(0, steps, PIECE, (first) => emitSteps(partSize(fn, steps, first, PIECE)));
+    else emitSteps(steps);
     if (inner > 0) left.advance(back);
   });
+  pieces.finish();
 }
 
 /** Computes `rows` rows of one vector for each entry of `lanes`. */
@@ -75,7 +87,7 @@ function emitTile(
   const weightsOf = (vector: number): Pointer =>
     weights.at(plus(times(Math.floor((LANES * vector) / PANEL), panelSize), (LANES * vector) % PANEL));
 
-  emitDepth(fn, product, [left, weights], [1, PANEL], () => {
+  emitDepth(fn, product, [left, weights], [1, PANEL], {sums: sums.flat(), isLong: block.isLong}, () => {
     const panel = lanes.map((_, vector) => fn.let(weightsOf(vector).load()));
     sums.forEach((line, r) => {
       const input = fn.let(left.at(times(r, rowStride)).loadSplat());

@@ -7,6 +7,7 @@ import {type Address, isSpecialized, launch, type Operand, type Routine, type Se
 import {shortcuts} from '../shortcuts/registry.js';
 import {emitEpilogue, type EpilogueSources, type EpilogueVariant, planEpilogue} from './epilogue.js';
 import {type Block, emitBlock, type Product, TILE_ROWS} from './gemm-tiles.js';
+import {isLongSum} from './long-sums.js';
 import {type Matrices, pack, packedSize, PANEL} from './packing.js';
 import {evenPart, partSize} from './parts.js';
 
@@ -81,17 +82,18 @@ export function cutIntoBlocks(
 interface GemmVariant {
   epilogue: EpilogueVariant;
   isInt: boolean;
+  isLong: boolean;
   /** Which of the rows and the innermost depth lie side by side, which saves registers in eager code. */
   unit?: 'rows' | 'depth';
 }
 
-const emitGemm: Routine<Blocks, GemmVariant> = (fn, args, {epilogue, isInt, unit}) => {
+const emitGemm: Routine<Blocks, GemmVariant> = (fn, args, {epilogue, isInt, isLong, unit}) => {
   const {gemm} = args;
   if (unit === 'rows') gemm.rowStride = 1;
   if (unit === 'depth') gemm.depthStrides[gemm.depths.length - 1] = 1;
   emitBlocks(fn, args, emitEpilogue(fn, args.sources, epilogue), (block) => {
     if (isInt) block.multiplyAdd = (a, b, c) => i32x4.add(i32x4.mul(a, b), c);
-    emitBlock(fn, gemm, block, gemm.rows, gemm.columns);
+    emitBlock(fn, gemm, {...block, isLong}, gemm.rows, gemm.columns);
   });
 };
 
@@ -110,7 +112,7 @@ export function runGemm(left: Operand, right: Matrices, out: Operand, gemm: Gemm
   const unit = depthStrides.at(-1) === 1 ? 'depth' : gemm.rowStride === 1 ? 'rows' : undefined;
   launch(
     emitGemm,
-    {epilogue, isInt, unit: isSpecialized() ? undefined : unit},
+    {epilogue, isInt, isLong: !isInt && isLongSum(depth), unit: isSpecialized() ? undefined : unit},
     {left, packed: pack(right), packedSize: packedSize(right), out, sources, ...blocks},
     // A few rows are bound by reading the weights, which takes as long as a whole tile would.
     {

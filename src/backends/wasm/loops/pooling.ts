@@ -18,6 +18,7 @@ import {
   type EpilogueVariant,
   planEpilogue,
 } from './epilogue.js';
+import {isLongSum, sumInPieces} from './long-sums.js';
 import {forBlocks} from './parts.js';
 import {type Axis, type Layout, layoutOf} from './window-layout.js';
 
@@ -39,12 +40,14 @@ type Pool = {
 interface Fold {
   identity: Expr;
   combine(a: Expr, b: Expr): Expr;
+  /** Set for a sum that needs pieces. */
+  isLong?: boolean;
 }
 
 const MAX_UNROLLED = 9;
 
-function foldOf(fn: FunctionBuilder, kind: Kind): Fold {
-  if (kind === 'average') return {identity: fn.floats(0), combine: f32x4.add};
+function foldOf(fn: FunctionBuilder, kind: Kind, isLong: boolean): Fold {
+  if (kind === 'average') return {identity: fn.floats(0), combine: f32x4.add, isLong};
   if (kind === 'float32') return {identity: fn.floats(-Infinity), combine: f32x4.max};
   return {identity: fn.ints(lowestValue(kind)), combine: i32x4.max};
 }
@@ -88,16 +91,19 @@ function foldBox(
   }
   forBlocks(fn, length, 4, (start, offsets, lanes) => {
     const results = offsets.map(() => fn.variable(fold.identity));
+    const pieces = sumInPieces(fn, results, fold.isLong);
     const along = (axis: number, from: Pointer): void => {
       if (axis === counts.length) {
-        return results.forEach((result, vector) =>
+        results.forEach((result, vector) =>
           result.set(fold.combine(result, from.at(offsets[vector]).load(lanes))),
         );
+        return pieces.added(1);
       }
       const run = fn.cursor(from);
       fn.sweep(run, counts[axis], steps[axis], () => along(axis + 1, run));
     };
     along(0, first.at(start));
+    pieces.finish();
     results.forEach((result, vector) => store(result, plus(start, offsets[vector]), lanes));
   });
 }
@@ -126,9 +132,14 @@ function foldColumns(
   const foldTaps = (from: Pointer, filter: Dim, step: Dim, load: (tap: Pointer) => Expr): Expr => {
     const tap = fn.cursor(from);
     const result = fn.variable(load(tap));
-    const next = (index: Dim): void => result.set(fold.combine(result, load(tap.at(times(index, step)))));
+    const pieces = sumInPieces(fn, [result], fold.isLong);
+    const next = (index: Dim): void => {
+      result.set(fold.combine(result, load(tap.at(times(index, step)))));
+      pieces.added(1);
+    };
     if (isKnown(filter) && filter <= MAX_UNROLLED) for (let index = 1; index < filter; index++) next(index);
     else fn.range(1, filter, 1, next);
+    pieces.finish();
     return result;
   };
   const byPixels = (filter: Dim, stride: Dim): void =>
@@ -166,14 +177,19 @@ interface PoolVariant {
   epilogue: EpilogueVariant;
   channelClass: number;
   isInPlace: boolean;
+  isLong: boolean;
 }
 
-const emitPool: Routine<Pool, PoolVariant> = (fn, pool, {kind, epilogue, channelClass, isInPlace}) => {
+const emitPool: Routine<Pool, PoolVariant> = (
+  fn,
+  pool,
+  {kind, epilogue, channelClass, isInPlace, isLong},
+) => {
   pool.layout.channels = knowingClass(pool.layout.channels, channelClass);
   const {x, out, layout, span, shares} = pool;
   const {images, channels, axes} = layout;
   const [deep, down, across] = axes;
-  const fold = foldOf(fn, kind);
+  const fold = foldOf(fn, kind, isLong);
   const siteAt = emitEpilogue(fn, pool.sources, epilogue);
   const rowStep = fn.let(times(across.input, channels));
   const steps = [fn.let(times(down.input, rowStep)), rowStep, channels];
@@ -269,6 +285,7 @@ export function pool(x: Operand, window: Window, type: 'average' | 'maximum', ou
         epilogue,
         channelClass: channelClassOf(layout.channels),
         isInPlace,
+        isLong: isLongSum(sizeOf(window.filter)),
       },
       {x, out: result, layout, span, interior, shares, sources},
       work,

@@ -5,6 +5,7 @@ import {plus, times} from '../code/dims.js';
 import {type Dim, type Expr, f32x4, multiplyAdd} from '../code/instructions.js';
 import {type Address, launch, type Operand, type Routine, table} from '../launch.js';
 import {FEW_CHANNELS, forCommon} from './channels.js';
+import {isLongSum, sumInPieces} from './long-sums.js';
 import {forBlocks} from './parts.js';
 import type {Axis} from './window-layout.js';
 
@@ -45,7 +46,7 @@ type Spread = {
 /** Where the links of the axes so far lead: a pixel of `dy`, a tap, and the product of their weights. */
 type Path = {pixel: Dim; tap: Dim; weight?: Expr};
 
-const emitSpread: Routine<Spread> = (fn, {dy, filter, dx, images, axes, ...counts}) => {
+const emitSpread: Routine<Spread, boolean> = (fn, {dy, filter, dx, images, axes, ...counts}, isLong) => {
   const last = axes.length - 1;
   const follow = (bounds: Dim[][], axis: number, path: Path, visit: (path: Path) => void): void => {
     if (axis > last) return visit(path);
@@ -71,6 +72,7 @@ const emitSpread: Routine<Spread> = (fn, {dy, filter, dx, images, axes, ...count
       const bounds = [...rowBounds, boundsOf(column, last)];
       forBlocks(fn, channels, 4, (channel, offsets, lanes) => {
         const sums = offsets.map(() => fn.variable(fn.floats(0)));
+        const pieces = sumInPieces(fn, sums, isLong);
         follow(bounds, 0, {pixel: image, tap: 0}, ({pixel, tap, weight}) =>
           fn.repeat(multiplier, (copy) => {
             const offsetOf = (index: Dim): Dim =>
@@ -84,8 +86,10 @@ const emitSpread: Routine<Spread> = (fn, {dy, filter, dx, images, axes, ...count
                 from.at(times(offsets[vector], multiplier)).load(lanes, multiplier);
               sum.set(multiplyAdd(load(flows), weights ? load(weights) : (weight as Expr), sum));
             });
+            pieces.added(1);
           }),
         );
+        pieces.finish();
         sums.forEach((sum, vector) => to.at(channel).at(offsets[vector]).store(sum, lanes));
       });
       to.advance(channels);
@@ -143,7 +147,7 @@ export function spread(
   const multiplier = filter?.shape[3] ?? 1;
   launch(
     emitSpread,
-    undefined,
+    isLongSum(sizeOf(axes.map(({links, input}) => links.length / input))),
     {dy, filter, dx, images, channels, multiplier, axes: axes.map(tableOf)},
     {
       tasks: size / channels / axes[axes.length - 1].input,

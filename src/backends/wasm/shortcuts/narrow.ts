@@ -6,13 +6,18 @@ import {transposeLanes} from '../code/lanes.js';
 import {LANES} from '../code/pointer.js';
 import {launch, type Routine} from '../launch.js';
 import {emitEpilogue, type EpilogueVariant, planEpilogue} from '../loops/epilogue.js';
+import {isLongSum} from '../loops/long-sums.js';
 import {cover} from '../loops/parts.js';
 import {emitDepth} from '../loops/gemm-tiles.js';
 import {type Blocks, cutIntoBlocks, emitBlocks} from '../loops/gemm.js';
 import {pack, packedSize} from '../loops/packing.js';
 import type {Shortcut} from './registry.js';
 
-const emitNarrow: Routine<Blocks, EpilogueVariant> = (fn, args, epilogue) => {
+const emitNarrow: Routine<Blocks, {epilogue: EpilogueVariant; isLong: boolean}> = (
+  fn,
+  args,
+  {epilogue, isLong},
+) => {
   const {gemm} = args;
   const {rowStride, outRowStride} = gemm;
   emitBlocks(fn, args, emitEpilogue(fn, args.sources, epilogue, outRowStride), (block) =>
@@ -22,7 +27,7 @@ const emitNarrow: Routine<Blocks, EpilogueVariant> = (fn, args, epilogue) => {
         const weights = fn.cursor(block.packed.at(times(column, ...gemm.depths)));
         const offsets = [0, 1, 2, 3].map((r) => fn.let(times(lesser(r, minus(rows, 1)), rowStride)));
         const sums = offsets.map(() => fn.variable(fn.ints(0)));
-        emitDepth(fn, gemm, [left, weights], [LANES, LANES], () => {
+        emitDepth(fn, gemm, [left, weights], [LANES, LANES], {sums, isLong}, () => {
           const weight = fn.let(weights.load());
           sums.forEach((sum, r) => sum.set(multiplyAdd(left.at(offsets[r]).load(), weight, sum)));
         });
@@ -46,7 +51,7 @@ export const narrowShortcut: Shortcut = {
     const [sources, epilogue] = planEpilogue(out, false);
     launch(
       emitNarrow,
-      epilogue,
+      {epilogue, isLong: isLongSum(sizeOf(depths) / LANES)},
       {left, packed: pack(right, 1), packedSize: packedSize(right, 1), out, sources, ...blocks},
       {tasks: sizeOf(blocks.grid), cost: 2 * sizeOf([...lines, rows, columns]) * (sizeOf(depths) + 8)},
     );
