@@ -62,8 +62,8 @@ export interface Traits {
   shapeOnly?: boolean;
   /** Equal calls may give different results or act on the world, so none is folded, merged or dropped. */
   impure?: boolean;
-  /** Runs the kernel on strings or complex numbers through its int32 form, and gives nothing for others. Set by `moves`. */
-  viaIndices?: (name: string, inputs: Inputs<TensorInfo>, attrs: Attributes) => TensorInfo[] | undefined;
+  /** Runs the kernel on strings or complex numbers through its form for real ones, and gives nothing for other calls. */
+  runBoxed?: (name: string, inputs: Inputs<TensorInfo>, attrs: Attributes) => TensorInfo[] | undefined;
 }
 
 /** A kernel's name, inputs, attributes and shape rule. The rule also refuses bad shapes and attributes. */
@@ -138,4 +138,15 @@ export function outputsOf(
   const outputs = Array.isArray(result) ? result : [result];
   for (const {shape} of outputs) checkShape(shape);
   return outputs;
+}
+
+function copyLists(value: unknown): unknown {
+  return Array.isArray(value) ? value.map(copyLists) : value;
+}
+
+/** Attributes for a record of a call, which stay as they are when the caller changes its lists. */
+export function copyAttributes(attrs: Attributes): Attributes {
+  const copy = {...attrs};
+  for (const name in copy) copy[name] = copyLists(copy[name]);
+  return copy;
 }

@@ -1,10 +1,10 @@
 import {toTensor, toTensors} from './conversion.js';
 import {fail} from './errors.js';
 import type {NamedGradientMap} from './gradient-registry.js';
-import {scoped} from './scopes.js';
+import {dispose, scoped} from './scopes.js';
 import {sameShape, showShape} from './shapes.js';
 import {state} from './state.js';
-import {recordCustomCall, Tape} from './tape.js';
+import {recordCustomCall, snapshotOf, Tape} from './tape.js';
 import {Tensor, Variable} from './tensor.js';
 import type {NamedTensorMap, Scalar, TensorLike} from './types.js';
 
@@ -131,35 +131,46 @@ export type CustomGradientFunc<T extends Tensor> = (...inputs: (Tensor | GradSav
   gradFunc: (dy: T, saved: Tensor[]) => Tensor | Tensor[];
 };
 
+/** Runs the function of a `customGrad`, and tells the tapes. What it saves is added to `saved` as snapshots. */
+function runCustom<T extends Tensor>(f: CustomGradientFunc<T>, inputs: Tensor[], saved: Tensor[]): T {
+  let result: ReturnType<typeof f>;
+  let value: T;
+  state.kernelDepth++;
+  try {
+    result = f(...inputs, (tensors) => {
+      dispose(saved.splice(0));
+      for (const tensor of tensors) saved.push(snapshotOf(tensor));
+    });
+    if (!(result?.value instanceof Tensor) || typeof result.gradFunc !== 'function') {
+      fail('customGrad: the function must return {value, gradFunc}, a tensor and a function.');
+    }
+    value = inputs.includes(result.value) ? result.value.clone() : result.value;
+  } finally {
+    state.kernelDepth--;
+  }
+  const gradFunc = (dy: Tensor | Tensor[], kept: Tensor[]): NamedGradientMap => {
+    const dxs = [result.gradFunc(dy as T, kept)].flat();
+    if (dxs.length !== inputs.length || !dxs.every((dx) => dx instanceof Tensor)) {
+      fail(`customGrad: gradFunc must return ${inputs.length} tensors, one for each input.`);
+    }
+    return Object.fromEntries(dxs.map((dx, index) => [index, (): Tensor => dx]));
+  };
+  const kernelName = 'customGrad';
+  recordCustomCall({kernelName, inputs, attrs: {}, outputs: [value]}, {kernelName, gradFunc}, saved);
+  return value;
+}
+
 /** Gives a function a gradient of its own. `f` gets its inputs and then `save`, for tensors that the gradient needs. */
 export function customGrad<T extends Tensor>(f: CustomGradientFunc<T>): (...args: Tensor[]) => T {
   checkFunction('customGrad', f);
-  return (...inputs) =>
-    scoped(() => {
-      if (!inputs.every((input) => input instanceof Tensor))
-        fail('customGrad: every argument must be a tensor.');
-      let saved: Tensor[] = [];
-      let result: ReturnType<typeof f>;
-      let value: T;
-      state.kernelDepth++;
-      try {
-        result = f(...inputs, (tensors) => (saved = tensors));
-        if (!(result?.value instanceof Tensor) || typeof result.gradFunc !== 'function') {
-          fail('customGrad: the function must return {value, gradFunc}, a tensor and a function.');
-        }
-        value = inputs.includes(result.value) ? result.value.clone() : result.value;
-      } finally {
-        state.kernelDepth--;
-      }
-      const gradFunc = (dy: Tensor | Tensor[], kept: Tensor[]): NamedGradientMap => {
-        const dxs = [result.gradFunc(dy as T, kept)].flat();
-        if (dxs.length !== inputs.length || !dxs.every((dx) => dx instanceof Tensor)) {
-          fail(`customGrad: gradFunc must return ${inputs.length} tensors, one for each input.`);
-        }
-        return Object.fromEntries(dxs.map((dx, index) => [index, (): Tensor => dx]));
-      };
-      const kernelName = 'customGrad';
-      recordCustomCall({kernelName, inputs, attrs: {}, outputs: [value]}, {kernelName, gradFunc}, saved);
-      return value;
-    });
+  return (...inputs) => {
+    if (!inputs.every((input) => input instanceof Tensor))
+      fail('customGrad: every argument must be a tensor.');
+    const saved: Tensor[] = [];
+    try {
+      return scoped(() => runCustom(f, inputs, saved));
+    } finally {
+      dispose(saved);
+    }
+  };
 }

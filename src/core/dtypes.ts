@@ -53,6 +53,14 @@ export function zeroValues(dtype: DataType, size: number): BackendValues {
   return dtype === 'int32' ? new Int32Array(size) : new Float32Array(dtype === 'float32' ? size : 2 * size);
 }
 
+/** Host storage for `size` strings that are all `value`, or complex numbers whose real part it is. */
+export function filledBoxed(dtype: DataType, size: number, value: number | string = 0): BackendValues {
+  const values = zeroValues(dtype, size);
+  if (Array.isArray(values)) values.fill(encodeText(typeof value === 'string' ? value : ''));
+  else for (let index = 0; value !== 0 && index < values.length; index += 2) values[index] = Number(value);
+  return values;
+}
+
 /** Says whether a value is a typed array, also when another realm made it. */
 export function isTypedArray(value: unknown): value is TypedArray | Uint8ClampedArray {
   return ArrayBuffer.isView(value) && 'length' in value;

@@ -13,7 +13,7 @@ import {
   outputsOf,
   type Result,
 } from './contract.js';
-import {type BackendValues, encodeText, isBoxed, type TypedArray, zeroValues} from './dtypes.js';
+import {type BackendValues, filledBoxed, isBoxed, type TypedArray, zeroValues} from './dtypes.js';
 import {fail} from './errors.js';
 import type {KernelConfig} from './kernel-registry.js';
 import {scoped} from './scopes.js';
@@ -77,7 +77,7 @@ export function checkedKernel(backendName: string, contract: AnyContract, comput
     kernelFunc({inputs, attrs = {}, backend}): TensorInfo | TensorInfo[] {
       const specs = outputsOf(contract, inputs, attrs);
       const outputs =
-        contract.viaIndices?.(contract.name, inputs, attrs) ??
+        contract.runBoxed?.(contract.name, inputs, attrs) ??
         compute(backend as BufferBackend, inputs, attrs, specs);
       return contract.many ? outputs : outputs[0];
     },
@@ -156,11 +156,7 @@ export function constantKernel<I, A, Operand>(
   const config = checkedKernel(backendName, contract, (backend, _inputs, attrs, specs) => {
     const [{shape, dtype}] = known(specs);
     if (!isBoxed(dtype)) return fillOutputs(backend, body, {}, attrs, known(specs));
-    const value = valueOf(attrs as A);
-    const values = zeroValues(dtype, sizeOf(shape));
-    if (Array.isArray(values)) values.fill(encodeText(typeof value === 'string' ? value : ''));
-    else for (let index = 0; value !== 0 && index < values.length; index += 2) values[index] = Number(value);
-    return [backend.makeTensorInfo(shape, dtype, values)];
+    return [backend.makeTensorInfo(shape, dtype, filledBoxed(dtype, sizeOf(shape), valueOf(attrs as A)))];
   });
   return {...config, body};
 }

@@ -4,13 +4,16 @@ import {Tensor} from './tensor.js';
 
 /**
  * Makes a function a public op. Its temporaries are disposed, also when it throws; its errors start with its
- * name; and if it returns a tensor that it was given, the caller gets a clone that it may dispose.
+ * name; null stands for an argument that is left out; and if it returns a tensor that it was given, the caller
+ * gets a clone that it may dispose.
  */
 export function op<F extends (...args: never[]) => unknown>(name: string, body: F): F {
   const wrapped = (...args: never[]): unknown => {
     const outer = state.operation;
     const firstNewId = state.nextTensorId;
     let result: unknown;
+    for (let index = 0; index < args.length; index++)
+      if (args[index] === null) args[index] = undefined as never;
     state.operation ??= name;
     startScope();
     try {

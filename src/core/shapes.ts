@@ -1,7 +1,13 @@
+import {isTypedArray} from './dtypes.js';
 import {fail} from './errors.js';
 
 /** The most elements that one tensor may hold: an index must fit an int32. */
 export const MAX_SIZE = 0x7fffffff;
+
+/** Says whether a value can serve as a shape or as axes, as an array and the result of `dataSync` both can. */
+export function isIndexList(value: unknown): value is readonly number[] {
+  return Array.isArray(value) || isTypedArray(value);
+}
 
 /** The number of elements of a shape. */
 export function sizeOf(shape: readonly number[]): number {
@@ -17,6 +23,7 @@ export function stridesOf(shape: readonly number[]): number[] {
   return strides;
 }
 
+/** Says whether two shapes are equal. */
 export function sameShape(a: readonly unknown[], b: readonly unknown[]): boolean {
   return a.length === b.length && a.every((length, axis) => length === b[axis]);
 }
@@ -28,7 +35,7 @@ export function showShape(shape: readonly unknown[]): string {
 
 /** Refuses a shape that no tensor can have, and gives its size otherwise. */
 export function checkShape(shape: readonly number[]): number {
-  if (!Array.isArray(shape) || !shape.every((length) => Number.isInteger(length) && length >= 0)) {
+  if (!isIndexList(shape) || !shape.every((length) => Number.isInteger(length) && length >= 0)) {
     fail(`a shape must be a list of whole numbers, none negative, but got ${showShape(shape)}.`);
   }
   const size = sizeOf(shape);
@@ -66,11 +73,12 @@ export function parseAxis(axis: number, rank: number): number {
 /** One axis, several, or with none given all of them, as indices from 0. */
 export function parseAxes(axes: number | readonly number[] | null | undefined, rank: number): number[] {
   if (axes == null) return Array.from({length: rank}, (_, axis) => axis);
-  return (Array.isArray(axes) ? axes : [axes]).map((axis) => parseAxis(axis, rank));
+  return (isIndexList(axes) ? [...axes] : [axes]).map((axis) => parseAxis(axis, rank));
 }
 
 /** Replaces the one -1 that a shape may have, so that it holds the elements of `from`. */
 export function resolveShape(shape: readonly number[], from: readonly number[]): number[] {
+  if (!isIndexList(shape)) checkShape(shape);
   const size = sizeOf(from);
   const unknown = shape.indexOf(-1);
   const resolved = [...shape];

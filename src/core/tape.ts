@@ -1,5 +1,5 @@
 import {ownerOf} from './backend.js';
-import {listInputs, mapInputs} from './contract.js';
+import {copyAttributes, listInputs, mapInputs} from './contract.js';
 import {Add, Fill} from './contracts.js';
 import {fail} from './errors.js';
 import {getGradient, type GradConfig} from './gradient-registry.js';
@@ -35,6 +35,17 @@ function savedFor(
   return [...inputs, ...call.outputs.filter((_, index) => outputsToSave[index])];
 }
 
+/**
+ * Holds a tensor's present values past its disposal or assignment, until it is itself disposed. It has the same
+ * id, so an outer tape takes calls on it for calls on the original, which is what makes higher orders work.
+ */
+export function snapshotOf(tensor: Tensor): Tensor {
+  const {shape, dtype, dataId, id} = tensor;
+  tensor.throwIfDisposed();
+  ownerOf(dataId).incRef(dataId);
+  return keep(new Tensor(shape, dtype, dataId, id));
+}
+
 /** Records the kernel calls that depend on some tensors, and differentiates through them. */
 export class Tape {
   private readonly entries: TapeEntry[] = [];
@@ -45,13 +56,8 @@ export class Tape {
     this.watched = new Set(sources.map(({id}) => id));
   }
 
-  /**
-   * Holds a tensor's present values past its disposal or assignment. The snapshot has the same id, so an outer
-   * tape takes calls on it for calls on the original, which is what makes higher orders work.
-   */
-  private readonly snapshot = ({shape, dtype, dataId, id}: Tensor): Tensor => {
-    ownerOf(dataId).incRef(dataId);
-    const copy = keep(new Tensor(shape, dtype, dataId, id));
+  private readonly snapshot = (tensor: Tensor): Tensor => {
+    const copy = snapshotOf(tensor);
     this.snapshots.push(copy);
     return copy;
   };
@@ -61,7 +67,7 @@ export class Tape {
     for (const {id} of outputs) this.watched.add(id);
     this.entries.push({
       kernelName,
-      attrs,
+      attrs: copyAttributes(attrs),
       inputs: mapInputs(inputs, this.snapshot),
       outputs: outputs.map(this.snapshot),
       custom: custom && {config: custom.config, saved: custom.saved.map(this.snapshot)},

@@ -11,6 +11,7 @@ import {
   decodeText,
   elementBytes,
   encodeText,
+  isTypedArray,
   type NumericDataType,
   zeroValues,
 } from './dtypes.js';
@@ -70,6 +71,7 @@ export class Tensor<R extends Rank = Rank> implements TensorInfo, Disposable {
     return stridesOf(this.shape).slice(0, -1);
   }
 
+  /** Throws if the tensor has been disposed. */
   throwIfDisposed(): void {
     if (this.isDisposed) fail(`the tensor of shape ${showShape(this.shape)} is disposed.`);
   }
@@ -133,6 +135,7 @@ export class Tensor<R extends Rank = Rank> implements TensorInfo, Disposable {
     this.dispose();
   }
 
+  /** The values as `print` shows them. */
   toString(verbose = false): string {
     const {dtype, rank, shape} = this;
     const header = verbose ? `\n  dtype: ${dtype}\n  rank: ${rank}\n  shape: [${shape}]\n  values:` : '';
@@ -166,26 +169,32 @@ export class Tensor<R extends Rank = Rank> implements TensorInfo, Disposable {
     return run(Reshape, {x: this}, {shape});
   }
 
+  /** The values as a vector. */
   flatten(): Tensor<Rank.R1> {
     return this.reshape([this.size]);
   }
 
+  /** The values as a vector. */
   as1D(): Tensor<Rank.R1> {
     return this.flatten();
   }
 
+  /** `reshape` to rank 2. */
   as2D(...shape: ShapeMap[Rank.R2]): Tensor<Rank.R2> {
     return this.reshape(shape);
   }
 
+  /** `reshape` to rank 3. */
   as3D(...shape: ShapeMap[Rank.R3]): Tensor<Rank.R3> {
     return this.reshape(shape);
   }
 
+  /** `reshape` to rank 4. */
   as4D(...shape: ShapeMap[Rank.R4]): Tensor<Rank.R4> {
     return this.reshape(shape);
   }
 
+  /** `reshape` to rank 5. */
   as5D(...shape: ShapeMap[Rank.R5]): Tensor<Rank.R5> {
     return this.reshape(shape);
   }
@@ -228,6 +237,7 @@ export class Variable<R extends Rank = Rank> extends Tensor<R> {
   /** Takes the values of a tensor of the same shape and dtype. */
   assign(value: Tensor<R>): void {
     this.throwIfDisposed();
+    if (!(value instanceof Tensor)) fail(`the variable '${this.name}' can take only a tensor.`);
     value.throwIfDisposed();
     if (value.dtype !== this.dtype || !sameShape(value.shape, this.shape)) {
       fail(
@@ -273,10 +283,12 @@ export class TensorBuffer<R extends Rank, D extends DataType = 'float32'> {
     return this.shape.length;
   }
 
+  /** Sets the element at a location. */
   set(value: SingleValueMap[D], ...location: number[]): void {
     this.values[this.checkedIndex(location)] = value as never;
   }
 
+  /** The element at a location. */
   get(...location: number[]): SingleValueMap[D] {
     return this.values[this.checkedIndex(location)] as SingleValueMap[D];
   }
@@ -290,21 +302,33 @@ export class TensorBuffer<R extends Rank, D extends DataType = 'float32'> {
     return this.locToIndex(location);
   }
 
+  /** The place of a location in `values`. */
   locToIndex(location: number[]): number {
     return location.reduce((index, at, axis) => index + at * (this.strides[axis] ?? 1), 0);
   }
 
+  /** The location of a place in `values`. */
   indexToLoc(index: number): number[] {
     return this.shape.map((length, axis) => Math.floor(index / (this.strides[axis] ?? 1)) % length);
   }
 
+  /** A tensor of a copy of the values. */
   toTensor(): Tensor<R> {
-    const values: DataTypeMap[DataType] = this.values;
-    return tensorOf(
-      Array.isArray(values) ? Array.from(values, (text) => encodeText(text ?? '')) : values,
-      this.shape,
-      this.dtype,
+    const {shape, dtype, values} = this;
+    if (dtype === 'string')
+      return tensorOf(
+        Array.from(values as string[], (text) => encodeText(text ?? '')),
+        shape,
+        dtype,
+      );
+    // The values may be in any kind of array, and backends take only that of the dtype.
+    const stored = zeroValues(dtype as NumericDataType, this.size);
+    stored.set(
+      dtype === 'bool'
+        ? Array.from(values as Uint8Array, (value) => Number(Boolean(value)))
+        : (values as Float32Array),
     );
+    return tensorOf(stored, shape, dtype);
   }
 }
 
@@ -331,6 +355,7 @@ export function tensorOf<T extends Tensor = Tensor>(
   shape: number[],
   dtype: DataType,
 ): T {
+  if (!Array.isArray(shape)) shape = Array.from(shape);
   const tensor = adopt<T>({dataId: backend().write(values, shape, dtype), shape, dtype});
   if (Array.isArray(values)) {
     state.numBytes += tensor.byteCount = values.reduce((sum, text) => sum + text.length, 0);
@@ -358,7 +383,7 @@ export function runKernel<T extends Tensor | Tensor[]>(
   }
 }
 
-/** Runs a kernel with the inputs and attributes that its contract declares. */
+/** Runs a kernel with the inputs and attributes that its contract declares. A typed array may stand for a list. */
 export function run<I, A, T extends Tensor = Tensor>(
   contract: Contract<I, A>,
   inputs: NoInfer<Each<I, Tensor>>,
@@ -374,5 +399,10 @@ export function run<I, A>(
   inputs: Each<I, Tensor>,
   attrs: A,
 ): Result<boolean, Tensor> {
-  return runKernel(contract.name, inputs as Inputs<Tensor>, attrs as Attributes);
+  let plain = attrs as Attributes;
+  for (const name in plain) {
+    const value = plain[name];
+    if (typeof value === 'object' && isTypedArray(value)) plain = {...plain, [name]: [...value]};
+  }
+  return runKernel(contract.name, inputs as Inputs<Tensor>, plain);
 }

@@ -10,5 +10,9 @@ export function op<T extends (...args: never[]) => unknown>(f: Record<string, T>
   if (entries.length !== 1) fail(`op: give it an object with one function, not ${entries.length}.`);
   const [[key, body]] = entries;
   const name = key.replace(/_$/, '');
-  return Object.defineProperty(namedOp(name, body), 'name', {value: name + OP_SCOPE_SUFFIX});
+  // As one list, the arguments reach the function as they are, nulls too.
+  const call = namedOp(name, (args: never[]) => body(...args));
+  return Object.defineProperty((...args: never[]) => call(args), 'name', {
+    value: name + OP_SCOPE_SUFFIX,
+  }) as T;
 }

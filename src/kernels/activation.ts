@@ -32,9 +32,12 @@ export const EluGrad = kernel<{dy: TensorInfo; y: TensorInfo}>(
 
 export const ClipByValue = kernel<UnaryInputs, {clipValueMin: number; clipValueMax: number}>(
   'ClipByValue',
-  ({x}, {clipValueMin, clipValueMax}) =>
-    clipValueMin <= clipValueMax
+  ({x}, {clipValueMin, clipValueMax}) => {
+    if (typeof clipValueMin === 'object' || typeof clipValueMax === 'object')
+      fail('the bounds must be numbers. For tensors, use maximum and minimum.');
+    return clipValueMin <= clipValueMax
       ? like(x)
-      : fail(`the minimum ${clipValueMin} must not be above the maximum ${clipValueMax}.`),
+      : fail(`the minimum ${clipValueMin} must not be above the maximum ${clipValueMax}.`);
+  },
   {elementwise: true},
 );

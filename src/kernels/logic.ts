@@ -1,7 +1,7 @@
 import {kernel} from '../core/contract.js';
 import {binaryKernel, EVERY_DTYPE} from '../core/contracts.js';
 import {fail} from '../core/errors.js';
-import {moves} from '../core/moves.js';
+import {moveByIndices} from '../core/moves.js';
 import {broadcastShapes} from '../core/shapes.js';
 import type {TensorInfo} from '../core/types.js';
 import {unaryKernel} from './math.js';
@@ -27,5 +27,5 @@ export const Select = kernel<{condition: TensorInfo; t: TensorInfo; e: TensorInf
     if (t.dtype !== e.dtype) fail(`the dtypes ${t.dtype} and ${e.dtype} differ.`);
     return {shape: broadcastShapes(condition.shape, broadcastShapes(t.shape, e.shape)), dtype: t.dtype};
   },
-  {accepts: EVERY_DTYPE, elementwise: true, viaIndices: (...call) => moves.viaIndices?.(...call)},
+  {accepts: EVERY_DTYPE, elementwise: true, runBoxed: moveByIndices},
 );

@@ -1,6 +1,7 @@
 import {kernel, like} from '../core/contract.js';
 import type {BinaryInputs} from '../core/contracts.js';
 import {fail} from '../core/errors.js';
+import {moves} from '../core/moves.js';
 import {showShape} from '../core/shapes.js';
 import type {TensorInfo} from '../core/types.js';
 import {requireDataType, requireRank} from './checks.js';
@@ -35,11 +36,15 @@ export const Einsum = kernel<TensorInfo[], {equation: string}>('Einsum', (inputs
 
 export type BandPartInputs = {input: TensorInfo; numLower: TensorInfo; numUpper: TensorInfo};
 
-export const MatrixBandPart = kernel<BandPartInputs>('MatrixBandPart', ({input, numLower, numUpper}) => {
-  if (input.shape.length < 2)
-    fail(`the input needs rank 2 or more, but its shape is ${showShape(input.shape)}.`);
-  requireDataType('int32', {numLower, numUpper});
-  requireRank(numLower, 0, 'numLower');
-  requireRank(numUpper, 0, 'numUpper');
-  return like(input);
-});
+export const MatrixBandPart = kernel<BandPartInputs>(
+  'MatrixBandPart',
+  ({input, numLower, numUpper}) => {
+    if (input.shape.length < 2)
+      fail(`the input needs rank 2 or more, but its shape is ${showShape(input.shape)}.`);
+    requireDataType('int32', {numLower, numUpper});
+    requireRank(numLower, 0, 'numLower');
+    requireRank(numUpper, 0, 'numUpper');
+    return like(input);
+  },
+  moves,
+);

@@ -1,7 +1,7 @@
 import {kernel, like, type Traits} from '../core/contract.js';
 import type {UnaryInputs} from '../core/contracts.js';
 import {fail} from '../core/errors.js';
-import {moves} from '../core/moves.js';
+import {moveByIndices, moves} from '../core/moves.js';
 import {checkShape, parseAxes, showShape, sizeOf} from '../core/shapes.js';
 import {type Tensor, tensorOf} from '../core/tensor.js';
 import type {Spec, TensorInfo} from '../core/types.js';
@@ -10,8 +10,8 @@ import {checkCount, checkCounts, checkInputType, checkPairs} from './checks/indi
 /** Complex numbers pass through the host on every backend, so that is where they are conjugated. */
 const movesAndConjugates: Traits = {
   accepts: ['string', 'complex64'],
-  viaIndices(name, inputs, attrs): TensorInfo[] | undefined {
-    const outputs = moves.viaIndices?.(name, inputs, attrs) as Tensor[] | undefined;
+  runBoxed(name, inputs, attrs): TensorInfo[] | undefined {
+    const outputs = moveByIndices(name, inputs, attrs) as Tensor[] | undefined;
     if (!attrs.conjugate || outputs?.[0].dtype !== 'complex64') return outputs;
     const [moved] = outputs;
     const values = moved.dataSync().map((part, index) => (index % 2 === 0 ? part : -part));

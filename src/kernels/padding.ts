@@ -1,8 +1,7 @@
 import {kernel} from '../core/contract.js';
-import type {UnaryInputs} from '../core/contracts.js';
-import {isBoxed} from '../core/dtypes.js';
+import {EVERY_DTYPE, type UnaryInputs} from '../core/contracts.js';
 import {fail} from '../core/errors.js';
-import {moves} from '../core/moves.js';
+import {moveByIndices, moves} from '../core/moves.js';
 import {showShape} from '../core/shapes.js';
 import type {Spec} from '../core/types.js';
 import {checkPairs} from './checks/indices.js';
@@ -17,11 +16,16 @@ function padded({shape, dtype}: Spec, paddings: number[][]): Spec {
 export const PadV2 = kernel<UnaryInputs, {paddings: number[][]; constantValue?: number}>(
   'PadV2',
   ({x}, {paddings, constantValue}) => {
-    if (isBoxed(x.dtype) && constantValue)
-      fail(`a ${x.dtype} tensor can be padded with zeros only, but got ${constantValue}.`);
+    if (constantValue && (typeof constantValue === 'string') !== (x.dtype === 'string'))
+      fail(`a ${x.dtype} tensor cannot be padded with ${JSON.stringify(constantValue)}.`);
     return padded(x, paddings);
   },
-  {...moves, role: 'pad'},
+  {
+    accepts: EVERY_DTYPE,
+    role: 'pad',
+    runBoxed: (name, inputs, attrs) =>
+      moveByIndices(name, inputs, {...attrs, constantValue: 0}, attrs.constantValue as number | string),
+  },
 );
 
 export const MirrorPad = kernel<UnaryInputs, MirrorPadAttributes>(

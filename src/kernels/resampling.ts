@@ -66,7 +66,7 @@ export const ResizeBilinear: Resize = kernel(
 export const ResizeNearestNeighbor: Resize = kernel(
   'ResizeNearestNeighbor',
   ({images}, attrs) => checkResize(images, attrs),
-  {role: 'resize'},
+  {...moves, role: 'resize'},
 );
 
 export const ResizeBilinearGrad = resizeGrad('ResizeBilinearGrad');

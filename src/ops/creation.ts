@@ -83,16 +83,21 @@ export const tensor5d = rankedMaker<Rank.R5>(5);
 /** A tensor of rank 6, of nested values or of flat ones and a shape. */
 export const tensor6d = rankedMaker<Rank.R6>(6);
 
-/** A tensor that can take new values, and that optimizers train unless told otherwise. */
-export const variable = op(
+const makeVariable = op(
   'variable',
-  <R extends Rank>(
-    initialValue: Tensor<R>,
-    trainable: boolean = true,
-    name?: string,
-    dtype?: DataType,
-  ): Variable<R> => toTensor(initialValue, 'initialValue').variable(trainable, name, dtype),
+  (initialValue: Tensor, trainable: boolean, name?: string, dtype?: DataType): Variable =>
+    toTensor(initialValue, 'initialValue').variable(trainable, name, dtype),
 );
+
+/** A tensor that can take new values, and that optimizers train unless `trainable` is false or null. */
+export function variable<R extends Rank>(
+  initialValue: Tensor<R>,
+  trainable = true,
+  name?: string,
+  dtype?: DataType,
+): Variable<R> {
+  return makeVariable(initialValue, Boolean(trainable), name, dtype) as Variable<R>;
+}
 
 /** Values on the host, zeros unless given, that can be set one at a time and then made a tensor. */
 export function buffer<R extends Rank, D extends DataType = 'float32'>(

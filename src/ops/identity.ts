@@ -3,13 +3,14 @@ import type {DataType} from '../core/dtypes.js';
 import {op} from '../core/operation.js';
 import type {Tensor} from '../core/tensor.js';
 import type {Rank, ShapeMap, TensorLike} from '../core/types.js';
+import {toExactTensor} from './arguments/whole-numbers.js';
 
 /** A second tensor of the same values. It shares their buffer, and either can be disposed without the other. */
 export const clone = op('clone', <T extends Tensor>(x: T | TensorLike): T => toTensor(x, 'x').clone());
 
 /** The values in another dtype. Floats become integers by dropping their fraction. */
 export const cast = op('cast', <T extends Tensor>(x: T | TensorLike, dtype: DataType): T =>
-  toTensor(x, 'x').cast(dtype),
+  (dtype === 'int32' ? toExactTensor : toTensor)(x, 'x').cast(dtype),
 );
 
 /** The same values in another shape, in which one length may be -1. Nothing is copied. */

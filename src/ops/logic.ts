@@ -19,7 +19,14 @@ import {
   NotEqual,
   Select,
 } from '../kernels/logic.js';
-import {type BinaryOp, binaryOp, unaryOp} from './arguments/elementwise.js';
+import {type BinaryOp, unaryOp} from './arguments/elementwise.js';
+import {toComparable} from './arguments/whole-numbers.js';
+
+function comparison(name: string, contract: Contract<BinaryInputs, NoAttributes>): BinaryOp {
+  return op<BinaryOp>(name, (a, b) =>
+    run(contract, toMatchingTensors(toComparable(a, 'a', b), toComparable(b, 'b', a)), {}),
+  );
+}
 
 function logicalOp(name: string, contract: Contract<BinaryInputs, NoAttributes>): BinaryOp {
   return op<BinaryOp>(name, (a, b) =>
@@ -28,22 +35,22 @@ function logicalOp(name: string, contract: Contract<BinaryInputs, NoAttributes>)
 }
 
 /** `a === b`, broadcast. */
-export const equal = binaryOp('equal', Equal);
+export const equal = comparison('equal', Equal);
 
 /** `a !== b`, broadcast. */
-export const notEqual = binaryOp('notEqual', NotEqual);
+export const notEqual = comparison('notEqual', NotEqual);
 
 /** `a < b`, broadcast. Strings are ordered by their bytes. */
-export const less = binaryOp('less', Less);
+export const less = comparison('less', Less);
 
 /** `a <= b`, broadcast. */
-export const lessEqual = binaryOp('lessEqual', LessEqual);
+export const lessEqual = comparison('lessEqual', LessEqual);
 
 /** `a > b`, broadcast. */
-export const greater = binaryOp('greater', Greater);
+export const greater = comparison('greater', Greater);
 
 /** `a >= b`, broadcast. */
-export const greaterEqual = binaryOp('greaterEqual', GreaterEqual);
+export const greaterEqual = comparison('greaterEqual', GreaterEqual);
 
 /** `a && b` of bool tensors, broadcast. */
 export const logicalAnd = logicalOp('logicalAnd', LogicalAnd);

@@ -7,8 +7,8 @@ import {MirrorPad, PadV2} from '../kernels/padding.js';
 /** Adds a constant before and after each axis, as many times as that axis's pair says. */
 export const pad = op(
   'pad',
-  <T extends Tensor>(x: T | TensorLike, paddings: number[][], constantValue?: number): T =>
-    run(PadV2, {x: toTensor(x, 'x')}, {paddings, constantValue: constantValue ?? 0}),
+  <T extends Tensor>(x: T | TensorLike, paddings: number[][], constantValue: number | string = 0): T =>
+    run(PadV2, {x: toTensor(x, 'x')}, {paddings, constantValue: constantValue as number}),
 );
 
 /** `pad` for rank 1, with its one pair. */

@@ -7,6 +7,7 @@ import {run, type Tensor, tensorOf} from '../core/tensor.js';
 import type {Tensor1D, Tensor2D, TensorLike} from '../core/types.js';
 import {checkCount, checkInputType} from '../kernels/checks/indices.js';
 import {Bincount, DenseBincount, SearchSorted, TopK, Unique} from '../kernels/searching.js';
+import {toComparable} from './arguments/whole-numbers.js';
 
 /** The `k` greatest elements along the last axis, greatest first, and their indices. */
 export const topk = op(
@@ -62,7 +63,10 @@ export const searchSorted = op(
   ): Tensor =>
     run(
       SearchSorted,
-      {sortedSequence: toTensor(sortedSequence, 'sortedSequence'), values: toTensor(values, 'values')},
+      {
+        sortedSequence: toComparable(sortedSequence, 'sortedSequence', values),
+        values: toComparable(values, 'values', sortedSequence),
+      },
       {side},
     ),
 );

@@ -1,5 +1,5 @@
 import {fail} from '../../core/errors.js';
-import {parseAxis, showShape} from '../../core/shapes.js';
+import {isIndexList, parseAxis, showShape} from '../../core/shapes.js';
 import {checkCount, checkCounts} from '../checks/indices.js';
 import {boxView, type StridedView} from './strided-view.js';
 
@@ -10,8 +10,8 @@ export function resolveSlice(
   shape: number[],
   {begin, size}: SliceAttributes,
 ): {begin: number[]; size: number[]} {
-  const givenStarts = Array.isArray(begin) ? begin : [begin];
-  const givenSizes = size == null ? [] : Array.isArray(size) ? size : [size];
+  const givenStarts = isIndexList(begin) ? begin : [begin];
+  const givenSizes = size == null ? [] : isIndexList(size) ? size : [size];
   const starts = shape.map((_, axis) => givenStarts[axis] ?? 0);
   const sizes = shape.map((length, axis) =>
     (givenSizes[axis] ?? -1) === -1 ? length - starts[axis] : givenSizes[axis],

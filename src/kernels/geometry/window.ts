@@ -232,6 +232,7 @@ export function withThreeAxes(window: Window): Window {
   };
 }
 
+/** Says whether a number, or each of a list, is 1. */
 export function isAllOnes(values: number | number[]): boolean {
   return Array.isArray(values) ? values.every((value) => value === 1) : values === 1;
 }

@@ -10,7 +10,7 @@ import {runKernel, type Tensor, tensorOf} from '../../core/tensor.js';
 export function byParts<A>(withPartsAxis?: (attrs: A, rank: number) => Partial<A>): Traits {
   return {
     accepts: ['complex64'],
-    viaIndices(name, inputs, attrs): Tensor[] | undefined {
+    runBoxed(name, inputs, attrs): Tensor[] | undefined {
       const complex = listInputs(inputs).find(({dtype}) => dtype === 'complex64');
       if (!complex) return undefined;
       return scoped(() => {

@@ -24,5 +24,6 @@ export function bandPart({input, numLower, numUpper}: Each<BandPartInputs, Tenso
     {a: isWithin(row, columns, numLower), b: isWithin(columns, row, numUpper)},
     {},
   );
-  return run(Select, {condition, t: input, e: zero.cast(input.dtype)}, {});
+  const blank = run(Fill, {}, {shape: [], value: input.dtype === 'string' ? '' : 0, dtype: input.dtype});
+  return run(Select, {condition, t: input, e: blank}, {});
 }

@@ -30,11 +30,7 @@ export const nonMaxSuppression = op(
       boxes: toTensor(boxes, 'boxes', 'float32'),
       scores: toTensor(scores, 'scores', 'float32'),
     };
-    return run(NonMaxSuppressionV3, inputs, {
-      maxOutputSize,
-      iouThreshold: iouThreshold ?? 0.5,
-      scoreThreshold: scoreThreshold ?? -Infinity,
-    });
+    return run(NonMaxSuppressionV3, inputs, {maxOutputSize, iouThreshold, scoreThreshold});
   },
 );
 
@@ -49,12 +45,7 @@ export const nonMaxSuppressionPadded = op(
     scoreThreshold: number = -Infinity,
     padToMaxOutputSize = false,
   ): NamedTensorMap => {
-    const attrs = {
-      maxOutputSize,
-      iouThreshold: iouThreshold ?? 0.5,
-      scoreThreshold: scoreThreshold ?? -Infinity,
-      padToMaxOutputSize,
-    };
+    const attrs = {maxOutputSize, iouThreshold, scoreThreshold, padToMaxOutputSize};
     const [selectedIndices, validOutputs] = run(NonMaxSuppressionV4, toInputs(boxes, scores), attrs);
     return {selectedIndices, validOutputs};
   },
@@ -71,12 +62,7 @@ export const nonMaxSuppressionWithScore = op(
     scoreThreshold: number = -Infinity,
     softNmsSigma = 0,
   ): NamedTensorMap => {
-    const attrs = {
-      maxOutputSize,
-      iouThreshold: iouThreshold ?? 0.5,
-      scoreThreshold: scoreThreshold ?? -Infinity,
-      softNmsSigma,
-    };
+    const attrs = {maxOutputSize, iouThreshold, scoreThreshold, softNmsSigma};
     const [selectedIndices, selectedScores] = run(NonMaxSuppressionV5, toInputs(boxes, scores), attrs);
     return {selectedIndices, selectedScores};
   },
