@@ -136,10 +136,7 @@ const PROBLEMS: Record<string, (draw: Draw) => Problem> = {
     const which = draw.int(0, 1);
     return {
       operands,
-      compute: (x, w) =>
-        tf
-          .grads((x, w) => tf.mean(tf.square(compute(x, w))))([x, w])
-          [which].mul(100),
+      compute: (x, w) => tf.mul(tf.grads((x, w) => tf.mean(tf.square(compute(x, w))))([x, w])[which], 100),
     };
   },
 };

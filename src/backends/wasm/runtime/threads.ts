@@ -13,18 +13,24 @@ const MAX_THREADS = 64;
 const MAX_DEFAULT_THREADS = 16;
 /** The cost of one call. Short calls balance threads, and let the engine switch to optimised code early. */
 const CHUNK_COST = 200_000;
+/** The cost that a thread does in a millisecond, at the least. */
+const SLOWEST_RATE = 5_000_000;
 const MAX_CHUNKS = 0x7fff;
 /** Below this, waking a worker takes longer than the work. */
 const WAKING_COST = 1_000_000;
 /** Workers start once this much work could have used them, so that a short program never pays for them. */
 const STARTING_COST = 50_000_000;
-/** A chunk takes microseconds. After this many waits of `WAIT_MS`, and as long again as it should take, its worker is dead. */
+/** A chunk takes microseconds. After this many waits of `WAIT_MS`, and more for a long one, its worker is dead. */
 const PATIENCE = 40;
 const WAIT_MS = 50;
+/** A worker that loses its core holds a chunk up. This thread then works alone for so many times the delay. */
+const ALONE_PER_DELAY = 8;
+const LONGEST_ALONE_MS = 100;
 
 let threadsCount: number | undefined;
 let pool: {control: Int32Array; workers: Thread[]} | undefined;
 let unsharedCost = 0;
+let aloneUntil = 0;
 let workspace: Block | undefined;
 
 class WorkerLost extends Error {}
@@ -65,7 +71,10 @@ function startWorkers(): void {
   }
 }
 
-function awaitChunks(control: Int32Array, patience: number): void {
+/** Waits for the workers' last chunks, which should take `expectedMs` at most. */
+function awaitChunks(control: Int32Array, expectedMs: number): void {
+  const start = performance.now();
+  let patience = PATIENCE + expectedMs;
   const mayBlock = typeof document === 'undefined';
   let deadline = 0;
   for (let spins = 0, pending; (pending = Atomics.load(control, SLOTS.pending)) > 0; spins++) {
@@ -81,6 +90,9 @@ function awaitChunks(control: Int32Array, patience: number): void {
     if (patience-- < 0) throw new WorkerLost();
   }
   if (control[SLOTS.failed]) throw new WorkerLost();
+  const end = performance.now();
+  const delay = end - start - expectedMs;
+  aloneUntil = delay > 0 ? end + Math.min(ALONE_PER_DELAY * delay, LONGEST_ALONE_MS) : 0;
 }
 
 function workspaceAddress(bytes: number): number {
@@ -108,7 +120,8 @@ export function callFunction(module: Module, index: number, args: number, work: 
   const stride = blockSize(4 * (work.workspace ?? 0));
   const own = work.workspace ? workspaceAddress(stride * (control ? getThreadsCount() : 1)) : 0;
 
-  if (control && (cost >= WAKING_COST || control[SLOTS.sleepers] === 0)) {
+  const isWorthSharing = control && (cost >= WAKING_COST || control[SLOTS.sleepers] === 0);
+  if (isWorthSharing && (aloneUntil === 0 || performance.now() > aloneUntil)) {
     const {address, bytes} = module.publish();
     control.set([module.id, address, bytes, index, args, tasks, perChunk, own, stride], SLOTS.module);
     control[SLOTS.pending] = chunks;
@@ -124,7 +137,7 @@ export function callFunction(module: Module, index: number, args: number, work: 
       throw new WorkerLost();
     }
     Atomics.sub(control, SLOTS.pending, done);
-    awaitChunks(control, PATIENCE + cost / chunks / 1e7);
+    awaitChunks(control, 0.1 + cost / chunks / SLOWEST_RATE);
   } else {
     for (let start = 0; start < tasks; start += perChunk)
       run(args, start, Math.min(start + perChunk, tasks), own);
