@@ -9,7 +9,7 @@ const {write} = makeWorkspace();
 
 async function outputsIn(library, entry) {
   const model = await library.loadGraphModel(fileHandler(entry));
-  const inputs = photoInputs(library, entry);
+  const inputs = photoInputs({...library, scalar: (value, dtype) => library.tensor(value, [], dtype)}, entry);
   // The second run is the compiled one.
   await outputsOf(model, inputs, entry.async);
   const outputs = await outputsOf(model, inputs, entry.async);
