@@ -16,7 +16,7 @@ export function isChannelsFirst(format: string | undefined): boolean {
 export function spatial<T extends number[] = Pair>(
   list: number[] | undefined,
   {data_format}: Attributes,
-): T | 1 {
+): NoInfer<T> | 1 {
   if (!list?.length) return 1;
   return (isChannelsFirst(data_format) ? list.slice(2) : list.slice(1, -1)) as T;
 }

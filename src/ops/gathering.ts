@@ -114,7 +114,7 @@ export const whereAsync = op('whereAsync', async (condition: Tensor | TensorLike
     const axis = index % rank;
     return Math.floor(positions[Math.floor(index / rank)] / strides[axis]) % shape[axis];
   });
-  return tensorOf(coordinates, [positions.length, rank], 'int32');
+  return tensorOf<Tensor2D>(coordinates, [positions.length, rank], 'int32');
 });
 
 // An op's scope ends at its first await, so what follows needs one of its own.

@@ -40,7 +40,7 @@ export const inTopKAsync = op(
     const hits = Uint8Array.from(wanted, (target, row) =>
       Number(best.subarray(row * k, (row + 1) * k).includes(target)),
     );
-    return tensorOf(hits, classes.shape, 'bool');
+    return tensorOf<U>(hits, classes.shape, 'bool');
   },
 );
 

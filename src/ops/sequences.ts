@@ -50,8 +50,8 @@ export const meshgrid = op(
     const second = toTensor(y, 'y');
     const [down, along] = indexing === 'ij' ? [first, second] : [second, first];
     const grids: T[] = [
-      tile(down.reshape([down.size, 1]), [1, along.size]),
-      tile(along.reshape([1, along.size]), [down.size, 1]),
+      tile(down.reshape<T>([down.size, 1]), [1, along.size]),
+      tile(along.reshape<T>([1, along.size]), [down.size, 1]),
     ];
     return indexing === 'ij' ? grids : grids.reverse();
   },
