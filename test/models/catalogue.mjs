@@ -45,7 +45,7 @@ export function photoInputs(tf, model) {
   return Object.fromEntries(
     Object.entries(model.inputs).map(([name, input]) => [
       name,
-      'value' in input ? tf.scalar(input.value) : tf.tensor(photoValues(input), input.shape, input.dtype),
+      'value' in input ? tf.tensor(input.value) : tf.tensor(photoValues(input), input.shape, input.dtype),
     ]),
   );
 }
