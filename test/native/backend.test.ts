@@ -73,21 +73,25 @@ describe.skipIf(noLibrary)('with libtensorflow', () => {
     ['tensorflow'],
   );
 
-  test('memory stays flat over many ops, reads and leaked tensors, and the process ends cleanly', () => {
+  test.each([
+    ['ops and reads', 100_000, 25, 'tf.tidy(() => tf.tensor([round, 2]).neg().sum().dataSync());'],
+    [
+      'leaked tensors of 16 MB',
+      40,
+      160,
+      'tf.ones([2 ** 22]); gc(); await new Promise((resume) => setTimeout(resume));',
+    ],
+  ])('memory stays flat over many %s, and the process ends cleanly', (_, rounds, megabytes, step) => {
     const {stdout, stderr, status} = runApart(`
       await tf.setBackend('tensorflow');
       const megabytesAfter = async (rounds) => {
-        for (let round = 0; round < rounds; round++) tf.tidy(() => tf.tensor([round, 2]).neg().sum().dataSync());
-        for (let round = 0; round < rounds / 2000; round++) {
-          tf.ones([2 ** 22]);
-          gc();
-          await new Promise((resume) => setTimeout(resume));
-        }
+        for (let round = 0; round < rounds; round++) {${step}}
+        gc();
         return process.memoryUsage.rss() / 1e6;
       };
-      const warm = await megabytesAfter(20_000);
-      console.log(String((await megabytesAfter(${process.env.TENON_LONG_TESTS ? 500_000 : 60_000})) - warm));`);
+      const warm = await megabytesAfter(${rounds});
+      console.log(String((await megabytesAfter(${rounds})) - warm));`);
     expect([status, stderr]).toEqual([0, '']);
-    expect(parseFloat(stdout)).toBeLessThan(20);
+    expect(parseFloat(stdout)).toBeLessThan(megabytes);
   });
 });

@@ -55,7 +55,7 @@ export function newTensor(values: BackendValues, shape: number[], dtype: DataTyp
       api.TF_StringInit(cell);
       api.TF_StringCopy(cell, values[index], values[index].length);
     });
-  } else api.bytesAt(data, length).set(new Uint8Array(values.buffer, values.byteOffset, length));
+  } else api.memcpy(data, values, length);
   return tensor;
 }
 
@@ -77,11 +77,13 @@ export function download(handle: Handle, dtype: DataType): BackendValues {
   const tensor = api.TFE_TensorHandleResolve(handle);
   try {
     if (Array.isArray(values)) {
-      const read = (cell: Pointer): Uint8Array =>
-        api.bytesAt(api.TF_StringGetDataPointer(cell), api.TF_StringGetSize(cell));
-      return stringCells(tensor, values.length).map((cell) => read(cell).slice());
+      return stringCells(tensor, values.length).map((cell) => {
+        const text = new Uint8Array(api.TF_StringGetSize(cell));
+        api.memcpy(text, api.TF_StringGetDataPointer(cell), text.length);
+        return text;
+      });
     }
-    new Uint8Array(values.buffer).set(api.bytesAt(api.TF_TensorData(tensor), api.TF_TensorByteSize(tensor)));
+    api.memcpy(values, api.TF_TensorData(tensor), Math.min(values.byteLength, api.TF_TensorByteSize(tensor)));
     return values;
   } finally {
     deleteTensor(tensor);

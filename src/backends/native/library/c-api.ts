@@ -83,8 +83,8 @@ export type CApi = {
   path: string;
   /** The one eager context of this thread. */
   context: Pointer;
-  /** Native memory as bytes, with no copy. */
-  bytesAt(address: Pointer, length: number): Uint8Array;
+  /** Views of native memory are freed only when the event loop runs, so a busy program would pile them up. */
+  memcpy(to: Pointer | ArrayBufferView, from: Pointer | ArrayBufferView, length: number): unknown;
 };
 
 /** An error that TensorFlow has reported, with its `TF_Code`. */
@@ -122,8 +122,8 @@ function bindAll(path: string): CApi {
   api.context = api.TFE_NewContext(options);
   api.TFE_DeleteContextOptions(options);
   api.path = path;
-  api.bytesAt = (address, length) =>
-    new Uint8Array(length > 0 ? koffi.view(address, length) : new ArrayBuffer(0));
+  const memcpy: Parameters<typeof bind> = ['memcpy', 'void *', ['void *', 'void *', 'size_t']];
+  api.memcpy = process.platform === 'win32' ? koffi.load('msvcrt.dll').func(...memcpy) : bind(...memcpy);
   return api;
 }
 
