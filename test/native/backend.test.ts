@@ -12,7 +12,8 @@ import {noLibrary} from './library.js';
 function runApart(body: string, variables = {}) {
   ensureBuilt();
   const code = `const tf = require('tenonjs/node'); (async () => {${body}})();`;
-  return spawnSync(process.execPath, ['--expose-gc', '-e', code], {
+  // A young generation that may grow would add 30 MB at a time of its own choosing.
+  return spawnSync(process.execPath, ['--expose-gc', '--max-semi-space-size=1', '-e', code], {
     cwd: ROOT,
     encoding: 'utf8',
     env: {...process.env, ...variables},
@@ -74,7 +75,7 @@ describe.skipIf(noLibrary)('with libtensorflow', () => {
   );
 
   test.each([
-    ['ops and reads', 100_000, 25, 'tf.tidy(() => tf.tensor([round, 2]).neg().sum().dataSync());'],
+    ['ops and reads', 40_000, 8, 'tf.tidy(() => tf.tensor([round, 2]).neg().sum().dataSync());'],
     [
       'leaked tensors of 16 MB',
       40,
