@@ -30,7 +30,7 @@ export function trim(file: string, {dropped, members, cut, blanked}: Selection):
     );
   }
   for (const {name, namespace, specifier, node} of namespaces) {
-    const used = members.get(namespace);
+    const used = members.get(namespace) ?? (blanked.get(file)?.includes(name) ? new Set() : undefined);
     const all = installedLibrary().exportNames(namespace);
     const kept = all.filter((member) => used?.has(member));
     if (!used || kept.length === all.length) continue;
