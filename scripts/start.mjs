@@ -7,8 +7,12 @@ import {fileURLToPath} from 'node:url';
 import * as tf from 'tenonjs/node';
 import {getThreadsCount} from 'tenonjs/backend/wasm';
 import {timeInTurn} from '../bench/statistics.mjs';
-import {findFaces} from '../examples/face-detector/faces.js';
 import {MODELS, PHOTO} from '../test/models/catalogue.mjs';
+
+// The example is a package of its own, in which 'tenonjs' means nothing until that is installed.
+const example = readFileSync(new URL('../examples/face-detector/faces.js', import.meta.url), 'utf8');
+const linked = example.replace("'tenonjs'", () => JSON.stringify(import.meta.resolve('tenonjs')));
+const {findFaces} = await import(`data:text/javascript,${encodeURIComponent(linked)}`);
 
 const {path} = MODELS.find(({name}) => name === 'blazeface');
 

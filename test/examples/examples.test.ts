@@ -43,6 +43,11 @@ afterAll(() => rmSync(folder, {recursive: true}));
 const node = (example: string, ...args: string[]) =>
   execFileSync(process.execPath, args, {cwd: join(folder, example), encoding: 'utf8'});
 
+test('npm start shows the faces, the time and the size of the bundle', () => {
+  const output = execFileSync(process.execPath, ['scripts/start.mjs'], {cwd: ROOT, encoding: 'utf8'});
+  expect(output).toMatch(/finds 3 faces[^]*takes [\d.]+ ms[^]*is [\d.]+ kB gzipped/);
+});
+
 test('the custom kernel gives its values and its gradient, also in a model', () => {
   const lists = node('custom-kernel', 'softsign.js')
     .match(/\[.*\]/g)!
