@@ -23,14 +23,19 @@ const STARTING_COST = 50_000_000;
 /** A chunk takes microseconds. After this many waits of `WAIT_MS`, and more for a long one, its worker is dead. */
 const PATIENCE = 40;
 const WAIT_MS = 50;
-/** A worker that loses its core holds a chunk up. This thread then works alone for so many times the delay. */
-const ALONE_PER_DELAY = 8;
+/** A worker with no core of its own makes a job slower than this thread alone, which then works alone for so many times the loss. */
+const ALONE_PER_LOSS = 16;
 const LONGEST_ALONE_MS = 100;
+/** What sharing has lately saved is set against a loss, so that one hiccup changes nothing. */
+const MOST_SAVED_MS = 30;
+/** How much longer than the quickest an ordinary chunk takes. */
+const SLACK = 1.1;
 
 let threadsCount: number | undefined;
 let pool: {control: Int32Array; workers: Thread[]} | undefined;
 let unsharedCost = 0;
 let aloneUntil = 0;
+let savedMs = 0;
 let workspace: Block | undefined;
 
 class WorkerLost extends Error {}
@@ -71,10 +76,7 @@ function startWorkers(): void {
   }
 }
 
-/** Waits for the workers' last chunks, which should take `expectedMs` at most. */
-function awaitChunks(control: Int32Array, expectedMs: number): void {
-  const start = performance.now();
-  let patience = PATIENCE + expectedMs;
+function awaitChunks(control: Int32Array, patience: number): void {
   const mayBlock = typeof document === 'undefined';
   let deadline = 0;
   for (let spins = 0, pending; (pending = Atomics.load(control, SLOTS.pending)) > 0; spins++) {
@@ -90,9 +92,39 @@ function awaitChunks(control: Int32Array, expectedMs: number): void {
     if (patience-- < 0) throw new WorkerLost();
   }
   if (control[SLOTS.failed]) throw new WorkerLost();
+}
+
+/** Offers the job that `control` describes to the workers, and takes part until all of its chunks are done. */
+function shareJob(
+  control: Int32Array,
+  chunks: number,
+  patience: number,
+  runChunk: (chunk: number) => void,
+): void {
+  const start = performance.now();
+  control[SLOTS.pending] = chunks;
+  Atomics.store(control, SLOTS.tickets, chunks);
+  if (Atomics.load(control, SLOTS.sleepers) > 0) Atomics.notify(control, SLOTS.tickets, chunks - 1);
+  let [done, last, quickest] = [0, performance.now(), Infinity];
+  try {
+    for (let chunk; (chunk = claim(control, SLOTS.tickets, 0)) >= 0; done++) {
+      runChunk(chunk);
+      const now = performance.now();
+      // The last chunk may be short.
+      if (chunk < chunks - 1) quickest = Math.min(quickest, now - last);
+      last = now;
+    }
+  } catch {
+    // Repeating the work alone throws this again, once no worker can be writing.
+    throw new WorkerLost();
+  }
+  Atomics.sub(control, SLOTS.pending, done);
+  awaitChunks(control, patience);
   const end = performance.now();
-  const delay = end - start - expectedMs;
-  aloneUntil = delay > 0 ? end + Math.min(ALONE_PER_DELAY * delay, LONGEST_ALONE_MS) : 0;
+  const alone = quickest < Infinity ? SLACK * chunks * quickest : 0;
+  const balance = savedMs + alone - (end - start);
+  savedMs = Math.max(0, Math.min(balance, MOST_SAVED_MS));
+  aloneUntil = balance < 0 ? end + Math.min(ALONE_PER_LOSS * -balance, LONGEST_ALONE_MS) : 0;
 }
 
 function workspaceAddress(bytes: number): number {
@@ -124,20 +156,9 @@ export function callFunction(module: Module, index: number, args: number, work: 
   if (isWorthSharing && (aloneUntil === 0 || performance.now() > aloneUntil)) {
     const {address, bytes} = module.publish();
     control.set([module.id, address, bytes, index, args, tasks, perChunk, own, stride], SLOTS.module);
-    control[SLOTS.pending] = chunks;
-    Atomics.store(control, SLOTS.tickets, chunks);
-    if (Atomics.load(control, SLOTS.sleepers) > 0) Atomics.notify(control, SLOTS.tickets, chunks - 1);
-    let done = 0;
-    try {
-      for (let chunk; (chunk = claim(control, SLOTS.tickets, 0)) >= 0; done++) {
-        run(args, chunk * perChunk, Math.min((chunk + 1) * perChunk, tasks), own);
-      }
-    } catch {
-      // Repeating the work alone throws this again, once no worker can be writing.
-      throw new WorkerLost();
-    }
-    Atomics.sub(control, SLOTS.pending, done);
-    awaitChunks(control, 0.1 + cost / chunks / SLOWEST_RATE);
+    shareJob(control, chunks, PATIENCE + cost / chunks / SLOWEST_RATE, (chunk) =>
+      run(args, chunk * perChunk, Math.min((chunk + 1) * perChunk, tasks), own),
+    );
   } else {
     for (let start = 0; start < tasks; start += perChunk)
       run(args, start, Math.min(start + perChunk, tasks), own);
