@@ -1,3 +1,4 @@
+import {availableParallelism} from 'node:os';
 import {fileURLToPath} from 'node:url';
 import {defineConfig} from 'vitest/config';
 
@@ -17,7 +18,8 @@ export default defineConfig({
   },
   test: {
     include: ['test/**/*.test.ts'],
-    setupFiles: ['src/entries/node-platform.ts'],
+    setupFiles: ['src/entries/node-platform.ts', 'test/support/event-loop.ts'],
+    maxWorkers: Math.min(availableParallelism(), 8),
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

@@ -1,5 +1,5 @@
 // Installs the package in an empty folder, as a user would.
-import {execFileSync} from 'node:child_process';
+import {execFile, execFileSync} from 'node:child_process';
 import {
   cpSync,
   existsSync,
@@ -13,6 +13,7 @@ import {
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {pathToFileURL} from 'node:url';
+import {promisify} from 'node:util';
 import {afterAll, beforeAll, describe, expect, test} from 'vitest';
 import {MODELS} from '../models/catalogue.mjs';
 import {ensureBuilt, ROOT} from '../support/built.js';
@@ -68,10 +69,10 @@ describe.each([
   const write = (file: string, text: string) => writeFileSync(join(app, file), text);
   const node = (file: string, code: string) => (write(file, code), run(app, process.execPath, file));
 
-  beforeAll(() => {
+  beforeAll(async () => {
     mkdirSync(app);
     write('package.json', '{}');
-    run(app, 'npm', 'install', ...source(), ...QUIETLY);
+    await promisify(execFile)('npm', ['install', ...source(), ...QUIETLY], {cwd: app});
   }, 600_000);
 
   test('it brings no peer and no sources', () => {
