@@ -55,6 +55,8 @@ const hasFma =
   process.execArgv.some((flag) => /relaxed-simd/.test(flag));
 const headroom = (hasFma ? 1.8 : 1.4) * options.threads;
 const gemms = [tfjs, tenon].map(prepareGemm);
+// Timing these first also warms the one that is then timed beside each model.
+const [peerGemm, ownGemm] = (await timeInTurn(gemms, options.seconds)).map((time) => GEMM_FLOPS / time / 1e6);
 
 const print = startTable(`Models on wasm, median ms (${describeMachine(options.threads)})`, [
   'model',
@@ -103,7 +105,6 @@ print([
   '',
   `${Math.round(100 * mean('share'))}%`,
 ]);
-const [peerGemm, ownGemm] = (await timeInTurn(gemms, options.seconds)).map((time) => GEMM_FLOPS / time / 1e6);
 console.log(
   `\n1×1 convolution, 32×32×256 to 256: TensorFlow.js ${peerGemm.toFixed(1)} GFLOP/s, Tenon ${ownGemm.toFixed(1)} ` +
     `(${(ownGemm / peerGemm).toFixed(2)}×). The limit is ${headroom.toFixed(1)} times TensorFlow.js's rate.`,
