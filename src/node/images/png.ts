@@ -1,3 +1,4 @@
+import {inflateSync} from 'node:zlib';
 import type pngjs from 'pngjs';
 import {fail} from '../../core/errors.js';
 import {dependency} from '../dependency.js';
@@ -9,19 +10,28 @@ const BEST_COMPRESSION = 1032;
 const COLOR_TYPES: pngjs.ColorType[] = [0, 4, 2, 6];
 const PALETTE = 3;
 
-/** The file up to the end of its last chunk. Other programs ignore what follows. */
-function chunksOf(file: Buffer): Buffer {
+/** The file up to the end of its last chunk, and its compressed rows. Other programs ignore what follows. */
+function chunksOf(file: Buffer): {chunks: Buffer; compressed: Buffer} {
+  const parts: Buffer[] = [];
   for (let at = 8; at + 12 <= file.length;) {
-    const isLast = file.toString('latin1', at + 4, at + 8) === 'IEND';
-    at += 12 + file.readUInt32BE(at);
-    if (isLast) return file.subarray(0, at);
+    const type = file.toString('latin1', at + 4, at + 8);
+    const end = at + 12 + file.readUInt32BE(at);
+    if (type === 'IDAT') parts.push(file.subarray(at + 8, end - 4));
+    if (type === 'IEND') return {chunks: file.subarray(0, end), compressed: Buffer.concat(parts)};
+    at = end;
   }
   return fail('it is cut short.');
 }
 
+/** pngjs overlooks short or broken data in an image that is not interlaced, and gives stale memory as its pixels. */
+function checkRows(compressed: Buffer, bytes: number): void {
+  const {length} = inflateSync(compressed, {maxOutputLength: 2 * bytes + 1024});
+  if (length < bytes) fail(`its rows have ${length} bytes in place of ${bytes}.`);
+}
+
 /** Decodes as libpng does for TensorFlow: it drops fractions of grey, and the low byte of 16-bit samples. */
 export function readPng(file: Buffer, wantsGrey: boolean): Pixels {
-  const chunks = chunksOf(file);
+  const {chunks, compressed} = chunksOf(file);
   const [width, height, depth, colorType] = [
     file.readUInt32BE(16),
     file.readUInt32BE(20),
@@ -29,6 +39,9 @@ export function readPng(file: Buffer, wantsGrey: boolean): Pixels {
     file[25],
   ];
   checkDimensions([height, width], (file.length * BEST_COMPRESSION * 8) / depth);
+  const samples = COLOR_TYPES.indexOf(colorType as pngjs.ColorType) + 1;
+  const isInterlaced = file[28] !== 0;
+  if (!isInterlaced) checkRows(compressed, height * (1 + Math.ceil((width * (samples || 1) * depth) / 8)));
   const image = dependency<typeof pngjs>('pngjs').PNG.sync.read(chunks, {skipRescale: true});
   const {data, alpha, transColor} = image as typeof image & {transColor?: number[]};
 
@@ -43,8 +56,7 @@ export function readPng(file: Buffer, wantsGrey: boolean): Pixels {
     if (wantsGrey) data.fill(luma(data, at, depth === 16 ? 1 << 14 : 0), at, at + 3);
     for (let channel = at; channel < at + 4; channel++) rgba[channel] = data[channel] * scale;
   }
-  const channels =
-    colorType === PALETTE ? (alpha ? 4 : 3) : COLOR_TYPES.indexOf(colorType as pngjs.ColorType) + 1;
+  const channels = colorType === PALETTE ? (alpha ? 4 : 3) : samples;
   return {shape: [height, width], rgba, channels};
 }
 
