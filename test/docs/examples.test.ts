@@ -13,7 +13,7 @@ import {noLibrary} from '../native/library.js';
 import {ensureBuilt, ROOT} from '../support/built.js';
 import {blocksIn} from './pages.js';
 
-const NEEDS_BROWSER = /indexeddb:|webcam|document\.|'webg(l|pu)'/;
+const NEEDS_BROWSER = /indexeddb:|fromPixels|webcam|document\.|'webg(l|pu)'/;
 const NEEDS_LIBRARY = /loadSavedModel/;
 
 const blocks = blocksIn('js');
@@ -38,7 +38,7 @@ beforeAll(async () => {
   const copies = {
     'photo.jpg': PHOTO,
     export: join(ROOT, 'test/native/fixtures/saved-model'),
-    'sentiment.keras': join(ROOT, 'test/layers/fixtures/keras/recurrent.keras'),
+    'model.keras': join(ROOT, 'test/layers/fixtures/keras/recurrent.keras'),
     'given.mjs': join(ROOT, 'test/docs/given.mjs'),
   };
   for (const [name, source] of Object.entries(copies)) cpSync(source, join(folder, name), {recursive: true});
@@ -73,7 +73,10 @@ describe.skipIf(noBrowser)('the example in a browser at', () => {
   it.each(blocks.filter(({code}) => NEEDS_BROWSER.test(code)))('$name runs to its end', async ({code}) => {
     const path = join(folder, 'page.mjs');
     writeFileSync(path, `import './given.mjs';\n${code}\nexport const end = () => 'The end.';\n`);
-    const {call, close} = await openPage(path, {browser});
+    const {call, close} = await openPage(path, {
+      browser,
+      folders: {'/model/': join(folder, 'models/classifier')},
+    });
     try {
       expect(await call('end')).toBe('The end.');
     } finally {

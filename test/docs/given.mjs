@@ -11,10 +11,11 @@ Object.assign(globalThis, {
   y: tf.randomUniform([8, 1]),
   images: tf.randomUniform([20, 784]),
   labels: tf.ones([20]),
-  tokens: tf.ones([1, 7], 'int32'),
   tensor: tf.range(0, 5),
   step: 1,
   image: tf.ones([1, 3, 3, 1]),
   pixels: new Float32Array(224 * 224 * 3),
+  canvas: globalThis.document && Object.assign(document.createElement('canvas'), {width: 224, height: 224}),
+  canvasOrContext: globalThis.document?.createElement('canvas'),
   video: globalThis.document?.body.appendChild(document.createElement('video')),
 });
