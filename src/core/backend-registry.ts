@@ -101,6 +101,7 @@ export async function setBackend(name: string): Promise<boolean> {
     chosenByUser = true;
     activate(name);
   }
+  await state.backends[name]?.settled;
   return true;
 }
 
@@ -108,11 +109,12 @@ export async function setBackend(name: string): Promise<boolean> {
 export async function ready(): Promise<void> {
   if (choices > 0) await Promise.all(starting.values());
   for (const name of candidates()) {
-    if (chosenByUser) return;
+    if (chosenByUser) break;
     const started = await start(name);
     if (started && !started.isFallback) break;
   }
   if (!chosenByUser) chooseDefault();
+  await state.backend?.settled;
 }
 
 /** The backend of that name, started if it can be without waiting; otherwise null. */

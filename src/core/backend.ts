@@ -28,6 +28,9 @@ export class KernelBackend {
   /** True of one that works but is slow, such as a GPU in software. It is the default only if no other works. */
   declare isFallback?: boolean;
 
+  /** For one that works at once but is still learning about its host: `ready` and `setBackend` wait for this. */
+  declare settled?: Promise<unknown>;
+
   /** True of one on which even a first run is quicker compiled, as where each kernel needs a shader. */
   declare compilesAtOnce?: boolean;
 

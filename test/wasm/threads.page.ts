@@ -12,6 +12,16 @@ export async function multiplyOnThreads(wanted: number) {
   };
 }
 
+/** As iOS does, refuses a memory whose maximum is above that many GiB. */
+export function refuseMemoryAbove(gibibytes: number) {
+  WebAssembly.Memory = new Proxy(WebAssembly.Memory, {
+    construct(Memory, [limits]) {
+      if (limits.maximum > gibibytes * 2 ** 14) throw new RangeError('Out of memory');
+      return new Memory(limits);
+    },
+  });
+}
+
 export async function addAnywhere() {
   tf.removeBackend('webgl');
   tf.removeBackend('webgpu');

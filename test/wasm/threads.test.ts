@@ -98,9 +98,29 @@ describe.skipIf(noBrowser)('wasm threads in a browser', () => {
     ['share the work on an isolated page', {isolated: true}, 2],
     ["share the work of an isolated page's worker", {isolated: true, worker: true}, 2],
     ['are not used on any other page', {}, 1],
+    ['count as one where a policy forbids workers', {isolated: true, csp: "worker-src 'none'"}, 1],
+    [
+      'count as one where a policy asks for trusted types',
+      {isolated: true, csp: "require-trusted-types-for 'script'"},
+      1,
+    ],
   ])('%s', async (_, options, threads) => {
     const {call, close} = await openPage(page, options);
     try {
+      expect(await call('multiplyOnThreads', 2)).toEqual({count: threads, product: 300});
+    } finally {
+      await close();
+    }
+  });
+
+  it.each([
+    ['work in a smaller memory where 4 GiB is refused', 1, 2],
+    ['give way to an unshared memory where every shared one is refused', 0, 1],
+  ])('%s', async (_, gibibytes, threads) => {
+    const {call, close} = await openPage(page, {isolated: true});
+    try {
+      await call('refuseMemoryAbove', gibibytes);
+      expect(await call('addAnywhere')).toEqual({backend: 'wasm', sum: 3});
       expect(await call('multiplyOnThreads', 2)).toEqual({count: threads, product: 300});
     } finally {
       await close();

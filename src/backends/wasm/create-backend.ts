@@ -1,6 +1,8 @@
 import {messageOf} from '../../core/errors.js';
 import {WasmBackend} from './backend.js';
 import {compileProgram} from './compile/executable.js';
+import {heap} from './runtime/heap.js';
+import {tryWorker} from './runtime/worker-start.js';
 import {type Shortcut, shortcuts} from './shortcuts/registry.js';
 
 let hasWarned = false;
@@ -11,6 +13,7 @@ export function createBackend(chosen: Shortcut[] = []): WasmBackend {
   try {
     const backend = new WasmBackend();
     backend.compile = (program) => compileProgram(backend, program);
+    if (heap().shared) backend.settled = tryWorker();
     return backend;
   } catch (error) {
     if (!hasWarned)

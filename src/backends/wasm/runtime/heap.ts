@@ -11,6 +11,18 @@ export function canShareMemory(): boolean {
   return typeof SharedArrayBuffer === 'function' && globalThis.crossOriginIsolated !== false;
 }
 
+/** Shared memory reserves its maximum at once, which iOS refuses at 4 GiB. Below 1 GiB, room is worth more than threads. */
+function createMemory(): WebAssembly.Memory {
+  for (let maximum = MAX_PAGES; canShareMemory() && maximum >= MAX_PAGES / 4; maximum /= 2) {
+    try {
+      return new WebAssembly.Memory({initial: 16, maximum, shared: true});
+    } catch {
+      // The host may have room for half as much.
+    }
+  }
+  return new WebAssembly.Memory({initial: 16});
+}
+
 /** The bytes that a block of that many takes. */
 export function blockSize(bytes: number): number {
   return Math.max(1, Math.ceil(bytes / ALIGNMENT)) * ALIGNMENT;
@@ -18,8 +30,8 @@ export function blockSize(bytes: number): number {
 
 /** The wasm memory and its allocator. The first block of memory is left for faults. */
 export class Heap {
-  readonly shared = canShareMemory();
-  readonly memory = new WebAssembly.Memory({initial: 16, maximum: MAX_PAGES, shared: this.shared});
+  readonly memory = createMemory();
+  readonly shared = this.memory.buffer[Symbol.toStringTag] !== 'ArrayBuffer';
   /** Views of all of memory. Growth replaces them, so none is held across an allocation. */
   ints = new Int32Array(this.memory.buffer);
   floats = new Float32Array(this.memory.buffer);

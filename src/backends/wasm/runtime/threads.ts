@@ -5,7 +5,7 @@ import type {Work} from '../launch.js';
 import {blockSize, canShareMemory, heap} from './heap.js';
 import type {Module} from './module.js';
 import {allocate, type Block, free} from './residency.js';
-import {coreCount, startWorker, type Thread} from './worker-start.js';
+import {areWorkersRefused, coreCount, startWorker, type Thread} from './worker-start.js';
 import {claim, SLOTS} from './worker.js';
 
 const MAX_THREADS = 64;
@@ -46,9 +46,10 @@ function stopWorkers(): void {
   unsharedCost = 0;
 }
 
-/** How many threads large kernels use, this one included. It is 1 where memory cannot be shared. */
+/** How many threads large kernels use, this one included. It is 1 where memory cannot be shared or workers are refused. */
 export function getThreadsCount(): number {
-  return canShareMemory() ? (threadsCount ??= Math.min(coreCount(), MAX_DEFAULT_THREADS)) : 1;
+  const hasThreads = canShareMemory() && heap().shared && !areWorkersRefused();
+  return hasThreads ? (threadsCount ??= Math.min(coreCount(), MAX_DEFAULT_THREADS)) : 1;
 }
 
 /** Sets how many threads large kernels use, at any time. Results do not depend on it. */

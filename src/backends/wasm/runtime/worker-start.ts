@@ -17,6 +17,34 @@ export function coreCount(): number {
   );
 }
 
+/** A refusal comes at once, so a worker that takes longer than this to start is not waited for. */
+const REFUSAL_MS = 50;
+
+let isRefused = false;
+
+/** Says whether a page has been seen to refuse workers, as by its content security policy. */
+export function areWorkersRefused(): boolean {
+  return isRefused;
+}
+
+function startWebWorker(source: string): Worker {
+  const url = URL.createObjectURL(new Blob([source], {type: 'text/javascript'}));
+  try {
+    return new Worker(url);
+  } finally {
+    URL.revokeObjectURL(url);
+  }
+}
+
+/** Finds out whether a page may start workers. Most browsers refuse by an event, so only a trial can tell. */
+export function tryWorker(): Promise<unknown> | undefined {
+  if (builtIn('worker_threads')) return undefined;
+  const trial = new Promise((onmessage, onerror) =>
+    Object.assign(startWebWorker('postMessage(0);close()'), {onmessage, onerror}),
+  ).catch(() => (isRefused = true));
+  return Promise.race([trial, new Promise((resolve) => setTimeout(resolve, REFUSAL_MS))]);
+}
+
 /** Starts a worker from text, so that there is no file to host. One that fails to start just never claims work. */
 export function startWorker(setup: WorkerSetup): Thread {
   const threads = builtIn<typeof import('node:worker_threads')>('worker_threads');
@@ -26,11 +54,7 @@ export function startWorker(setup: WorkerSetup): Thread {
     worker.on('error', () => undefined).unref();
     return worker;
   }
-  const url = URL.createObjectURL(
-    new Blob([`onmessage=e=>(${serve})(e.data,${claim})`], {type: 'text/javascript'}),
-  );
-  const worker = new Worker(url);
-  URL.revokeObjectURL(url);
+  const worker = startWebWorker(`onmessage=e=>(${serve})(e.data,${claim})`);
   worker.postMessage(setup);
   return worker;
 }
