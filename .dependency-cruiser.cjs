@@ -3,7 +3,7 @@ const ROWS = [
   ['core'],
   ['kernels'],
   ['ops', 'formulas'],
-  ['gradients', 'chain', 'compiler', 'io'],
+  ['gradients', 'chain', 'codegen', 'compiler', 'io'],
   ['backends', 'graph', 'train', 'data'],
   ['layers'],
   ['node'],

@@ -1,8 +1,8 @@
 // A kernel that shows which threads did its tasks.
 import * as tf from 'tenonjs';
 import {setThreadsCount} from 'tenonjs/backend/wasm';
-import {isEqual, plus} from '../../src/backends/wasm/code/dims.js';
-import type {FunctionBuilder} from '../../src/backends/wasm/code/function-builder.js';
+import {isEqual, plus} from '../../src/codegen/dims.js';
+import type {FunctionBuilder} from '../../src/codegen/function-builder.js';
 import {implement} from '../../src/backends/wasm/forms.js';
 import {launch} from '../../src/backends/wasm/launch.js';
 import {kernel} from '../../src/core/contract.js';

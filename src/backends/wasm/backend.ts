@@ -2,7 +2,7 @@ import {BufferBackend, type KernelBody} from '../../core/buffer-backend.js';
 import {type Attributes, type Inputs, mapInputs} from '../../core/contract.js';
 import {type BackendValues, type DataType, isBoxed} from '../../core/dtypes.js';
 import type {DataId, TensorInfo} from '../../core/types.js';
-import {encodeFunction, V128} from './code/encoder.js';
+import {encodeFunction, V128} from '../../codegen/wasm/encoder.js';
 import type {Operand} from './launch.js';
 import {runEagerly} from './runtime/eager-calls.js';
 import {heap} from './runtime/heap.js';

@@ -2,9 +2,9 @@
 // are generators of wasm. In an eager call each launch runs at once; in a compiled program it is recorded.
 import type {TypedArray} from '../../core/dtypes.js';
 import type {Spec} from '../../core/types.js';
-import type {FunctionBuilder} from './code/function-builder.js';
-import type {Dim, Expr} from './code/instructions.js';
-import type {Pointer} from './code/pointer.js';
+import type {FunctionBuilder} from '../../codegen/function-builder.js';
+import type {Dim, Expr} from '../../codegen/instructions.js';
+import type {Pointer} from '../../codegen/pointer.js';
 import type {Chain} from './loops/chain.js';
 
 /** A block of wasm memory. In a compiled program it has no address until the program runs. */

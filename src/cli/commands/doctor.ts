@@ -1,7 +1,7 @@
 import {availableParallelism} from 'node:os';
 import type {Command} from 'commander';
 import {cApi} from '../../backends/native/library/c-api.js';
-import {hasFma} from '../../backends/wasm/code/instructions.js';
+import {hasFma} from '../../codegen/instructions.js';
 import {getThreadsCount} from '../../backends/wasm/runtime/threads.js';
 import {findBackendFactory, getBackend} from '../../core/backend-registry.js';
 import {messageOf} from '../../core/errors.js';

@@ -1,5 +1,5 @@
 // Gives recorded launches their functions and their arguments, and their constants a place.
-import type {Code} from '../code/encoder.js';
+import type {Code} from '../../../codegen/wasm/encoder.js';
 import type {Launch, Place} from '../launch.js';
 import {describeLaunch, generate, type Word} from '../runtime/arguments.js';
 import {blockSize} from '../runtime/heap.js';

@@ -1,8 +1,8 @@
 // A program laid out for a memory of its own, so that it runs with nothing of Tenon's beside it.
 import type {Call, Program, Value} from '../../../core/program.js';
 import {sizeOf} from '../../../core/shapes.js';
-import {encodeModule} from '../code/encoder.js';
-import {target} from '../code/instructions.js';
+import {encodeModule} from '../../../codegen/wasm/encoder.js';
+import {target} from '../../../codegen/instructions.js';
 import type {Place} from '../launch.js';
 import {writeWord} from '../runtime/arguments.js';
 import {blockSize} from '../runtime/heap.js';

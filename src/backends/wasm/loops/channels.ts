@@ -1,8 +1,8 @@
 // Eager code serves every channel count. These let it know enough of one to leave out the loops that it never needs.
-import {isEqual, isKnown} from '../code/dims.js';
-import type {FunctionBuilder} from '../code/function-builder.js';
-import type {Dim} from '../code/instructions.js';
-import {LANES} from '../code/pointer.js';
+import {isEqual, isKnown} from '../../../codegen/dims.js';
+import type {FunctionBuilder} from '../../../codegen/function-builder.js';
+import type {Dim} from '../../../codegen/instructions.js';
+import {LANES} from '../../../codegen/pointer.js';
 
 /** The count itself where a pixel is less than a vector, `LANES` for whole vectors, and 0 for any other. */
 export function channelClassOf(channels: number): number {

@@ -1,7 +1,7 @@
 import {sizeOf} from '../../../core/shapes.js';
 import type {Window} from '../../../kernels/geometry/window.js';
-import {ceilQuotient, greater, lesser, minus, plus, times} from '../code/dims.js';
-import {type Dim, f32x4, multiplyAdd} from '../code/instructions.js';
+import {ceilQuotient, greater, lesser, minus, plus, times} from '../../../codegen/dims.js';
+import {type Dim, f32x4, multiplyAdd} from '../../../codegen/instructions.js';
 import {type Address, launch, type Operand, type Routine} from '../launch.js';
 import {FEW_CHANNELS, forCommon} from './channels.js';
 import {fill} from './fill.js';

@@ -12,10 +12,10 @@ import {
   plus,
   quotient,
   times,
-} from '../code/dims.js';
-import type {FunctionBuilder, Local} from '../code/function-builder.js';
-import {type Dim, hasFma, multiplyAdd} from '../code/instructions.js';
-import type {Cursor, Pointer} from '../code/pointer.js';
+} from '../../../codegen/dims.js';
+import type {FunctionBuilder, Local} from '../../../codegen/function-builder.js';
+import {type Dim, hasFma, multiplyAdd} from '../../../codegen/instructions.js';
+import type {Cursor, Pointer} from '../../../codegen/pointer.js';
 import {type Address, isSpecialized, launch, type Operand, type Routine, type Seen} from '../launch.js';
 import {channelClassOf, knowingClass} from './channels.js';
 import {

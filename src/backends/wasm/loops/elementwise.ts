@@ -1,8 +1,8 @@
 import {broadcastStrides, sizeOf} from '../../../core/shapes.js';
-import {times} from '../code/dims.js';
-import type {Expr} from '../code/instructions.js';
-import {LANES, Pointer} from '../code/pointer.js';
-import {renderFormulas} from '../code/render-formula.js';
+import {times} from '../../../codegen/dims.js';
+import type {Expr} from '../../../codegen/instructions.js';
+import {LANES, Pointer} from '../../../codegen/pointer.js';
+import {renderFormulas} from '../../../codegen/render-formula.js';
 import {type Address, type Float, launch, type Operand, type Routine} from '../launch.js';
 import {type Chain, chainFormulas, chainKey, type Term} from './chain.js';
 import {emitWalk, planWalk, type Walk} from './walk.js';

@@ -1,11 +1,11 @@
 // Applies a chain of elementwise calls to a kernel's results while they are still in registers.
 import {Add} from '../../../core/contracts.js';
 import {sizeOf} from '../../../core/shapes.js';
-import {plus} from '../code/dims.js';
-import type {FunctionBuilder} from '../code/function-builder.js';
-import {type Dim, type Expr, i32x4} from '../code/instructions.js';
-import {Pointer} from '../code/pointer.js';
-import {renderFormulas} from '../code/render-formula.js';
+import {plus} from '../../../codegen/dims.js';
+import type {FunctionBuilder} from '../../../codegen/function-builder.js';
+import {type Dim, type Expr, i32x4} from '../../../codegen/instructions.js';
+import {Pointer} from '../../../codegen/pointer.js';
+import {renderFormulas} from '../../../codegen/render-formula.js';
 import {type Address, type Float, type Operand, scratch, type Seen} from '../launch.js';
 import {type Chain, chainFormulas, chainKey} from './chain.js';
 import {runChain} from './elementwise.js';

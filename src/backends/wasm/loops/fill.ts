@@ -1,9 +1,9 @@
 import type {DataType} from '../../../core/dtypes.js';
 import {sizeOf} from '../../../core/shapes.js';
 import {type StridedView, wholeView} from '../../../kernels/geometry/strided-view.js';
-import {times} from '../code/dims.js';
-import {i32x4} from '../code/instructions.js';
-import {LANES} from '../code/pointer.js';
+import {times} from '../../../codegen/dims.js';
+import {i32x4} from '../../../codegen/instructions.js';
+import {LANES} from '../../../codegen/pointer.js';
 import {type Address, launch, offsetBy, type Operand, type Routine} from '../launch.js';
 import {emitWalk, planWalk, type Walk} from './walk.js';
 

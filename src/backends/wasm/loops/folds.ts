@@ -1,6 +1,6 @@
 import type {DataType} from '../../../core/dtypes.js';
-import type {FunctionBuilder} from '../code/function-builder.js';
-import {type Expr, f32x4, i32x4, v128} from '../code/instructions.js';
+import type {FunctionBuilder} from '../../../codegen/function-builder.js';
+import {type Expr, f32x4, i32x4, v128} from '../../../codegen/instructions.js';
 
 /** How the elements of a lane combine. */
 export interface Fold {

@@ -1,8 +1,8 @@
 import {failIndex} from '../../../kernels/checks/indices.js';
 import type {GatherLayout, IndexedRows} from '../../../kernels/geometry/indexed-rows.js';
-import {isEqual, isWithin, plus, times} from '../code/dims.js';
-import type {FunctionBuilder} from '../code/function-builder.js';
-import {type Dim, i32} from '../code/instructions.js';
+import {isEqual, isWithin, plus, times} from '../../../codegen/dims.js';
+import type {FunctionBuilder} from '../../../codegen/function-builder.js';
+import {type Dim, i32} from '../../../codegen/instructions.js';
 import {type Address, launch, type Routine, scratch} from '../launch.js';
 import {emitRunCopy} from './strided-copy.js';
 import {emitWalk, planWalk, type Walk} from './walk.js';

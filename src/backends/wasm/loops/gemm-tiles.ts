@@ -1,8 +1,8 @@
 // The inner loops of a GEMM: tiles of sums held in registers.
-import {isKnown, lesser, minus, modulo, plus, quotient, times} from '../code/dims.js';
-import type {FunctionBuilder, Local} from '../code/function-builder.js';
-import {type Dim, type Expr, multiplyAdd} from '../code/instructions.js';
-import {type Cursor, LANES, type Pointer} from '../code/pointer.js';
+import {isKnown, lesser, minus, modulo, plus, quotient, times} from '../../../codegen/dims.js';
+import type {FunctionBuilder, Local} from '../../../codegen/function-builder.js';
+import {type Dim, type Expr, multiplyAdd} from '../../../codegen/instructions.js';
+import {type Cursor, LANES, type Pointer} from '../../../codegen/pointer.js';
 import type {Seen} from '../launch.js';
 import type {EpilogueSite} from './epilogue.js';
 import {PIECE, sumInPieces} from './long-sums.js';

@@ -1,8 +1,8 @@
 // One GEMM serves products, convolutions and their gradients. They differ only in how the left operand is addressed.
 import {sizeOf} from '../../../core/shapes.js';
-import {plus, times} from '../code/dims.js';
-import type {FunctionBuilder} from '../code/function-builder.js';
-import {type Dim, i32x4} from '../code/instructions.js';
+import {plus, times} from '../../../codegen/dims.js';
+import type {FunctionBuilder} from '../../../codegen/function-builder.js';
+import {type Dim, i32x4} from '../../../codegen/instructions.js';
 import {type Address, isSpecialized, launch, type Operand, type Routine, type Seen} from '../launch.js';
 import {shortcuts} from '../shortcuts/registry.js';
 import {emitEpilogue, type EpilogueSources, type EpilogueVariant, planEpilogue} from './epilogue.js';

@@ -2,11 +2,11 @@ import {sizeOf} from '../../../core/shapes.js';
 import {powFormula} from '../../../formulas/arithmetic.js';
 import {input} from '../../../formulas/expression.js';
 import type {ResponseAttrs} from '../../../kernels/normalization.js';
-import {plus, times} from '../code/dims.js';
-import type {FunctionBuilder} from '../code/function-builder.js';
-import {type Dim, type Expr, f32x4, multiplyAdd} from '../code/instructions.js';
-import {LANES, type Pointer} from '../code/pointer.js';
-import {renderFormulas} from '../code/render-formula.js';
+import {plus, times} from '../../../codegen/dims.js';
+import type {FunctionBuilder} from '../../../codegen/function-builder.js';
+import {type Dim, type Expr, f32x4, multiplyAdd} from '../../../codegen/instructions.js';
+import {LANES, type Pointer} from '../../../codegen/pointer.js';
+import {renderFormulas} from '../../../codegen/render-formula.js';
 import {type Address, type Float, launch, type Operand, type Routine} from '../launch.js';
 
 const {add, mul, div, sqrt} = f32x4;

@@ -1,9 +1,9 @@
 // ArgMax and ArgMin.
 import {lanesAlong} from '../../../kernels/geometry/lanes.js';
-import {lesser, minus, plus, times} from '../code/dims.js';
-import type {FunctionBuilder} from '../code/function-builder.js';
-import {type Dim, type Expr, f32x4, i32, i32x4, v128} from '../code/instructions.js';
-import {LANES, type Pointer} from '../code/pointer.js';
+import {lesser, minus, plus, times} from '../../../codegen/dims.js';
+import type {FunctionBuilder} from '../../../codegen/function-builder.js';
+import {type Dim, type Expr, f32x4, i32, i32x4, v128} from '../../../codegen/instructions.js';
+import {LANES, type Pointer} from '../../../codegen/pointer.js';
 import {type Address, launch, type Operand, type Routine} from '../launch.js';
 import type {Fold} from './folds.js';
 import {partSize} from './parts.js';

@@ -1,7 +1,7 @@
 // A float32 that has grown large loses the low bits of each term, and after a million terms is off by a percent.
-import {isLess, plus} from '../code/dims.js';
-import type {FunctionBuilder, Local} from '../code/function-builder.js';
-import {type Dim, f32x4} from '../code/instructions.js';
+import {isLess, plus} from '../../../codegen/dims.js';
+import type {FunctionBuilder, Local} from '../../../codegen/function-builder.js';
+import {type Dim, f32x4} from '../../../codegen/instructions.js';
 
 /** A long sum is added up in pieces of about this many terms. */
 export const PIECE = 4096;

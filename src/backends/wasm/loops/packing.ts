@@ -1,9 +1,9 @@
 // The right operand of a GEMM is read as panels of a few columns, each contiguous from its first row to its last.
 import {sizeOf} from '../../../core/shapes.js';
-import {greater, isLess, lesser, minus, plus, times} from '../code/dims.js';
-import type {FunctionBuilder} from '../code/function-builder.js';
-import type {Dim} from '../code/instructions.js';
-import {type Cursor, LANES} from '../code/pointer.js';
+import {greater, isLess, lesser, minus, plus, times} from '../../../codegen/dims.js';
+import type {FunctionBuilder} from '../../../codegen/function-builder.js';
+import type {Dim} from '../../../codegen/instructions.js';
+import {type Cursor, LANES} from '../../../codegen/pointer.js';
 import {type Address, derived, launch, type Operand, type Routine} from '../launch.js';
 
 /** The columns of a panel. */

@@ -1,8 +1,8 @@
 // Cutting a length into parts.
-import {isKnown, lesser, minus, modulo, plus} from '../code/dims.js';
-import type {FunctionBuilder} from '../code/function-builder.js';
-import type {Dim} from '../code/instructions.js';
-import {LANES} from '../code/pointer.js';
+import {isKnown, lesser, minus, modulo, plus} from '../../../codegen/dims.js';
+import type {FunctionBuilder} from '../../../codegen/function-builder.js';
+import type {Dim} from '../../../codegen/instructions.js';
+import {LANES} from '../../../codegen/pointer.js';
 
 /** Cuts `total` into nearly equal parts of about `wanted`, each but the last a multiple of `unit`. */
 export function evenPart(total: number, wanted: number, unit: number): number {

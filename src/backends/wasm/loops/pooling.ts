@@ -4,10 +4,20 @@
 import {sizeOf} from '../../../core/shapes.js';
 import type {Window} from '../../../kernels/geometry/window.js';
 import {lowestValue} from '../../../kernels/pooling.js';
-import {choose, greater, isEqual, isKnown, isLess, lesser, minus, plus, times} from '../code/dims.js';
-import type {FunctionBuilder} from '../code/function-builder.js';
-import {type Dim, type Expr, f32x4, i32x4, v128} from '../code/instructions.js';
-import {LANES, type Pointer} from '../code/pointer.js';
+import {
+  choose,
+  greater,
+  isEqual,
+  isKnown,
+  isLess,
+  lesser,
+  minus,
+  plus,
+  times,
+} from '../../../codegen/dims.js';
+import type {FunctionBuilder} from '../../../codegen/function-builder.js';
+import {type Dim, type Expr, f32x4, i32x4, v128} from '../../../codegen/instructions.js';
+import {LANES, type Pointer} from '../../../codegen/pointer.js';
 import {type Address, launch, type Operand, type Routine, type Seen, table} from '../launch.js';
 import {channelClassOf, forCommon, knowingClass} from './channels.js';
 import {

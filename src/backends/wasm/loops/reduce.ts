@@ -1,9 +1,9 @@
 import {sizeOf} from '../../../core/shapes.js';
 import {type Axes, type Lanes, reductionPasses} from '../../../kernels/geometry/lanes.js';
-import {greater, isLess, minus, plus, times} from '../code/dims.js';
-import type {FunctionBuilder} from '../code/function-builder.js';
-import {type Dim, type Expr, f32x4} from '../code/instructions.js';
-import {LANES} from '../code/pointer.js';
+import {greater, isLess, minus, plus, times} from '../../../codegen/dims.js';
+import type {FunctionBuilder} from '../../../codegen/function-builder.js';
+import {type Dim, type Expr, f32x4} from '../../../codegen/instructions.js';
+import {LANES} from '../../../codegen/pointer.js';
 import {type Address, type Float, launch, type Operand, type Routine, scratch} from '../launch.js';
 import type {Fold} from './folds.js';
 import {partSize} from './parts.js';

@@ -1,9 +1,9 @@
 import {sizeOf} from '../../../core/shapes.js';
 import {linearTable, nearestTable, type ResizeOptions} from '../../../kernels/geometry/resampling.js';
-import {choose, isEqual, isKnown, isLess, minus, plus, times} from '../code/dims.js';
-import type {FunctionBuilder} from '../code/function-builder.js';
-import {type Dim, type Expr, f32x4, i32, multiplyAdd} from '../code/instructions.js';
-import {LANES, type Pointer} from '../code/pointer.js';
+import {choose, isEqual, isKnown, isLess, minus, plus, times} from '../../../codegen/dims.js';
+import type {FunctionBuilder} from '../../../codegen/function-builder.js';
+import {type Dim, type Expr, f32x4, i32, multiplyAdd} from '../../../codegen/instructions.js';
+import {LANES, type Pointer} from '../../../codegen/pointer.js';
 import {type Address, launch, type Operand, type Routine, type Seen, table} from '../launch.js';
 import {channelClassOf, knowingClass} from './channels.js';
 import {

@@ -1,8 +1,8 @@
 // Loops over the rows or the columns of a matrix, for the kernels that work along one axis.
-import {isLess, minus, modulo, plus, times} from '../code/dims.js';
-import type {FunctionBuilder, Local} from '../code/function-builder.js';
-import {type Dim, type Expr, i32x4, v128} from '../code/instructions.js';
-import {LANES, type Pointer} from '../code/pointer.js';
+import {isLess, minus, modulo, plus, times} from '../../../codegen/dims.js';
+import type {FunctionBuilder, Local} from '../../../codegen/function-builder.js';
+import {type Dim, type Expr, i32x4, v128} from '../../../codegen/instructions.js';
+import {LANES, type Pointer} from '../../../codegen/pointer.js';
 import type {Fold} from './folds.js';
 import {partSize} from './parts.js';
 import {TASK_SIZE} from './walk.js';

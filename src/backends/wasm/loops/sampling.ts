@@ -1,10 +1,10 @@
 // Samples images at any coordinates. For each output row, one pass works out the addresses of the pixels to read,
 // four columns at a time, and a second reads them. A pixel outside the image has the address of the fill colour.
 import {sizeOf} from '../../../core/shapes.js';
-import {plus, times} from '../code/dims.js';
-import type {FunctionBuilder} from '../code/function-builder.js';
-import {type Dim, type Expr, f32x4, i32x4, multiplyAdd, v128} from '../code/instructions.js';
-import {LANES, Pointer} from '../code/pointer.js';
+import {plus, times} from '../../../codegen/dims.js';
+import type {FunctionBuilder} from '../../../codegen/function-builder.js';
+import {type Dim, type Expr, f32x4, i32x4, multiplyAdd, v128} from '../../../codegen/instructions.js';
+import {LANES, Pointer} from '../../../codegen/pointer.js';
 import {type Address, type Operand, type Seen, table, type Work} from '../launch.js';
 import {FEW_CHANNELS, forCommon} from './channels.js';
 

@@ -1,9 +1,9 @@
 import {lanesAlong} from '../../../kernels/geometry/lanes.js';
 import type {ScanAttributes} from '../../../kernels/scan.js';
-import {isEqual, times} from '../code/dims.js';
-import type {FunctionBuilder} from '../code/function-builder.js';
-import {type Dim, type Expr, f32x4, f64x2, i32x4, v128} from '../code/instructions.js';
-import {LANES} from '../code/pointer.js';
+import {isEqual, times} from '../../../codegen/dims.js';
+import type {FunctionBuilder} from '../../../codegen/function-builder.js';
+import {type Dim, type Expr, f32x4, f64x2, i32x4, v128} from '../../../codegen/instructions.js';
+import {LANES} from '../../../codegen/pointer.js';
 import {type Address, launch, offsetBy, type Operand, type Routine} from '../launch.js';
 import {emitWalk, planWalk, TASK_SIZE, type Walk} from './walk.js';
 

@@ -1,9 +1,9 @@
 // Rows may collide, so each scatter is one task.
 import {sizeOf} from '../../../core/shapes.js';
-import {isLess, isWithin, plus, times} from '../code/dims.js';
-import type {FunctionBuilder} from '../code/function-builder.js';
-import {type Dim, f32x4, i32, v128} from '../code/instructions.js';
-import type {Pointer} from '../code/pointer.js';
+import {isLess, isWithin, plus, times} from '../../../codegen/dims.js';
+import type {FunctionBuilder} from '../../../codegen/function-builder.js';
+import {type Dim, f32x4, i32, v128} from '../../../codegen/instructions.js';
+import type {Pointer} from '../../../codegen/pointer.js';
 import {type Address, launch, type Operand, type Routine, scratch, type Seen} from '../launch.js';
 import {fill, wordOf} from './fill.js';
 import {type Fold, maximumFold, sumFold} from './folds.js';

@@ -1,11 +1,11 @@
 import {log} from '../../../formulas/functions/logarithm.js';
 import {input} from '../../../formulas/expression.js';
 import {lanesAlong} from '../../../kernels/geometry/lanes.js';
-import {times} from '../code/dims.js';
-import type {FunctionBuilder} from '../code/function-builder.js';
-import {type Dim, type Expr, f32x4, i32x4, multiplyAdd} from '../code/instructions.js';
-import type {Pointer} from '../code/pointer.js';
-import {renderFormulas} from '../code/render-formula.js';
+import {times} from '../../../codegen/dims.js';
+import type {FunctionBuilder} from '../../../codegen/function-builder.js';
+import {type Dim, type Expr, f32x4, i32x4, multiplyAdd} from '../../../codegen/instructions.js';
+import type {Pointer} from '../../../codegen/pointer.js';
+import {renderFormulas} from '../../../codegen/render-formula.js';
 import {type Address, launch, type Operand, type Routine} from '../launch.js';
 import {greatestFold, sumFold} from './folds.js';
 import {forEachRow, longRow, planRows, type Row, type RowBlocks, shortRows} from './rows.js';

@@ -1,8 +1,8 @@
 // The transposes of averages, resizes and depthwise convolutions. In each, a pixel of `dx` is a weighted sum of
 // the pixels of `dy` that read it, and those are found along each axis by itself.
 import {sizeOf} from '../../../core/shapes.js';
-import {plus, times} from '../code/dims.js';
-import {type Dim, type Expr, f32x4, multiplyAdd} from '../code/instructions.js';
+import {plus, times} from '../../../codegen/dims.js';
+import {type Dim, type Expr, f32x4, multiplyAdd} from '../../../codegen/instructions.js';
 import {type Address, launch, type Operand, type Routine, table} from '../launch.js';
 import {FEW_CHANNELS, forCommon} from './channels.js';
 import {isLongSum, sumInPieces} from './long-sums.js';

@@ -1,9 +1,9 @@
 import {sameShape, sizeOf} from '../../../core/shapes.js';
 import {collapseAxes, type StridedView, wholeView} from '../../../kernels/geometry/strided-view.js';
-import {isEqual, isLess, minus, times} from '../code/dims.js';
-import type {FunctionBuilder} from '../code/function-builder.js';
-import {type Dim, memory} from '../code/instructions.js';
-import {type Cursor, LANES, type Pointer} from '../code/pointer.js';
+import {isEqual, isLess, minus, times} from '../../../codegen/dims.js';
+import type {FunctionBuilder} from '../../../codegen/function-builder.js';
+import {type Dim, memory} from '../../../codegen/instructions.js';
+import {type Cursor, LANES, type Pointer} from '../../../codegen/pointer.js';
 import {type Address, launch, offsetBy, type Routine} from '../launch.js';
 import {copyByTiles} from './transpose.js';
 import {emitWalk, planWalk, type Walk} from './walk.js';

@@ -1,9 +1,9 @@
 import {sizeOf} from '../../../core/shapes.js';
-import {lesser, minus, plus, times} from '../code/dims.js';
-import type {FunctionBuilder} from '../code/function-builder.js';
-import type {Dim} from '../code/instructions.js';
-import {transposeLanes} from '../code/lanes.js';
-import {LANES} from '../code/pointer.js';
+import {lesser, minus, plus, times} from '../../../codegen/dims.js';
+import type {FunctionBuilder} from '../../../codegen/function-builder.js';
+import type {Dim} from '../../../codegen/instructions.js';
+import {transposeLanes} from '../../../codegen/lanes.js';
+import {LANES} from '../../../codegen/pointer.js';
 import {type Address, launch, type Routine} from '../launch.js';
 import {TASK_SIZE} from './walk.js';
 

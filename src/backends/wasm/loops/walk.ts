@@ -1,10 +1,10 @@
 // Visits an array of any rank through several sets of strides, as runs along its last axis.
 import {sizeOf} from '../../../core/shapes.js';
 import {collapseAxes} from '../../../kernels/geometry/strided-view.js';
-import {plus, times} from '../code/dims.js';
-import type {FunctionBuilder} from '../code/function-builder.js';
-import type {Dim} from '../code/instructions.js';
-import type {Cursor, Pointer} from '../code/pointer.js';
+import {plus, times} from '../../../codegen/dims.js';
+import type {FunctionBuilder} from '../../../codegen/function-builder.js';
+import type {Dim} from '../../../codegen/instructions.js';
+import type {Cursor, Pointer} from '../../../codegen/pointer.js';
 import type {Seen} from '../launch.js';
 import {partSize} from './parts.js';
 

@@ -7,9 +7,9 @@ import {
   type RotateAttrs,
   type TransformAttrs,
 } from '../../../kernels/resampling.js';
-import {isLess, isWithin, plus, times} from '../code/dims.js';
-import type {FunctionBuilder} from '../code/function-builder.js';
-import {type Expr, f32x4, i32, i32x4, v128} from '../code/instructions.js';
+import {isLess, isWithin, plus, times} from '../../../codegen/dims.js';
+import type {FunctionBuilder} from '../../../codegen/function-builder.js';
+import {type Expr, f32x4, i32, i32x4, v128} from '../../../codegen/instructions.js';
 import {type Address, type Float, launch, type Operand, type Routine} from '../launch.js';
 import {emitSampling, isInside, planSampling, type Sampling, toFloats} from './sampling.js';
 

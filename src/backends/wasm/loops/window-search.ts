@@ -2,9 +2,9 @@
 import {sizeOf} from '../../../core/shapes.js';
 import type {Window} from '../../../kernels/geometry/window.js';
 import {lowestValue} from '../../../kernels/pooling.js';
-import {isWithin, minus, plus, times} from '../code/dims.js';
-import type {FunctionBuilder} from '../code/function-builder.js';
-import {type Dim, f32x4, i32x4, v128} from '../code/instructions.js';
+import {isWithin, minus, plus, times} from '../../../codegen/dims.js';
+import type {FunctionBuilder} from '../../../codegen/function-builder.js';
+import {type Dim, f32x4, i32x4, v128} from '../../../codegen/instructions.js';
 import {type Address, launch, type Operand, type Routine, type Seen} from '../launch.js';
 import {FEW_CHANNELS, forCommon} from './channels.js';
 import {fill} from './fill.js';

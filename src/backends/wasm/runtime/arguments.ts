@@ -1,7 +1,7 @@
 // The block of memory through which a routine gets its arguments.
-import type {Code} from '../code/encoder.js';
-import {FunctionBuilder} from '../code/function-builder.js';
-import {Pointer} from '../code/pointer.js';
+import type {Code} from '../../../codegen/wasm/encoder.js';
+import {FunctionBuilder} from '../../../codegen/function-builder.js';
+import {Pointer} from '../../../codegen/pointer.js';
 import type {Address, Argument, Float, Launch} from '../launch.js';
 
 /** One word of the block. */

@@ -1,4 +1,4 @@
-import {MAX_PAGES} from '../code/encoder.js';
+import {MAX_PAGES} from '../../../codegen/wasm/encoder.js';
 
 const PAGE = 65536;
 /** Blocks start on cache lines, so that threads that write neighbours share none. */

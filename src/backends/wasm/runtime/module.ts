@@ -1,4 +1,4 @@
-import {type Code, encodeModule} from '../code/encoder.js';
+import {type Code, encodeModule} from '../../../codegen/wasm/encoder.js';
 import {heap} from './heap.js';
 import {allocate, type Block, free} from './residency.js';
 

@@ -1,6 +1,6 @@
 // Calls a generated function over its tasks, on this thread and on whichever workers are free to help.
 import {fail} from '../../../core/errors.js';
-import {FAULT_ADDRESS} from '../code/function-builder.js';
+import {FAULT_ADDRESS} from '../../../codegen/function-builder.js';
 import type {Work} from '../launch.js';
 import {blockSize, canShareMemory, heap} from './heap.js';
 import type {Module} from './module.js';

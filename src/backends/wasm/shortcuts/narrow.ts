@@ -1,9 +1,9 @@
 // A product with one or two columns would leave most lanes idle. Here lanes run along the depth, and then down the rows.
 import {sizeOf} from '../../../core/shapes.js';
-import {lesser, minus, plus, times} from '../code/dims.js';
-import {f32x4, multiplyAdd} from '../code/instructions.js';
-import {transposeLanes} from '../code/lanes.js';
-import {LANES} from '../code/pointer.js';
+import {lesser, minus, plus, times} from '../../../codegen/dims.js';
+import {f32x4, multiplyAdd} from '../../../codegen/instructions.js';
+import {transposeLanes} from '../../../codegen/lanes.js';
+import {LANES} from '../../../codegen/pointer.js';
 import {launch, type Routine} from '../launch.js';
 import {emitEpilogue, type EpilogueVariant, planEpilogue} from '../loops/epilogue.js';
 import {isLongSum} from '../loops/long-sums.js';

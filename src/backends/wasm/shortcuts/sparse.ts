@@ -2,11 +2,11 @@
 // whole vector's work: a tile of rows is transposed into the workspace, and the results are transposed back.
 import type {TypedArray} from '../../../core/dtypes.js';
 import {sizeOf} from '../../../core/shapes.js';
-import {isLess, lesser, minus, plus, times} from '../code/dims.js';
-import type {FunctionBuilder} from '../code/function-builder.js';
-import {type Dim, multiplyAdd} from '../code/instructions.js';
-import {transposeLanes} from '../code/lanes.js';
-import {LANES, Pointer} from '../code/pointer.js';
+import {isLess, lesser, minus, plus, times} from '../../../codegen/dims.js';
+import type {FunctionBuilder} from '../../../codegen/function-builder.js';
+import {type Dim, multiplyAdd} from '../../../codegen/instructions.js';
+import {transposeLanes} from '../../../codegen/lanes.js';
+import {LANES, Pointer} from '../../../codegen/pointer.js';
 import {launch, type Routine, type Seen, table} from '../launch.js';
 import {emitEpilogue, type EpilogueVariant, planEpilogue} from '../loops/epilogue.js';
 import type {Block} from '../loops/gemm-tiles.js';

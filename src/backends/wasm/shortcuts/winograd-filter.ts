@@ -1,6 +1,6 @@
 // Transforms a 3×3 filter into one packed matrix for each point of a Winograd tile.
-import {minus, plus, times} from '../code/dims.js';
-import {LANES, Pointer} from '../code/pointer.js';
+import {minus, plus, times} from '../../../codegen/dims.js';
+import {LANES, Pointer} from '../../../codegen/pointer.js';
 import type {Address, Routine} from '../launch.js';
 import {emitPanel, PANEL} from '../loops/packing.js';
 import {transform, TRANSFORMS} from './winograd-transforms.js';

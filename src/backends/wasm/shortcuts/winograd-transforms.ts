@@ -1,6 +1,6 @@
 // Winograd's minimal filtering for a filter of three taps, after Lavin and Gray (2015).
-import type {FunctionBuilder} from '../code/function-builder.js';
-import {type Expr, f32x4, multiplyAdd} from '../code/instructions.js';
+import type {FunctionBuilder} from '../../../codegen/function-builder.js';
+import {type Expr, f32x4, multiplyAdd} from '../../../codegen/instructions.js';
 
 type Matrix = number[][];
 

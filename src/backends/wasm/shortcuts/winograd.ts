@@ -2,10 +2,10 @@
 // workspace, runs one GEMM for each point of a tile, and transforms the products back.
 import {sizeOf} from '../../../core/shapes.js';
 import type {Window} from '../../../kernels/geometry/window.js';
-import {choose, isLess, isWithin, minus, plus, times} from '../code/dims.js';
-import type {FunctionBuilder} from '../code/function-builder.js';
-import type {Dim} from '../code/instructions.js';
-import {LANES, Pointer} from '../code/pointer.js';
+import {choose, isLess, isWithin, minus, plus, times} from '../../../codegen/dims.js';
+import type {FunctionBuilder} from '../../../codegen/function-builder.js';
+import type {Dim} from '../../../codegen/instructions.js';
+import {LANES, Pointer} from '../../../codegen/pointer.js';
 import {type Address, derived, launch, type Routine, type Seen, table} from '../launch.js';
 import {
   emitEpilogue,

@@ -1,4 +1,4 @@
-import type {Expression, Primitive} from '../../../formulas/expression.js';
+import type {Expression, Primitive} from '../formulas/expression.js';
 import type {FunctionBuilder} from './function-builder.js';
 import {type Expr, f32x4, f64x2, i32x4, multiplyAdd, v128} from './instructions.js';
 

@@ -9,7 +9,7 @@ import {
   unsigned,
   V128,
   type ValueType,
-} from './encoder.js';
+} from './wasm/encoder.js';
 
 /** Code that leaves one value. Using it twice computes it twice, unless it went through `fn.let`. */
 export interface Expr {

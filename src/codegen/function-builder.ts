@@ -1,5 +1,5 @@
 import {isKnown, isLess, lesser, minus, modulo, plus, quotient, times} from './dims.js';
-import {type Code, encodeFunction, I32, type ValueType} from './encoder.js';
+import {type Code, encodeFunction, I32, type ValueType} from './wasm/encoder.js';
 import {control, type Dim, type Expr, i32, i32x4} from './instructions.js';
 import {Cursor, LANES, Pointer} from './pointer.js';
 
