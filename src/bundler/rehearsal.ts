@@ -1,7 +1,8 @@
 // Which of the wasm backend's shortcuts a model takes depends on its shapes and weights, so the model is run to see.
+import type {WasmBackend} from '../backends/wasm/backend.js';
+import type {Shortcut} from '../backends/wasm/launch.js';
 import * as available from '../backends/wasm/shortcuts/list.js';
-import {type Shortcut, shortcuts} from '../backends/wasm/shortcuts/registry.js';
-import {setBackend} from '../core/backend-registry.js';
+import {backend, setBackend} from '../core/backend-registry.js';
 import {Fill} from '../core/contracts.js';
 import {dispose} from '../core/scopes.js';
 import {run} from '../core/tensor.js';
@@ -28,7 +29,9 @@ export async function shortcutsTakenBy(location: string, artifacts: ModelArtifac
   const watched = Object.entries(available).map(([name, shortcut]) =>
     watching(shortcut, () => taken.add(name)),
   );
-  const outer = shortcuts.splice(0, Infinity, ...watched);
+  const wasm = backend() as WasmBackend;
+  const {settings} = wasm;
+  wasm.settings = {...settings, shortcuts: watched};
   try {
     const subject = await openSubject(location, artifacts);
     const shapes = subject.inputs.map(({shape = [-1, -1]}) =>
@@ -50,6 +53,6 @@ export async function shortcutsTakenBy(location: string, artifacts: ModelArtifac
     // It may have ops or layers that the program registers.
     return all;
   } finally {
-    shortcuts.splice(0, Infinity, ...outer);
+    wasm.settings = settings;
   }
 }

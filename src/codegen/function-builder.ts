@@ -2,6 +2,7 @@ import {isKnown, isLess, lesser, minus, modulo, plus, quotient, times} from './d
 import {type Code, encodeFunction, I32, type ValueType} from './wasm/encoder.js';
 import {control, type Dim, type Expr, i32, i32x4} from './instructions.js';
 import {Cursor, LANES, Pointer} from './pointer.js';
+import type {Target} from './target.js';
 
 /** A variable of the function. */
 export interface Local extends Expr {
@@ -26,6 +27,8 @@ export class FunctionBuilder {
   private readonly constants = new Map<number, Expr>();
   private prologue: Code = '';
   private block: Code = '';
+
+  constructor(readonly target: Target) {}
 
   emit(code: Code): void {
     this.block += code;

@@ -15,14 +15,23 @@ export interface StoredBuffer<Storage> extends OwnedDataId {
   storage: Storage | undefined;
 }
 
-/** The body of a kernel that fills outputs made for it. */
-export type KernelBody<Operand> = (inputs: Inputs<Operand>, attrs: Attributes, outputs: Operand[]) => void;
+/** The body of a kernel that fills outputs made for it. `context` is whatever else its backend gives it to work with. */
+export type KernelBody<Operand, Context = void> = (
+  inputs: Inputs<Operand>,
+  attrs: Attributes,
+  outputs: Operand[],
+  context: Context,
+) => void;
 
 /**
  * Reference counting for Tenon's own backends. A buffer starts on the host, or with no contents if it is an
  * output; a subclass gives it device storage when a kernel first asks for it as an operand.
  */
-export abstract class BufferBackend<Storage = unknown, Operand = unknown> extends KernelBackend {
+export abstract class BufferBackend<
+  Storage = unknown,
+  Operand = unknown,
+  Context = void,
+> extends KernelBackend {
   private bufferCount = 0;
 
   /** A tensor as this backend's kernels see it. */
@@ -55,13 +64,13 @@ export abstract class BufferBackend<Storage = unknown, Operand = unknown> extend
 
   /** Runs a kernel's body on operands. */
   execute(
-    body: KernelBody<Operand>,
+    body: KernelBody<Operand, Context>,
     inputs: Inputs<TensorInfo>,
     attrs: Attributes,
     outputs: TensorInfo[],
   ): void {
     const operand = (info: TensorInfo): Operand => this.operand(info);
-    body(mapInputs(inputs, operand), attrs, outputs.map(operand));
+    body(mapInputs(inputs, operand), attrs, outputs.map(operand), undefined as Context);
   }
 
   /** The values for a host kernel to read. They may be a view that lasts only for the call. */

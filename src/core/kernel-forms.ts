@@ -37,10 +37,11 @@ export function stringsOf({values}: HostTensor): Uint8Array[] {
 }
 
 /** Fills outputs that were made for it. It is not called when all of them are empty. */
-export type Filling<I, A, Many extends boolean, Operand> = (
+export type Filling<I, A, Many extends boolean, Operand, Context = void> = (
   inputs: Each<I, Operand>,
   attrs: A,
   out: Result<Many, Operand>,
+  context: Context,
 ) => void;
 
 /** Maps host tensors to host tensors. */
@@ -85,8 +86,8 @@ export function checkedKernel(backendName: string, contract: AnyContract, comput
 }
 
 /** The config of a kernel that fills its outputs, with the body that a backend's compiler can run by itself. */
-export interface FillingConfig<Operand> extends KernelConfig {
-  body: KernelBody<Operand>;
+export interface FillingConfig<Operand, Context = void> extends KernelConfig {
+  body: KernelBody<Operand, Context>;
 }
 
 function known(specs: Spec[] | typeof dynamic): Spec[] {
@@ -95,7 +96,7 @@ function known(specs: Spec[] | typeof dynamic): Spec[] {
 
 function fillOutputs<Operand>(
   backend: BufferBackend,
-  body: KernelBody<Operand>,
+  body: KernelBody<Operand, never>,
   inputs: Inputs<TensorInfo>,
   attrs: Attributes,
   specs: Spec[],
@@ -118,16 +119,17 @@ function fillOutputs<Operand>(
 }
 
 /** A kernel that fills outputs made for it. */
-export function fillingKernel<I, A, Many extends boolean, Operand>(
+export function fillingKernel<I, A, Many extends boolean, Operand, Context = void>(
   backendName: string,
   contract: Contract<I, A, Many>,
-  fill: Filling<I, A, Many, Operand>,
-): FillingConfig<Operand> {
-  const body: KernelBody<Operand> = (inputs, attrs, outputs) =>
+  fill: Filling<I, A, Many, Operand, Context>,
+): FillingConfig<Operand, Context> {
+  const body: KernelBody<Operand, Context> = (inputs, attrs, outputs, context) =>
     fill(
       inputs as Each<I, Operand>,
       attrs as A,
       (contract.many ? outputs : outputs[0]) as Result<Many, Operand>,
+      context,
     );
   const config = checkedKernel(backendName, contract, (backend, inputs, attrs, specs) =>
     fillOutputs(backend, body, inputs, attrs, known(specs)),
@@ -146,13 +148,14 @@ export function viewKernel(backendName: string, contract: AnyContract): KernelCo
 }
 
 /** A kernel whose output has one value throughout. It never reads its inputs. Strings and complex numbers stay on the host. */
-export function constantKernel<I, A, Operand>(
+export function constantKernel<I, A, Operand, Context = void>(
   backendName: string,
   contract: Contract<I, A>,
   valueOf: (attrs: A) => number | string,
-  fill: (out: Operand, value: number) => void,
-): FillingConfig<Operand> {
-  const body: KernelBody<Operand> = (_inputs, attrs, [out]) => fill(out, Number(valueOf(attrs as A)));
+  fill: (out: Operand, value: number, context: Context) => void,
+): FillingConfig<Operand, Context> {
+  const body: KernelBody<Operand, Context> = (_inputs, attrs, [out], context) =>
+    fill(out, Number(valueOf(attrs as A)), context);
   const config = checkedKernel(backendName, contract, (backend, _inputs, attrs, specs) => {
     const [{shape, dtype}] = known(specs);
     if (!isBoxed(dtype)) return fillOutputs(backend, body, {}, attrs, known(specs));

@@ -35,6 +35,7 @@ function faultOf(body, call: KernelCase, expected: TensorData[], last: number) {
     return {shape, dtype, place: {address: 4 * start}, offset: 0};
   };
   runEagerly(
+    (tf.backend() as any).settings,
     body,
     mapCaseInputs(call, (data) => lay(data, true)),
     call.attrs ?? {},

@@ -4,7 +4,6 @@ import {setThreadsCount} from 'tenonjs/backend/wasm';
 import {isEqual, plus} from '../../src/codegen/dims.js';
 import type {FunctionBuilder} from '../../src/codegen/function-builder.js';
 import {implement} from '../../src/backends/wasm/forms.js';
-import {launch} from '../../src/backends/wasm/launch.js';
 import {kernel} from '../../src/core/contract.js';
 
 /** Writes each task's workspace address, which differs between threads. With `stalls`, a worker never ends its task. */
@@ -29,8 +28,8 @@ function emitWitness(fn: FunctionBuilder, {out}: any, stalls: boolean) {
 
 const Witness = kernel<object, {stalls: boolean}>('Witness', () => ({shape: [1001], dtype: 'int32'}));
 tf.registerKernel(
-  implement(Witness, (_, {stalls}, out) =>
-    launch(emitWitness, stalls, {out}, {tasks: 1000, cost: 2e8, workspace: 1}),
+  implement(Witness, (_, {stalls}, out, launcher) =>
+    launcher.launch(emitWitness, stalls, {out}, {tasks: 1000, cost: 2e8, workspace: 1}),
   ),
 );
 export const witness = (stalls = false) =>

@@ -1,9 +1,10 @@
-import {BufferBackend, type KernelBody} from '../../core/buffer-backend.js';
+import {BufferBackend} from '../../core/buffer-backend.js';
 import {type Attributes, type Inputs, mapInputs} from '../../core/contract.js';
 import {type BackendValues, type DataType, isBoxed} from '../../core/dtypes.js';
 import type {DataId, TensorInfo} from '../../core/types.js';
 import {encodeFunction, V128} from '../../codegen/wasm/encoder.js';
-import type {Operand} from './launch.js';
+import {wasmTarget} from '../../codegen/wasm/target.js';
+import type {Body, Launcher, Operand, Settings, Shortcut} from './launch.js';
 import {runEagerly} from './runtime/eager-calls.js';
 import {heap} from './runtime/heap.js';
 import {Module} from './runtime/module.js';
@@ -19,11 +20,14 @@ import {
 import {survivingWorkers} from './runtime/threads.js';
 
 /** Runs kernels as SIMD WebAssembly that it generates. Strings and complex numbers stay on the host. */
-export class WasmBackend extends BufferBackend<Residence, Operand> {
-  constructor() {
+export class WasmBackend extends BufferBackend<Residence, Operand, Launcher> {
+  settings: Settings;
+
+  constructor(shortcuts: Shortcut[] = []) {
     super();
     // Throws here, where another backend can still be chosen, if the host forbids wasm or lacks SIMD.
     new Module([encodeFunction([V128], '')]).dispose();
+    this.settings = {target: wasmTarget(), shortcuts};
   }
 
   override operand({dataId, shape, dtype}: TensorInfo): Operand {
@@ -34,16 +38,13 @@ export class WasmBackend extends BufferBackend<Residence, Operand> {
     return {shape, dtype, place, offset: 0, isZero: isNew && place.address >= untouched};
   }
 
-  override execute(
-    body: KernelBody<Operand>,
-    inputs: Inputs<TensorInfo>,
-    attrs: Attributes,
-    outputs: TensorInfo[],
-  ): void {
+  override execute(body: Body, inputs: Inputs<TensorInfo>, attrs: Attributes, outputs: TensorInfo[]): void {
     beginUse();
     const operand = (info: TensorInfo): Operand => this.operand(info);
     // On a repeat the outputs are no longer new, and so no longer known to be zero.
-    survivingWorkers(() => runEagerly(body, mapInputs(inputs, operand), attrs, outputs.map(operand)));
+    survivingWorkers(() =>
+      runEagerly(this.settings, body, mapInputs(inputs, operand), attrs, outputs.map(operand)),
+    );
   }
 
   override write(values: BackendValues, shape: number[], dtype: DataType): DataId {

@@ -3,15 +3,14 @@ import {WasmBackend} from './backend.js';
 import {compileProgram} from './compile/executable.js';
 import {heap} from './runtime/heap.js';
 import {tryWorker} from './runtime/worker-start.js';
-import {type Shortcut, shortcuts} from './shortcuts/registry.js';
+import type {Shortcut} from './launch.js';
 
 let hasWarned = false;
 
 /** The factory to give to `registerBackend('wasm', …)`. Each of the shortcuts makes some kinds of layer faster. */
-export function createBackend(chosen: Shortcut[] = []): WasmBackend {
-  shortcuts.splice(0, Infinity, ...chosen);
+export function createBackend(shortcuts: Shortcut[] = []): WasmBackend {
   try {
-    const backend = new WasmBackend();
+    const backend = new WasmBackend(shortcuts);
     backend.compile = (program) => compileProgram(backend, program);
     if (heap().shared) backend.settled = tryWorker();
     return backend;

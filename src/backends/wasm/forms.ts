@@ -11,19 +11,22 @@ import {
   viewKernel,
 } from '../../core/kernel-forms.js';
 import type {KernelConfig} from '../../core/kernel-registry.js';
-import type {Operand} from './launch.js';
+import type {Launcher, Operand} from './launch.js';
 import {fill} from './loops/fill.js';
+
+/** The config of a kernel whose body launches routines. */
+export type LaunchingConfig = FillingConfig<Operand, Launcher>;
 
 /** A kernel that fills its outputs by launching routines. */
 export function implement<I, A, Many extends boolean>(
   contract: Contract<I, A, Many>,
-  body: NoInfer<Filling<I, A, Many, Operand>>,
-): FillingConfig<Operand> {
+  body: NoInfer<Filling<I, A, Many, Operand, Launcher>>,
+): LaunchingConfig {
   return fillingKernel('wasm', contract, body);
 }
 
 /** Marks a kernel that applies `out.epilogue`, so that the compiler fuses what follows into it. */
-export function withEpilogue(config: FillingConfig<Operand>): FillingConfig<Operand> {
+export function withEpilogue(config: LaunchingConfig): LaunchingConfig {
   return {...config, fusion: 'head'};
 }
 
@@ -42,7 +45,9 @@ export function implementFill<I, A>(
   contract: Contract<I, A>,
   valueOf: (attrs: A) => number | string,
 ): KernelConfig {
-  return constantKernel('wasm', contract, valueOf, fill);
+  return constantKernel('wasm', contract, valueOf, (out: Operand, value, launcher: Launcher) =>
+    fill(launcher, out, value),
+  );
 }
 
 /** A kernel made of other kernels. */

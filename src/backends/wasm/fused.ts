@@ -1,5 +1,5 @@
 import type {Attributes} from '../../core/contract.js';
-import type {Composite, FillingConfig} from '../../core/kernel-forms.js';
+import type {Composite} from '../../core/kernel-forms.js';
 import {
   eluFormula,
   leakyReluFormula,
@@ -16,7 +16,7 @@ import {
   type FusedInputs,
   fusedOperandShape,
 } from '../../kernels/fused.js';
-import {implement, implementComposite} from './forms.js';
+import {implement, implementComposite, type LaunchingConfig} from './forms.js';
 import type {Operand} from './launch.js';
 import {addStep, type Chain} from './loops/chain.js';
 
@@ -33,10 +33,10 @@ const ACTIVATIONS = {
 /** A fused kernel as its product's kernel with an epilogue. The compiler sees its parts instead, and fuses more. */
 export function implementFused<I, A>(
   contract: Fused<I, A>,
-  product: FillingConfig<Operand>,
+  product: LaunchingConfig,
   parts: NoInfer<Composite<I & FusedInputs, A & FusedAttrs, false>>,
-): FillingConfig<Operand> {
-  const config = implement(contract, (inputs, attrs, out) => {
+): LaunchingConfig {
+  const config = implement(contract, (inputs, attrs, out, launcher) => {
     const {bias, preluActivationWeights: weights} = inputs as Record<keyof FusedInputs, Operand | undefined>;
     const {activation = 'linear', leakyreluAlpha: alpha} = attrs;
     const spread = (operand: Operand): Operand => ({...operand, shape: fusedOperandShape(operand, attrs)});
@@ -45,7 +45,7 @@ export function implementFused<I, A>(
     const formula = ACTIVATIONS[activation];
     const operands = {x, alpha: activation === 'prelu' ? spread(weights as Operand) : undefined};
     if (formula) addStep(epilogue, formula, operands, {alpha: alpha ?? DEFAULT_LEAKY_ALPHA}, 'float32');
-    product.body(inputs as Record<string, Operand>, attrs as Attributes, [{...out, epilogue}]);
+    product.body(inputs as Record<string, Operand>, attrs as Attributes, [{...out, epilogue}], launcher);
   });
   return {...config, expand: implementComposite(contract, parts).expand};
 }

@@ -1,11 +1,15 @@
 // How a wasm kernel does its work. Its body runs in JavaScript, sees only shapes, and launches routines, which
 // are generators of wasm. In an eager call each launch runs at once; in a compiled program it is recorded.
+import type {KernelBody} from '../../core/buffer-backend.js';
 import type {TypedArray} from '../../core/dtypes.js';
 import type {Spec} from '../../core/types.js';
 import type {FunctionBuilder} from '../../codegen/function-builder.js';
 import type {Dim, Expr} from '../../codegen/instructions.js';
 import type {Pointer} from '../../codegen/pointer.js';
+import type {Target} from '../../codegen/target.js';
+import type {Window} from '../../kernels/geometry/window.js';
 import type {Chain} from './loops/chain.js';
+import type {Gemm, Matrices} from './loops/gemm-layout.js';
 
 /** A block of wasm memory. In a compiled program it has no address until the program runs. */
 export interface Place {
@@ -52,7 +56,7 @@ export type Seen<A> = A extends number
 /**
  * Emits a function that does the tasks from `fn.start` up to `fn.end`. Tasks may run in any order and at once, so
  * no two write the same element. It must be a module-level function, since its code is cached by its identity,
- * by the JSON of `variant` (or its `key`), and by the lengths of the arrays among the arguments.
+ * by the target, by the JSON of `variant` (or its `key`), and by the lengths of the arrays among the arguments.
  */
 export type Routine<A, V = undefined> = (fn: FunctionBuilder, args: Seen<A>, variant: V) => void;
 
@@ -71,66 +75,61 @@ export interface Work {
 
 export interface Launch extends Work {
   routine: Routine<never, never>;
+  target: Target;
   variant: unknown;
   args: Argument;
 }
 
-export interface Launcher {
+/**
+ * A faster way for some kinds of layer. Results do not need it, so a bundle holds only those that its models use. Each
+ * method does the work and returns true, or returns false where it would not pay. Channels are last.
+ */
+export interface Shortcut {
+  gemm?(launcher: Launcher, left: Operand, right: Matrices<Operand>, out: Operand, gemm: Gemm): boolean;
+  convolution?(launcher: Launcher, x: Operand, filter: Operand, window: Window, out: Operand): boolean;
+}
+
+/** All that decides a kernel's launches, beside its shapes and attributes. Plans are kept by its identity. */
+export interface Settings {
+  readonly target: Target;
+  /** In the order in which they are tried. */
+  readonly shortcuts: Shortcut[];
+}
+
+/** What a kernel's body is given to do its work with. */
+export abstract class Launcher {
+  readonly target: Target;
+  readonly shortcuts: Shortcut[];
   /** True where numbers among the arguments become constants, so that a variant may depend on shapes for free. */
-  readonly specializes: boolean;
-  launch(launch: Launch): void;
-  scratch(elements: number): Address;
-  table(values: Int32Array | Float32Array): Address;
-  derived(source: Address, key: string, elements: number, fill: (to: Address) => void): Address;
-}
+  abstract readonly specializes: boolean;
 
-let active: Launcher;
-
-/** Runs a kernel's body with a launcher. */
-export function withLauncher(launcher: Launcher, body: () => void): void {
-  const outer = active;
-  active = launcher;
-  try {
-    body();
-  } finally {
-    active = outer;
+  constructor({target, shortcuts}: Settings) {
+    this.target = target;
+    this.shortcuts = shortcuts;
   }
+
+  /** Runs a routine after those launched before it. */
+  launch<A, V>(routine: Routine<A, V>, variant: NoInfer<V>, args: NoInfer<A>, work: Work = {}): void {
+    if ((work.tasks ?? 1) > 0) this.add({routine, target: this.target, variant, args, ...work} as Launch);
+  }
+
+  protected abstract add(launch: Launch): void;
+
+  /** Memory of any contents that lasts until the kernel ends. */
+  abstract scratch(elements: number): Address;
+
+  /** Values worked out from shapes and attributes, such as coordinates, in wasm memory. */
+  abstract table(values: Int32Array | Float32Array): Address;
+
+  /** What `fill` makes from `source` and nothing else, such as packed weights. It is kept while `source` is unchanged. */
+  abstract derived(source: Address, key: string, elements: number, fill: Fill): Address;
 }
 
-/** Runs a routine after those launched before it. */
-export function launch<A, V>(
-  routine: Routine<A, V>,
-  variant: NoInfer<V>,
-  args: NoInfer<A>,
-  work: Work = {},
-): void {
-  if ((work.tasks ?? 1) > 0) active.launch({routine, variant, args: args as Argument, ...work} as Launch);
-}
+/** Fills memory through a launcher of its own, whose launches may run at another time than the kernel's. */
+export type Fill = (to: Address, launcher: Launcher) => void;
 
-/** Memory of any contents that lasts until the kernel ends. */
-export function scratch(elements: number): Address {
-  return active.scratch(elements);
-}
-
-/** Values worked out from shapes and attributes, such as coordinates, in wasm memory. */
-export function table(values: Int32Array | Float32Array): Address {
-  return active.table(values);
-}
-
-/** What `fill` makes from `source` and nothing else, such as packed weights. It is kept while `source` is unchanged. */
-export function derived(
-  source: Address,
-  key: string,
-  elements: number,
-  fill: (to: Address) => void,
-): Address {
-  return active.derived(source, key, elements, fill);
-}
-
-/** Says whether the kernel is being compiled for its shapes. */
-export function isSpecialized(): boolean {
-  return active.specializes;
-}
+/** The body of a kernel. */
+export type Body = KernelBody<Operand, Launcher>;
 
 /** The address that many elements on. */
 export function offsetBy({place, offset}: Address, elements: number): Address {

@@ -75,7 +75,7 @@ function runOnHost(
 
 /** A program as one module, with its sizes as constants and its weights packed. */
 export function compileProgram(backend: WasmBackend, program: Program): Executable {
-  const {stages, arena, arenaBytes, ports, operandOf} = record(program);
+  const {stages, arena, arenaBytes, ports, operandOf} = record(program, backend.settings);
   const linker = new Linker();
   const linked = stages.map(({call, launches, host}) => {
     if (host) for (const value of operandsOf(call)) linker.keep(operandOf(value).place);

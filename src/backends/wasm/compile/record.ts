@@ -6,12 +6,20 @@ import {BufferBackend} from '../../../core/buffer-backend.js';
 import type {TypedArray} from '../../../core/dtypes.js';
 import type {TensorInfo} from '../../../core/types.js';
 import {mapInputs} from '../../../core/contract.js';
-import type {FillingConfig, HostConfig} from '../../../core/kernel-forms.js';
+import type {HostConfig} from '../../../core/kernel-forms.js';
 import type {Call, Program, Value} from '../../../core/program.js';
 import {sizeOf} from '../../../core/shapes.js';
 import {wholeView} from '../../../kernels/geometry/strided-view.js';
 import type {FormulaConfig} from '../elementwise.js';
-import {type Address, type Launch, type Launcher, type Operand, type Place, withLauncher} from '../launch.js';
+import {
+  type Address,
+  type Fill,
+  type Launch,
+  Launcher,
+  type Operand,
+  type Place,
+  type Settings,
+} from '../launch.js';
 import {addStep, type Chain, type Term} from '../loops/chain.js';
 import {runChain} from '../loops/elementwise.js';
 import {stridedCopy} from '../loops/strided-copy.js';
@@ -53,17 +61,20 @@ export function peek({dataId}: TensorInfo): TypedArray {
   return (owner instanceof BufferBackend ? owner.peek(dataId) : owner.readSync(dataId)) as TypedArray;
 }
 
-class Recorder implements Launcher {
+class Recorder extends Launcher {
   specializes = true;
   launches: Launch[] = [];
   scratchBytes = 0;
 
   constructor(
+    settings: Settings,
     private readonly scratchStart: Address,
     private readonly made: Map<Place, Map<string, FixedPlace>>,
-  ) {}
+  ) {
+    super(settings);
+  }
 
-  launch(launch: Launch): void {
+  protected add(launch: Launch): void {
     this.launches.push(launch);
   }
 
@@ -79,47 +90,43 @@ class Recorder implements Launcher {
     return {place, offset: 0};
   }
 
-  derived(
-    {place: source, offset}: Address,
-    key: string,
-    elements: number,
-    fill: (to: Address) => void,
-  ): Address {
+  derived({place: source, offset}: Address, key: string, elements: number, fill: Fill): Address {
     if (!isFixed(source) || !source.constant) {
       const to = this.scratch(elements);
-      fill(to);
+      fill(to, this);
       return to;
     }
     const known = this.made.get(source) ?? new Map<string, FixedPlace>();
     this.made.set(source, known);
     let place = known.get(`${offset} ${key}`);
     if (!place) {
-      const setup = new Recorder(this.scratchStart, this.made);
+      const setup = new Recorder(this, this.scratchStart, this.made);
       const to = {
         place: (place = {address: 0, elements, setup: {source, launches: setup.launches}}),
         offset: 0,
       };
       setup.specializes = false;
-      withLauncher(setup, () => fill(to));
+      fill(to, setup);
       known.set(`${offset} ${key}`, place);
     }
     return {place, offset: 0};
   }
 }
 
-function configOf({kernelName}: Call): Partial<FillingConfig<Operand> & FormulaConfig & HostConfig> {
+function configOf({kernelName}: Call): Partial<FormulaConfig & HostConfig> {
   return ownKernelOf(kernelName) ?? {};
 }
 
 /** Launches a call with its epilogue. `isStored` says which results of an elementwise chain are read later. */
 function launchCall(
+  launcher: Launcher,
   call: Call,
   operandOf: (value: Value) => Operand,
   isStored: (value: Value) => boolean,
 ): void {
   const {body, formula, contract} = configOf(call);
   const inputs = contract?.shapeOnly ? {} : mapInputs(call.inputs, operandOf);
-  if (!call.epilogue?.length && body) return body(inputs, call.attrs, call.outputs.map(operandOf));
+  if (!call.epilogue?.length && body) return body(inputs, call.attrs, call.outputs.map(operandOf), launcher);
 
   const results = partsOf(call).map(({outputs}) => outputs[0]);
   const out = operandOf(results.at(-1) as Value);
@@ -138,12 +145,12 @@ function launchCall(
     );
   }
   const stored = results.filter(isStored);
-  if (formula) runChain(chain, stored.map(termOf), stored.map(operandOf));
-  else body?.(inputs, call.attrs, [{...out, epilogue: chain}]);
+  if (formula) runChain(launcher, chain, stored.map(termOf), stored.map(operandOf));
+  else body?.(inputs, call.attrs, [{...out, epilogue: chain}], launcher);
 }
 
 /** Plans a program's memory and records its launches. Without `readsConstants`, they hold for any values of those. */
-export function record(program: Program, readsConstants = true): Recording {
+export function record(program: Program, settings: Settings, readsConstants = true): Recording {
   const arena = {address: 0};
   const bases = new Map<Value, Place>(
     [...program.inputs, ...program.outputs].map((value) => [value, {address: 0}]),
@@ -172,18 +179,18 @@ export function record(program: Program, readsConstants = true): Recording {
     };
   };
   const recordCall = (call: Call): Recorder => {
-    const recorder = new Recorder({place: arena, offset: (plan?.scratch.get(call) ?? 0) / 4}, made);
+    const recorder = new Recorder(settings, {place: arena, offset: (plan?.scratch.get(call) ?? 0) / 4}, made);
     const {body, contract} = configOf(call);
     if (call.outputs.every(({shape}) => sizeOf(shape) === 0)) return recorder;
-    withLauncher(recorder, () => {
-      if (contract?.view)
-        stridedCopy(
-          operandOf(operandsOf(call)[0]),
-          wholeView(call.outputs[0].shape),
-          operandOf(call.outputs[0]),
-        );
-      else if (body) launchCall(call, operandOf, (value) => plan?.places.has(value) ?? true);
-    });
+
+    if (contract?.view)
+      stridedCopy(
+        recorder,
+        operandOf(operandsOf(call)[0]),
+        wholeView(call.outputs[0].shape),
+        operandOf(call.outputs[0]),
+      );
+    else if (body) launchCall(recorder, call, operandOf, (value) => plan?.places.has(value) ?? true);
     return recorder;
   };
 

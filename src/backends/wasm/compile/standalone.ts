@@ -1,9 +1,12 @@
 // A program laid out for a memory of its own, so that it runs with nothing of Tenon's beside it.
+import {backend} from '../../../core/backend-registry.js';
 import type {Call, Program, Value} from '../../../core/program.js';
 import {sizeOf} from '../../../core/shapes.js';
 import {encodeModule} from '../../../codegen/wasm/encoder.js';
 import {target} from '../../../codegen/instructions.js';
-import type {Place} from '../launch.js';
+import {wasmTarget} from '../../../codegen/wasm/target.js';
+import type {WasmBackend} from '../backend.js';
+import type {Place, Settings} from '../launch.js';
 import {writeWord} from '../runtime/arguments.js';
 import {blockSize} from '../runtime/heap.js';
 import {tasksPerChunk} from '../runtime/threads.js';
@@ -32,8 +35,8 @@ export interface Standalone {
   hostCalls: Call[];
 }
 
-function layOut(program: Program): Standalone {
-  const {stages, arena, arenaBytes, ports} = record(program, false);
+function layOut(program: Program, settings: Settings): Standalone {
+  const {stages, arena, arenaBytes, ports} = record(program, settings, false);
   const linker = new Linker();
   const steps = stages.flatMap(({launches}) => launches.map((launch) => linker.link(launch)));
   const needed = new Set(linker.fixed);
@@ -94,7 +97,10 @@ export function compileStandalone(program: Program, fma: boolean): Standalone {
   const here = target.fma;
   target.fma = fma;
   try {
-    return layOut(program);
+    return layOut(program, {
+      target: wasmTarget(fma),
+      shortcuts: (backend() as WasmBackend).settings.shortcuts,
+    });
   } finally {
     target.fma = here;
   }

@@ -11,24 +11,25 @@ import {layoutOf} from '../loops/window-layout.js';
 
 export const depthwiseConv2dNativeBackpropInputKernel = implement(
   DepthwiseConv2dNativeBackpropInput,
-  ({dy, filter}, attrs, out) => {
+  ({dy, filter}, attrs, out, launcher) => {
     const window = depthwiseWindow(out.shape, filter.shape, attrs);
     const axes = layoutOf(window)
       .axes.slice(1)
       .map((axis) => ({...axis, links: windowLinks(axis, (_output, tap) => tap)}));
-    computeImage(out, window.channelsFirst, (dx) =>
-      spread(paddedImage(dy, window.channelsFirst), axes, window.inChannels, dx, filter),
+    computeImage(launcher, out, window.channelsFirst, (dx) =>
+      spread(launcher, paddedImage(launcher, dy, window.channelsFirst), axes, window.inChannels, dx, filter),
     );
   },
 );
 
 export const depthwiseConv2dNativeBackpropFilterKernel = implement(
   DepthwiseConv2dNativeBackpropFilter,
-  ({x, dy}, attrs, out) => {
+  ({x, dy}, attrs, out, launcher) => {
     const window = depthwiseWindow(x.shape, out.shape, attrs);
     depthwiseFilterGradient(
-      paddedImage(x, window.channelsFirst),
-      paddedImage(dy, window.channelsFirst),
+      launcher,
+      paddedImage(launcher, x, window.channelsFirst),
+      paddedImage(launcher, dy, window.channelsFirst),
       window,
       out,
     );

@@ -12,56 +12,62 @@ import {broadcastView, diagonalView} from '../../../kernels/geometry/copy-views.
 import {gatherLayout, indexedRows, scatteredRows} from '../../../kernels/geometry/indexed-rows.js';
 import {wholeView} from '../../../kernels/geometry/strided-view.js';
 import {implement} from '../forms.js';
-import type {Operand} from '../launch.js';
+import type {Launcher, Operand} from '../launch.js';
 import {fill} from '../loops/fill.js';
 import {gather, rowNumbers} from '../loops/gather.js';
 import {markRows, type Scatter, scatterSum, scatterWrite} from '../loops/scatter.js';
 import {stridedCopy} from '../loops/strided-copy.js';
 
 /** A scalar update goes to every coordinate. */
-function scatterOf(indices: Operand, updates: Operand, out: Operand): Scatter {
+function scatterOf(launcher: Launcher, indices: Operand, updates: Operand, out: Operand): Scatter {
   const rows = scatteredRows(out.shape, indices.shape);
   const {count, inner, lengths} = rows;
   const step = updates.shape.length > 0 ? inner : 0;
-  return {updates, numbers: rowNumbers(indices, rows), count, inner, step, length: sizeOf(lengths)};
+  return {updates, numbers: rowNumbers(launcher, indices, rows), count, inner, step, length: sizeOf(lengths)};
 }
 
-export const gatherV2Kernel = implement(GatherV2, ({x, indices}, attrs, out) =>
-  gather(x, indices, gatherLayout(x.shape, indices.shape, attrs), out),
+export const gatherV2Kernel = implement(GatherV2, ({x, indices}, attrs, out, launcher) =>
+  gather(launcher, x, indices, gatherLayout(x.shape, indices.shape, attrs), out),
 );
 
-export const gatherNdKernel = implement(GatherNd, ({params, indices}, _, out) => {
+export const gatherNdKernel = implement(GatherNd, ({params, indices}, _, out, launcher) => {
   const rows = indexedRows(params.shape, indices.shape);
   const {count, inner, lengths} = rows;
-  gather(params, rowNumbers(indices, rows), {batch: 1, outer: 1, length: sizeOf(lengths), inner, count}, out);
+  gather(
+    launcher,
+    params,
+    rowNumbers(launcher, indices, rows),
+    {batch: 1, outer: 1, length: sizeOf(lengths), inner, count},
+    out,
+  );
 });
 
-export const scatterNdKernel = implement(ScatterNd, ({indices, updates}, _, out) =>
-  scatterSum(scatterOf(indices, updates, out), out, false),
+export const scatterNdKernel = implement(ScatterNd, ({indices, updates}, _, out, launcher) =>
+  scatterSum(launcher, scatterOf(launcher, indices, updates, out), out, false),
 );
 
 export const tensorScatterUpdateKernel = implement(
   TensorScatterUpdate,
-  ({tensor, indices, updates}, _, out) => {
-    stridedCopy(tensor, wholeView(out.shape), out);
-    scatterWrite(scatterOf(indices, updates, out), out);
+  ({tensor, indices, updates}, _, out, launcher) => {
+    stridedCopy(launcher, tensor, wholeView(out.shape), out);
+    scatterWrite(launcher, scatterOf(launcher, indices, updates, out), out);
   },
 );
 
 export const sparseToDenseKernel = implement(
   SparseToDense,
-  ({sparseIndices, sparseValues, defaultValue}, _, out) => {
-    stridedCopy(defaultValue, broadcastView([], out.shape), out);
-    scatterWrite(scatterOf(sparseIndices, sparseValues, out), out);
+  ({sparseIndices, sparseValues, defaultValue}, _, out, launcher) => {
+    stridedCopy(launcher, defaultValue, broadcastView([], out.shape), out);
+    scatterWrite(launcher, scatterOf(launcher, sparseIndices, sparseValues, out), out);
   },
 );
 
-export const oneHotKernel = implement(OneHot, ({indices}, {onValue, offValue}, out) => {
-  fill(out, Number(offValue));
-  markRows(indices, Number(onValue), out);
+export const oneHotKernel = implement(OneHot, ({indices}, {onValue, offValue}, out, launcher) => {
+  fill(launcher, out, Number(offValue));
+  markRows(launcher, indices, Number(onValue), out);
 });
 
-export const diagKernel = implement(Diag, ({x}, _, out) => {
-  fill(out, 0);
-  stridedCopy(x, wholeView([sizeOf(x.shape)]), out, diagonalView(x.shape));
+export const diagKernel = implement(Diag, ({x}, _, out, launcher) => {
+  fill(launcher, out, 0);
+  stridedCopy(launcher, x, wholeView([sizeOf(x.shape)]), out, diagonalView(x.shape));
 });

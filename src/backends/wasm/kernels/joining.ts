@@ -2,12 +2,12 @@ import {partViews} from '../../../kernels/geometry/copy-views.js';
 import {wholeView} from '../../../kernels/geometry/strided-view.js';
 import {Concat, Pack} from '../../../kernels/joining.js';
 import {implement} from '../forms.js';
-import type {Operand} from '../launch.js';
+import type {Launcher, Operand} from '../launch.js';
 import {stridedCopy} from '../loops/strided-copy.js';
 
-function join(parts: Operand[], {axis}: {axis: number}, out: Operand): void {
+function join(parts: Operand[], {axis}: {axis: number}, out: Operand, launcher: Launcher): void {
   partViews(out.shape, axis, parts).forEach((view, index) =>
-    stridedCopy(parts[index], wholeView(view.shape), out, view),
+    stridedCopy(launcher, parts[index], wholeView(view.shape), out, view),
   );
 }
 

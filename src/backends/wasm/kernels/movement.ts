@@ -15,26 +15,26 @@ import {broadcastArgsKernel as broadcastArgsOnHost} from '../../cpu/kernels/move
 import {implement, implementComposite, implementHost} from '../forms.js';
 import {stridedCopy} from '../loops/strided-copy.js';
 
-export const transposeKernel = implement(Transpose, ({x}, {perm}, out) =>
-  stridedCopy(x, transposedView(x.shape, perm), out),
+export const transposeKernel = implement(Transpose, ({x}, {perm}, out, launcher) =>
+  stridedCopy(launcher, x, transposedView(x.shape, perm), out),
 );
 
-export const reverseKernel = implement(Reverse, ({x}, {dims}, out) =>
-  stridedCopy(x, reversedView(x.shape, parseAxes(dims, x.shape.length)), out),
+export const reverseKernel = implement(Reverse, ({x}, {dims}, out, launcher) =>
+  stridedCopy(launcher, x, reversedView(x.shape, parseAxes(dims, x.shape.length)), out),
 );
 
-export const tileKernel = implement(Tile, ({x}, {reps}, out) =>
-  stridedCopy(x, tiledView(x.shape, reps), out),
+export const tileKernel = implement(Tile, ({x}, {reps}, out, launcher) =>
+  stridedCopy(launcher, x, tiledView(x.shape, reps), out),
 );
 
-export const broadcastToKernel = implement(BroadcastTo, ({x}, {shape}, out) =>
-  stridedCopy(x, broadcastView(x.shape, shape), out),
+export const broadcastToKernel = implement(BroadcastTo, ({x}, {shape}, out, launcher) =>
+  stridedCopy(launcher, x, broadcastView(x.shape, shape), out),
 );
 
 export const broadcastArgsKernel = implementHost(broadcastArgsOnHost);
 
-export const depthToSpaceKernel = implement(DepthToSpace, ({x}, {blockSize, dataFormat}, out) =>
-  stridedCopy(x, depthToSpaceView(x.shape, blockSize, dataFormat), out),
+export const depthToSpaceKernel = implement(DepthToSpace, ({x}, {blockSize, dataFormat}, out, launcher) =>
+  stridedCopy(launcher, x, depthToSpaceView(x.shape, blockSize, dataFormat), out),
 );
 
 export const spaceToBatchNDKernel = implementComposite(SpaceToBatchND, spaceToBatchND);

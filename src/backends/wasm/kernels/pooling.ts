@@ -25,25 +25,27 @@ import {searchWindows} from '../loops/window-search.js';
 
 function forward(contract: Pooling, type: 'average' | 'maximum'): KernelConfig {
   return withEpilogue(
-    implement(contract, ({x}, attrs, out) => pool(x, poolWindow(x.shape, attrs), type, out)),
+    implement(contract, ({x}, attrs, out, launcher) =>
+      pool(launcher, x, poolWindow(x.shape, attrs), type, out),
+    ),
   );
 }
 
 function maximumGrad(contract: Contract<MaxPoolGradInputs, PoolAttrs>): KernelConfig {
-  return implement(contract, ({dy, input: x}, attrs, dx) =>
-    searchWindows({x, dy, dx}, poolWindow(x.shape, attrs)),
+  return implement(contract, ({dy, input: x}, attrs, dx, launcher) =>
+    searchWindows(launcher, {x, dy, dx}, poolWindow(x.shape, attrs)),
   );
 }
 
 function averageGrad(contract: Contract<AvgPoolGradInputs, PoolAttrs>): KernelConfig {
-  return implement(contract, ({dy}, attrs, dx) => {
+  return implement(contract, ({dy}, attrs, dx, launcher) => {
     const {axes, channels} = layoutOf(poolWindow(dx.shape, attrs));
     const linked = axes.slice(2 - dx.shape.length).map((axis) => ({
       input: axis.input,
       output: axis.output,
       links: windowLinks(axis, (output) => shareOf(axis, output)),
     }));
-    spread(dy, linked, channels, dx);
+    spread(launcher, dy, linked, channels, dx);
   });
 }
 
@@ -57,8 +59,14 @@ export const avgPool3DKernel = forward(AvgPool3D, 'average');
 export const avgPoolGradKernel = averageGrad(AvgPoolGrad);
 export const avgPool3DGradKernel = averageGrad(AvgPool3DGrad);
 
-export const maxPoolWithArgmaxKernel = implement(MaxPoolWithArgmax, ({x}, attrs, [maxima, indices]) =>
-  searchWindows({x, maxima, indices, countsImages: attrs.includeBatchInIndex}, poolWindow(x.shape, attrs)),
+export const maxPoolWithArgmaxKernel = implement(
+  MaxPoolWithArgmax,
+  ({x}, attrs, [maxima, indices], launcher) =>
+    searchWindows(
+      launcher,
+      {x, maxima, indices, countsImages: attrs.includeBatchInIndex},
+      poolWindow(x.shape, attrs),
+    ),
 );
 
 export const poolKernel = implementComposite(Pool, generalPool);

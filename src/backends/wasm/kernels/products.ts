@@ -10,38 +10,36 @@ import {
 import type {BackpropFilter, BackpropInput, Convolution} from '../../../kernels/convolution.js';
 import {convolutionWindow, depthwiseWindow} from '../../../kernels/geometry/window.js';
 import {BatchMatMul} from '../../../kernels/matmul.js';
-import type {FillingConfig} from '../../../core/kernel-forms.js';
-import {implement, withEpilogue} from '../forms.js';
-import type {Operand} from '../launch.js';
+import {implement, type LaunchingConfig, withEpilogue} from '../forms.js';
 import {convolveForFilter, convolveForInput} from '../loops/convolution-gradients.js';
 import {convolve} from '../loops/convolution.js';
 import {convolveDepthwise} from '../loops/depthwise.js';
 import {matMul} from '../loops/matmul.js';
 
-function forward(contract: Convolution): FillingConfig<Operand> {
+function forward(contract: Convolution): LaunchingConfig {
   return withEpilogue(
-    implement(contract, ({x, filter}, attrs, out) =>
-      convolve(x, filter, convolutionWindow(x.shape, filter.shape, attrs), out),
+    implement(contract, ({x, filter}, attrs, out, launcher) =>
+      convolve(launcher, x, filter, convolutionWindow(x.shape, filter.shape, attrs), out),
     ),
   );
 }
 
-function byInput(contract: BackpropInput): FillingConfig<Operand> {
+function byInput(contract: BackpropInput): LaunchingConfig {
   return withEpilogue(
-    implement(contract, ({dy, filter}, attrs, out) =>
-      convolveForInput(dy, filter, convolutionWindow(out.shape, filter.shape, attrs), out),
+    implement(contract, ({dy, filter}, attrs, out, launcher) =>
+      convolveForInput(launcher, dy, filter, convolutionWindow(out.shape, filter.shape, attrs), out),
     ),
   );
 }
 
-function byFilter(contract: BackpropFilter): FillingConfig<Operand> {
-  return implement(contract, ({x, dy}, attrs, out) =>
-    convolveForFilter(x, dy, convolutionWindow(x.shape, out.shape, attrs), out),
+function byFilter(contract: BackpropFilter): LaunchingConfig {
+  return implement(contract, ({x, dy}, attrs, out, launcher) =>
+    convolveForFilter(launcher, x, dy, convolutionWindow(x.shape, out.shape, attrs), out),
   );
 }
 
 export const batchMatMulKernel = withEpilogue(
-  implement(BatchMatMul, ({a, b}, attrs, out) => matMul(a, b, attrs, out)),
+  implement(BatchMatMul, ({a, b}, attrs, out, launcher) => matMul(launcher, a, b, attrs, out)),
 );
 
 export const conv2DKernel = forward(Conv2D);
@@ -53,7 +51,7 @@ export const conv3DBackpropInputV2Kernel = byInput(Conv3DBackpropInputV2);
 export const conv3DBackpropFilterV2Kernel = byFilter(Conv3DBackpropFilterV2);
 
 export const depthwiseConv2dNativeKernel = withEpilogue(
-  implement(DepthwiseConv2dNative, ({x, filter}, attrs, out) =>
-    convolveDepthwise(x, filter, depthwiseWindow(x.shape, filter.shape, attrs), out),
+  implement(DepthwiseConv2dNative, ({x, filter}, attrs, out, launcher) =>
+    convolveDepthwise(launcher, x, filter, depthwiseWindow(x.shape, filter.shape, attrs), out),
   ),
 );

@@ -12,23 +12,27 @@ import {resize} from '../loops/resizing.js';
 import {type Link, spread} from '../loops/spreading.js';
 
 export const resizeBilinearKernel = withEpilogue(
-  implement(ResizeBilinear, ({images}, attrs, out) => resize(images, 'bilinear', attrs, out)),
+  implement(ResizeBilinear, ({images}, attrs, out, launcher) =>
+    resize(launcher, images, 'bilinear', attrs, out),
+  ),
 );
 
 export const resizeNearestNeighborKernel = withEpilogue(
-  implement(ResizeNearestNeighbor, ({images}, attrs, out) => resize(images, 'nearest', attrs, out)),
+  implement(ResizeNearestNeighbor, ({images}, attrs, out, launcher) =>
+    resize(launcher, images, 'nearest', attrs, out),
+  ),
 );
 
 function resizeGrad(
   contract: ResizeGrad,
   linksOf: (input: number, output: number, options: ResizeOptions) => Link[],
 ): KernelConfig {
-  return implement(contract, ({dy}, attrs, out) => {
+  return implement(contract, ({dy}, attrs, out, launcher) => {
     const axes = [1, 2].map((axis) => {
       const [input, output] = [out.shape[axis], dy.shape[axis]];
       return {input, output, links: linksOf(input, output, attrs)};
     });
-    spread(dy, axes, out.shape[3], out);
+    spread(launcher, dy, axes, out.shape[3], out);
   });
 }
 

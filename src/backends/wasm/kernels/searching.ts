@@ -3,7 +3,9 @@ import * as cpu from '../../cpu/kernels/searching.js';
 import {implement, implementHost} from '../forms.js';
 import {topK} from '../loops/top-k.js';
 
-export const topKKernel = implement(TopK, ({x}, {k}, [values, indices]) => topK(x, k, values, indices));
+export const topKKernel = implement(TopK, ({x}, {k}, [values, indices], launcher) =>
+  topK(launcher, x, k, values, indices),
+);
 
 export const uniqueKernel = implementHost(cpu.uniqueKernel);
 

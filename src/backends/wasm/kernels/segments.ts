@@ -5,9 +5,10 @@ import {scatterSum} from '../loops/scatter.js';
 
 export const unsortedSegmentSumKernel = implement(
   UnsortedSegmentSum,
-  ({x, segmentIds}, {numSegments}, out) => {
+  ({x, segmentIds}, {numSegments}, out, launcher) => {
     const inner = sizeOf(out.shape) / numSegments;
     scatterSum(
+      launcher,
       {
         updates: x,
         numbers: segmentIds,

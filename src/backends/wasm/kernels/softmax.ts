@@ -2,8 +2,10 @@ import {LogSoftmax, Softmax} from '../../../kernels/softmax.js';
 import {implement} from '../forms.js';
 import {logProbabilities, normalize, probabilities} from '../loops/softmax.js';
 
-export const softmaxKernel = implement(Softmax, ({logits}, _, out) => normalize(logits, probabilities, out));
+export const softmaxKernel = implement(Softmax, ({logits}, _, out, launcher) =>
+  normalize(launcher, logits, probabilities, out),
+);
 
-export const logSoftmaxKernel = implement(LogSoftmax, ({logits}, _, out) =>
-  normalize(logits, logProbabilities, out),
+export const logSoftmaxKernel = implement(LogSoftmax, ({logits}, _, out, launcher) =>
+  normalize(launcher, logits, logProbabilities, out),
 );

@@ -3,16 +3,16 @@ import {flipLeftRight} from '../../composites/image.js';
 import {implement, implementComposite} from '../forms.js';
 import {cropAndResize, rotate, transform} from '../loops/warping.js';
 
-export const cropAndResizeKernel = implement(CropAndResize, ({image, boxes, boxInd}, attrs, out) =>
-  cropAndResize(image, boxes, boxInd, attrs, out),
+export const cropAndResizeKernel = implement(CropAndResize, ({image, boxes, boxInd}, attrs, out, launcher) =>
+  cropAndResize(launcher, image, boxes, boxInd, attrs, out),
 );
 
-export const transformKernel = implement(Transform, ({image, transforms}, attrs, out) =>
-  transform(image, transforms, attrs, out),
+export const transformKernel = implement(Transform, ({image, transforms}, attrs, out, launcher) =>
+  transform(launcher, image, transforms, attrs, out),
 );
 
-export const rotateWithOffsetKernel = implement(RotateWithOffset, ({image}, attrs, out) =>
-  rotate(image, attrs, out),
+export const rotateWithOffsetKernel = implement(RotateWithOffset, ({image}, attrs, out, launcher) =>
+  rotate(launcher, image, attrs, out),
 );
 
 export const flipLeftRightKernel = implementComposite(FlipLeftRight, flipLeftRight);

@@ -1,18 +1,25 @@
 import {stridesOf} from '../../../core/shapes.js';
 import type {Window} from '../../../kernels/geometry/window.js';
-import type {Operand} from '../launch.js';
+import type {Launcher, Operand} from '../launch.js';
 import {convolveParts, type Part, runGemmOver} from './convolution-parts.js';
 import {computeImage, paddedImage} from './image-layout.js';
 import {asMatrix} from './packing.js';
 
 /** The gradient by the filter: the forward GEMM with its pixels and its taps exchanged. */
-export function convolveForFilter(x: Operand, dy: Operand, window: Window, out: Operand): void {
+export function convolveForFilter(
+  launcher: Launcher,
+  x: Operand,
+  dy: Operand,
+  window: Window,
+  out: Operand,
+): void {
   const {batch, output, filter, inChannels, strides, dilations, channelsFirst} = window;
-  const image = paddedImage(x, channelsFirst, window.padBefore, window.padAfter);
+  const image = paddedImage(launcher, x, channelsFirst, window.padBefore, window.padAfter);
   const [imageStride, ...spatial] = stridesOf(image.shape).slice(0, -1);
   runGemmOver(
+    launcher,
     image,
-    asMatrix(paddedImage(dy, channelsFirst)),
+    asMatrix(paddedImage(launcher, dy, channelsFirst)),
     out,
     {
       lengths: [...filter, inChannels],
@@ -45,7 +52,13 @@ function phasesOf({input, filter, strides, dilations, padBefore}: Window, axis: 
 }
 
 /** The gradient by the input, which is also a transposed convolution: a plain one of `dy` for each phase. */
-export function convolveForInput(dy: Operand, filter: Operand, window: Window, out: Operand): void {
+export function convolveForInput(
+  launcher: Launcher,
+  dy: Operand,
+  filter: Operand,
+  window: Window,
+  out: Operand,
+): void {
   const {channelsFirst, output} = window;
   const phases = output.map((_, axis) => phasesOf(window, axis));
   const endOf = ({source, pixels, taps, sourcePerTap}: Part): number =>
@@ -53,7 +66,14 @@ export function convolveForInput(dy: Operand, filter: Operand, window: Window, o
   const before = phases.map((parts) => Math.max(0, ...parts.map(({source}) => -source.first)));
   const after = phases.map((parts, axis) => Math.max(0, ...parts.map((part) => endOf(part) - output[axis])));
   phases.forEach((parts, axis) => parts.forEach(({source}) => (source.first += before[axis])));
-  computeImage(out, channelsFirst, (result) =>
-    convolveParts(paddedImage(dy, channelsFirst, before, after), filter, phases, result, true),
+  computeImage(launcher, out, channelsFirst, (result) =>
+    convolveParts(
+      launcher,
+      paddedImage(launcher, dy, channelsFirst, before, after),
+      filter,
+      phases,
+      result,
+      true,
+    ),
   );
 }

@@ -2,9 +2,9 @@
 // pixels that the same taps reach, so that neither padding nor the gaps of a transposed stride are multiplied.
 import {sizeOf, stridesOf} from '../../../core/shapes.js';
 import {collapseAxes} from '../../../kernels/geometry/strided-view.js';
-import {offsetBy, type Operand} from '../launch.js';
+import {type Launcher, offsetBy, type Operand} from '../launch.js';
+import type {Matrices} from './gemm-layout.js';
 import {runGemm} from './gemm.js';
-import type {Matrices} from './packing.js';
 
 /** Some axes, with the left operand's strides along them. */
 export interface Axes {
@@ -14,8 +14,9 @@ export interface Axes {
 
 /** A GEMM over any axes of results and of depth. Axes that can be joined are, and the last of the results gives the rows. */
 export function runGemmOver(
+  launcher: Launcher,
   left: Operand,
-  right: Matrices,
+  right: Matrices<Operand>,
   out: Operand,
   results: Axes & {outStrides: number[]; outOffset?: number},
   depth: Axes,
@@ -24,7 +25,7 @@ export function runGemmOver(
   const {shape: lines, strides} = collapseAxes(results.lengths, [results.strides, results.outStrides]);
   const [lineStrides, outLineStrides] = strides;
   const depths = collapseAxes(depth.lengths, [depth.strides]);
-  runGemm(left, right, out, {
+  runGemm(launcher, left, right, out, {
     rows: lines.pop() as number,
     rowStride: lineStrides.pop() as number,
     outRowStride: outLineStrides.pop() as number,
@@ -61,6 +62,7 @@ export interface Part {
  * result's, or with `isTransposed` the other way round.
  */
 export function convolveParts(
+  launcher: Launcher,
   image: Operand,
   filter: Operand,
   parts: Part[][],
@@ -83,6 +85,7 @@ export function convolveParts(
       sizeOf(depths) > 0 ? {...operand, ...offsetBy(operand, offset)} : operand;
     const taps = collapseAxes(depths, [[...steps('tap', filterStrides), isTransposed ? 1 : columns]]);
     runGemmOver(
+      launcher,
       from(image, start('source', imageStrides)),
       {
         source: from(filter, start('tap', filterStrides)),

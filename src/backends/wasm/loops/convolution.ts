@@ -1,7 +1,6 @@
 import {sizeOf} from '../../../core/shapes.js';
 import type {Window} from '../../../kernels/geometry/window.js';
-import {isSpecialized, type Operand} from '../launch.js';
-import {shortcuts} from '../shortcuts/registry.js';
+import type {Launcher, Operand} from '../launch.js';
 import {convolveParts, type Part} from './convolution-parts.js';
 import {computeImage, paddedImage} from './image-layout.js';
 
@@ -40,20 +39,33 @@ function partsOf(
 }
 
 /** A convolution over two or three spatial axes. */
-export function convolve(x: Operand, filter: Operand, window: Window, out: Operand): void {
+export function convolve(
+  launcher: Launcher,
+  x: Operand,
+  filter: Operand,
+  window: Window,
+  out: Operand,
+): void {
   const {channelsFirst, input, padBefore, padAfter} = window;
-  computeImage(out, channelsFirst, (result) => {
-    const image = paddedImage(x, channelsFirst);
-    if (shortcuts.some((shortcut) => shortcut.convolution?.(image, filter, window, result))) return;
+  computeImage(launcher, out, channelsFirst, (result) => {
+    const image = paddedImage(launcher, x, channelsFirst);
+    if (
+      launcher.shortcuts.some((shortcut) => shortcut.convolution?.(launcher, image, filter, window, result))
+    )
+      return;
     // Each part of the border packs its own taps, and when compiled is a function of its own. Where that would
     // cost more than a padded copy, the image is small beside the filter and the copy is cheap.
     const parts = input.map((length, axis) => partsOf(window, axis, length, padBefore[axis]));
     const boxes = sizeOf(parts.map(({length}) => length));
-    if (boxes <= (isSpecialized() ? 4 : 9) && (boxes - 1) * sizeOf(filter.shape) <= sizeOf(x.shape) / 4) {
-      return convolveParts(image, filter, parts, result, false);
+    if (
+      boxes <= (launcher.specializes ? 4 : 9) &&
+      (boxes - 1) * sizeOf(filter.shape) <= sizeOf(x.shape) / 4
+    ) {
+      return convolveParts(launcher, image, filter, parts, result, false);
     }
-    const padded = paddedImage(image, false, padBefore, padAfter);
+    const padded = paddedImage(launcher, image, false, padBefore, padAfter);
     convolveParts(
+      launcher,
       padded,
       filter,
       input.map((_, axis) => partsOf(window, axis, padded.shape[axis + 1], 0)),

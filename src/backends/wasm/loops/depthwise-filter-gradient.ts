@@ -2,7 +2,7 @@ import {sizeOf} from '../../../core/shapes.js';
 import type {Window} from '../../../kernels/geometry/window.js';
 import {ceilQuotient, greater, lesser, minus, plus, times} from '../../../codegen/dims.js';
 import {type Dim, f32x4, multiplyAdd} from '../../../codegen/instructions.js';
-import {type Address, launch, type Operand, type Routine} from '../launch.js';
+import type {Address, Launcher, Operand, Routine} from '../launch.js';
 import {FEW_CHANNELS, forCommon} from './channels.js';
 import {fill} from './fill.js';
 import {repeatChannels} from './image-layout.js';
@@ -68,11 +68,17 @@ const emitCorrelation: Routine<Correlation, boolean> = (fn, {x, dy, out, layout}
 };
 
 /** The gradient of a depthwise filter, from `x` and `dy` with their channels last. */
-export function depthwiseFilterGradient(x: Operand, dy: Operand, window: Window, out: Operand): void {
-  const repeated = repeatChannels(x, out.shape[3]);
+export function depthwiseFilterGradient(
+  launcher: Launcher,
+  x: Operand,
+  dy: Operand,
+  window: Window,
+  out: Operand,
+): void {
+  const repeated = repeatChannels(launcher, x, out.shape[3]);
   const layout = layoutOf({...window, channelsFirst: false, inChannels: window.outChannels});
-  fill(out, 0);
-  launch(
+  fill(launcher, out, 0);
+  launcher.launch(
     emitCorrelation,
     isLongSum(window.output[1]),
     {x: repeated, dy, out, layout},

@@ -16,7 +16,7 @@ import {
 import type {FunctionBuilder, Local} from '../../../codegen/function-builder.js';
 import {type Dim, hasFma, multiplyAdd} from '../../../codegen/instructions.js';
 import type {Cursor, Pointer} from '../../../codegen/pointer.js';
-import {type Address, isSpecialized, launch, type Operand, type Routine, type Seen} from '../launch.js';
+import type {Address, Launcher, Operand, Routine, Seen} from '../launch.js';
 import {channelClassOf, knowingClass} from './channels.js';
 import {
   emitEpilogue,
@@ -227,6 +227,7 @@ const emitDepthwise: Routine<{depthwise: Depthwise; out: Address}, DepthwiseVari
 
 /** The arguments and variant of a depthwise convolution whose result, with channels last, is `out`. */
 function planDepthwise(
+  launcher: Launcher,
   x: Operand,
   filter: Operand,
   window: Window,
@@ -235,10 +236,11 @@ function planDepthwise(
   const [, down, across] = layoutOf(window).axes;
   const [sources, epilogue] = planEpilogue(out);
   const isUsual =
-    across.filter <= WIDEST_UNROLLED && (isSpecialized() || (across.stride <= 2 && across.dilation === 1));
+    across.filter <= WIDEST_UNROLLED &&
+    (launcher.specializes || (across.stride <= 2 && across.dilation === 1));
   return [
     {
-      x: repeatChannels(paddedImage(x, window.channelsFirst), filter.shape[3]),
+      x: repeatChannels(launcher, paddedImage(launcher, x, window.channelsFirst), filter.shape[3]),
       filter,
       sources,
       channels: window.outChannels,
@@ -259,10 +261,16 @@ function depthwiseCost({outShape, filter}: Window): number {
 }
 
 /** A depthwise convolution, stored through `out.epilogue`. */
-export function convolveDepthwise(x: Operand, filter: Operand, window: Window, out: Operand): void {
-  computeImage(out, window.channelsFirst, (result) => {
-    const [depthwise, variant] = planDepthwise(x, filter, window, result);
-    launch(
+export function convolveDepthwise(
+  launcher: Launcher,
+  x: Operand,
+  filter: Operand,
+  window: Window,
+  out: Operand,
+): void {
+  computeImage(launcher, out, window.channelsFirst, (result) => {
+    const [depthwise, variant] = planDepthwise(launcher, x, filter, window, result);
+    launcher.launch(
       emitDepthwise,
       variant,
       {depthwise, out: result},

@@ -3,7 +3,7 @@ import {times} from '../../../codegen/dims.js';
 import type {Expr} from '../../../codegen/instructions.js';
 import {LANES, Pointer} from '../../../codegen/pointer.js';
 import {renderFormulas} from '../../../codegen/render-formula.js';
-import {type Address, type Float, launch, type Operand, type Routine} from '../launch.js';
+import type {Address, Float, Launcher, Operand, Routine} from '../launch.js';
 import {type Chain, chainFormulas, chainKey, type Term} from './chain.js';
 import {emitWalk, planWalk, type Walk} from './walk.js';
 
@@ -42,7 +42,7 @@ const emitChain: Routine<ChainArguments, ChainVariant> = (
 };
 
 /** Computes a chain in one loop, and stores some of its terms. The outputs have one shape, to which the sources broadcast. */
-export function runChain(chain: Chain, results: Term[], outputs: Operand[]): void {
+export function runChain(launcher: Launcher, chain: Chain, results: Term[], outputs: Operand[]): void {
   const {sources} = chain;
   const {shape} = outputs[0];
   const size = sizeOf(shape);
@@ -55,7 +55,7 @@ export function runChain(chain: Chain, results: Term[], outputs: Operand[]): voi
       );
   const {walk, steps, tasks} = planWalk(isFlat ? [size] : shape, strides);
   const key = `${chainKey(chain)} ${results} ${steps}`;
-  launch(
+  launcher.launch(
     emitChain,
     {key, chain, results, steps},
     {sources, outputs, walk},

@@ -6,7 +6,7 @@ import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import {type Dim, type Expr, i32x4} from '../../../codegen/instructions.js';
 import {Pointer} from '../../../codegen/pointer.js';
 import {renderFormulas} from '../../../codegen/render-formula.js';
-import {type Address, type Float, type Operand, scratch, type Seen} from '../launch.js';
+import type {Address, Float, Launcher, Operand, Seen} from '../launch.js';
 import {type Chain, chainFormulas, chainKey} from './chain.js';
 import {runChain} from './elementwise.js';
 
@@ -51,13 +51,19 @@ export function planEpilogue(out: Operand, isSum = true): [EpilogueSources, Epil
 }
 
 /** Has `compute` apply `out.epilogue` if it can and the sources line up, and otherwise runs it as a loop of its own. */
-export function computeWithEpilogue(out: Operand, canApply: boolean, compute: (out: Operand) => void): void {
+export function computeWithEpilogue(
+  launcher: Launcher,
+  out: Operand,
+  canApply: boolean,
+  compute: (out: Operand) => void,
+): void {
   const {epilogue, shape} = out;
   if (!epilogue?.steps.length || (canApply && epilogue.sources.every((source) => spreadOf(source, out))))
     return compute(out);
-  const plain = {...scratch(sizeOf(shape)), shape, dtype: (epilogue.sources[0] as Operand).dtype};
+  const plain = {...launcher.scratch(sizeOf(shape)), shape, dtype: (epilogue.sources[0] as Operand).dtype};
   compute(plain);
   runChain(
+    launcher,
     {sources: [plain, ...epilogue.sources.slice(1)], steps: epilogue.steps},
     [-epilogue.steps.length],
     [out],

@@ -4,7 +4,7 @@ import {type StridedView, wholeView} from '../../../kernels/geometry/strided-vie
 import {times} from '../../../codegen/dims.js';
 import {i32x4} from '../../../codegen/instructions.js';
 import {LANES} from '../../../codegen/pointer.js';
-import {type Address, launch, offsetBy, type Operand, type Routine} from '../launch.js';
+import {type Address, type Launcher, offsetBy, type Operand, type Routine} from '../launch.js';
 import {emitWalk, planWalk, type Walk} from './walk.js';
 
 type FillArguments = {to: Address; walk: Walk; step: number; word: number};
@@ -28,6 +28,7 @@ export function wordOf(value: number, dtype: DataType): number {
 
 /** Gives one value to every element of `out`, or of a view of it. Memory that is known to be zero is left alone. */
 export function fill(
+  launcher: Launcher,
   out: Omit<Operand, 'epilogue'>,
   value: number,
   view: StridedView = wholeView(out.shape),
@@ -37,7 +38,7 @@ export function fill(
   if (size === 0 || (isZero && out.isZero)) return;
   const {walk, steps, tasks} = planWalk(view.shape, [view.strides]);
 
-  launch(
+  launcher.launch(
     emitFill,
     steps[0] === 1,
     {to: offsetBy(out, view.offset), walk, step: steps[0], word: wordOf(value, out.dtype)},

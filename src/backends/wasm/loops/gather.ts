@@ -3,7 +3,7 @@ import type {GatherLayout, IndexedRows} from '../../../kernels/geometry/indexed-
 import {isEqual, isWithin, plus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import {type Dim, i32} from '../../../codegen/instructions.js';
-import {type Address, launch, type Routine, scratch} from '../launch.js';
+import type {Address, Launcher, Routine} from '../launch.js';
 import {emitRunCopy} from './strided-copy.js';
 import {emitWalk, planWalk, type Walk} from './walk.js';
 
@@ -32,10 +32,10 @@ const emitRowNumbers: Routine<RowNumberArguments> = (fn, {indices, out, count, l
 };
 
 /** For each coordinate, the number of the row that it names. One of a single axis is that already, and is not checked. */
-export function rowNumbers(indices: Address, {count, lengths}: IndexedRows): Address {
+export function rowNumbers(launcher: Launcher, indices: Address, {count, lengths}: IndexedRows): Address {
   if (lengths.length === 1 || count === 0) return indices;
-  const out = scratch(count);
-  launch(emitRowNumbers, undefined, {indices, out, count, lengths}, {onFault: failOnIndex});
+  const out = launcher.scratch(count);
+  launcher.launch(emitRowNumbers, undefined, {indices, out, count, lengths}, {onFault: failOnIndex});
   return out;
 }
 
@@ -57,6 +57,7 @@ const emitGather: Routine<GatherArguments> = (fn, {operands, walk, steps, length
 };
 
 export function gather(
+  launcher: Launcher,
   x: Address,
   indices: Address,
   {batch, outer, length, inner, count}: Omit<GatherLayout, 'shape'>,
@@ -69,7 +70,7 @@ export function gather(
   ];
   const {walk, steps, tasks} = planWalk([batch, outer, count], strides, inner);
   // The faults of several tasks can mix without harm, since all report one length.
-  launch(
+  launcher.launch(
     emitGather,
     undefined,
     {operands: [x, indices, out], walk, steps, length, inner},

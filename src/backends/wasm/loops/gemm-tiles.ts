@@ -5,21 +5,13 @@ import {type Dim, type Expr, multiplyAdd} from '../../../codegen/instructions.js
 import {type Cursor, LANES, type Pointer} from '../../../codegen/pointer.js';
 import type {Seen} from '../launch.js';
 import type {EpilogueSite} from './epilogue.js';
+import type {Product} from './gemm-layout.js';
 import {PIECE, sumInPieces} from './long-sums.js';
 import {emitAxes, PANEL} from './packing.js';
 import {cover, partSize} from './parts.js';
 
 /** With two vectors of weights and a product, four rows fill the 15 vector registers that x64 leaves. */
 export const TILE_ROWS = 4;
-
-/** How one line of rows is read and written. Strides count elements. */
-export type Product = {
-  rowStride: number;
-  /** The axes that are summed over, outermost first, and the left operand's strides along them. */
-  depths: number[];
-  depthStrides: number[];
-  outRowStride: number;
-};
 
 /** Where a block of results is read from and written to. `element` is the index of its first row in `out`. */
 export interface Block {

@@ -3,30 +3,17 @@ import {sizeOf} from '../../../core/shapes.js';
 import {plus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import {type Dim, i32x4} from '../../../codegen/instructions.js';
-import {type Address, isSpecialized, launch, type Operand, type Routine, type Seen} from '../launch.js';
-import {shortcuts} from '../shortcuts/registry.js';
+import type {Address, Launcher, Operand, Routine, Seen} from '../launch.js';
 import {emitEpilogue, type EpilogueSources, type EpilogueVariant, planEpilogue} from './epilogue.js';
-import {type Block, emitBlock, type Product, TILE_ROWS} from './gemm-tiles.js';
+import type {Gemm, Matrices} from './gemm-layout.js';
+import {type Block, emitBlock, TILE_ROWS} from './gemm-tiles.js';
 import {isLongSum} from './long-sums.js';
-import {type Matrices, pack, packedSize, PANEL} from './packing.js';
+import {pack, packedSize, PANEL} from './packing.js';
 import {evenPart, partSize} from './parts.js';
 
 /** The weights of one block of columns stay in the second-level cache while all rows pass. */
 const BLOCK_WEIGHTS = 32 * 1024;
 const TASK_COST = 100_000;
-
-/** `lines` × `rows` × `columns` results. A line is a matrix of a batch, or a row of an image. */
-export type Gemm = Product & {
-  rows: number;
-  columns: number;
-  lines: number[];
-  lineStrides: number[];
-  outLineStrides: number[];
-  /** These count matrices of the right operand. */
-  matrixLineStrides: number[];
-  /** Where the first result goes in the output. */
-  outOffset: number;
-};
 
 /** A GEMM cut into tasks. */
 export type Blocks = {
@@ -98,22 +85,28 @@ const emitGemm: Routine<Blocks, GemmVariant> = (fn, args, {epilogue, isInt, isLo
 };
 
 /** Multiplies rows of `left` by matrices, and stores them through `out.epilogue`. */
-export function runGemm(left: Operand, right: Matrices, out: Operand, gemm: Gemm): void {
+export function runGemm(
+  launcher: Launcher,
+  left: Operand,
+  right: Matrices<Operand>,
+  out: Operand,
+  gemm: Gemm,
+): void {
   const {rows, columns, lines, depths, depthStrides} = gemm;
   const isInt = left.dtype === 'int32';
   if (
     rows * columns === 0 ||
-    (!isInt && shortcuts.some((shortcut) => shortcut.gemm?.(left, right, out, gemm)))
+    (!isInt && launcher.shortcuts.some((shortcut) => shortcut.gemm?.(launcher, left, right, out, gemm)))
   )
     return;
   const depth = sizeOf(depths);
   const blocks = cutIntoBlocks(gemm, evenPart(columns, BLOCK_WEIGHTS / (depth || 1), 2 * PANEL), TILE_ROWS);
   const [sources, epilogue] = planEpilogue(out);
   const unit = depthStrides.at(-1) === 1 ? 'depth' : gemm.rowStride === 1 ? 'rows' : undefined;
-  launch(
+  launcher.launch(
     emitGemm,
-    {epilogue, isInt, isLong: !isInt && isLongSum(depth), unit: isSpecialized() ? undefined : unit},
-    {left, packed: pack(right), packedSize: packedSize(right), out, sources, ...blocks},
+    {epilogue, isInt, isLong: !isInt && isLongSum(depth), unit: launcher.specializes ? undefined : unit},
+    {left, packed: pack(launcher, right), packedSize: packedSize(right), out, sources, ...blocks},
     // A few rows are bound by reading the weights, which takes as long as a whole tile would.
     {
       specializesWhenHot: true,

@@ -7,7 +7,7 @@ import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import {type Dim, type Expr, f32x4, multiplyAdd} from '../../../codegen/instructions.js';
 import {LANES, type Pointer} from '../../../codegen/pointer.js';
 import {renderFormulas} from '../../../codegen/render-formula.js';
-import {type Address, type Float, launch, type Operand, type Routine} from '../launch.js';
+import type {Address, Float, Launcher, Operand, Routine} from '../launch.js';
 
 const {add, mul, div, sqrt} = f32x4;
 
@@ -60,6 +60,7 @@ const emitResponse: Routine<Response, number | null> = (
 
 /** Local response normalization or, with `dy`, its gradient. */
 export function localResponse(
+  launcher: Launcher,
   x: Operand,
   dy: Operand | undefined,
   {depthRadius, bias, alpha, beta}: ResponseAttrs,
@@ -67,7 +68,7 @@ export function localResponse(
 ): void {
   const [size, channels] = [sizeOf(x.shape), x.shape[3]];
   const radius = Math.min(depthRadius, channels);
-  launch(
+  launcher.launch(
     emitResponse,
     beta === 0.5 || beta === 0.75 ? beta : null,
     {x, dy, out, channels, radius, numbers: [bias, alpha, -beta].map((float) => ({float}))},

@@ -4,7 +4,7 @@ import {lesser, minus, plus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import {type Dim, type Expr, f32x4, i32, i32x4, v128} from '../../../codegen/instructions.js';
 import {LANES, type Pointer} from '../../../codegen/pointer.js';
-import {type Address, launch, type Operand, type Routine} from '../launch.js';
+import type {Address, Launcher, Operand, Routine} from '../launch.js';
 import type {Fold} from './folds.js';
 import {partSize} from './parts.js';
 import {forEachColumnGroup, forEachRow, longRow, planRows, type RowBlocks} from './rows.js';
@@ -101,15 +101,15 @@ const emitColumns: Routine<ColumnArguments, Choice> = (fn, {x, out, length, inne
 };
 
 /** Writes the first place in each lane of the element that `fold` picks. */
-export function locate(x: Operand, axis: number, fold: Fold, out: Operand): void {
+export function locate(launcher: Launcher, x: Operand, axis: number, fold: Fold, out: Operand): void {
   const {outer, length, inner} = lanesAlong(x.shape, axis);
   const choice = {...fold, isFloat: x.dtype === 'float32'};
   const cost = 4 * outer * length * inner;
   if (inner === 1) {
     const {blocks, tasks} = planRows(outer, length);
-    launch(emitRows, choice, {x, out, blocks}, {tasks, cost});
+    launcher.launch(emitRows, choice, {x, out, blocks}, {tasks, cost});
   } else {
     const blocks = Math.ceil(inner / COLUMN_BLOCK);
-    launch(emitColumns, choice, {x, out, length, inner, blocks}, {tasks: outer * blocks, cost});
+    launcher.launch(emitColumns, choice, {x, out, length, inner, blocks}, {tasks: outer * blocks, cost});
   }
 }

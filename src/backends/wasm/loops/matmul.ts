@@ -1,12 +1,12 @@
 import {sizeOf} from '../../../core/shapes.js';
 import {type MatMulAttrs, matrixProduct} from '../../../kernels/geometry/matrix-product.js';
 import {collapseAxes} from '../../../kernels/geometry/strided-view.js';
-import type {Operand} from '../launch.js';
+import type {Launcher, Operand} from '../launch.js';
 import {computeWithEpilogue} from './epilogue.js';
 import {runGemm} from './gemm.js';
 
 /** A batch of matrix products. The left operand is read in place, transposed or not. */
-export function matMul(a: Operand, b: Operand, attrs: MatMulAttrs, out: Operand): void {
+export function matMul(launcher: Launcher, a: Operand, b: Operand, attrs: MatMulAttrs, out: Operand): void {
   const {rows, depth, columns, batchShape, aBatchStrides, bBatchStrides} = matrixProduct(
     a.shape,
     b.shape,
@@ -34,8 +34,8 @@ export function matMul(a: Operand, b: Operand, attrs: MatMulAttrs, out: Operand)
   const hasRows = matrixLineStrides.at(-1) === 0 || sizeOf(lines) === 1;
   const height = hasRows ? (lines.pop() as number) : 1;
   const rowStride = hasRows ? (lineStrides.pop() as number) : depth;
-  computeWithEpilogue(out, true, (result) =>
-    runGemm(a, matrices, result, {
+  computeWithEpilogue(launcher, out, true, (result) =>
+    runGemm(launcher, a, matrices, result, {
       rows: height,
       columns,
       rowStride,

@@ -4,25 +4,14 @@ import {greater, isLess, lesser, minus, plus, times} from '../../../codegen/dims
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import type {Dim} from '../../../codegen/instructions.js';
 import {type Cursor, LANES} from '../../../codegen/pointer.js';
-import {type Address, derived, launch, type Operand, type Routine} from '../launch.js';
+import type {Address, Launcher, Operand, Routine} from '../launch.js';
+import type {Matrices} from './gemm-layout.js';
 
 /** The columns of a panel. */
 export const PANEL = 8;
 
-/** Matrices whose rows may be spread over several axes, as a filter's are over its taps and channels. */
-export type Matrices = {
-  source: Operand;
-  /** How many matrices there are, and how far apart. */
-  count: number;
-  stride: number;
-  depths: number[];
-  depthStrides: number[];
-  columns: number;
-  columnStride: number;
-};
-
 /** A contiguous tensor as one matrix, with its last axis as the columns. */
-export function asMatrix(source: Operand): Matrices {
+export function asMatrix(source: Operand): Matrices<Operand> {
   const columns = source.shape.at(-1) as number;
   const depths = [sizeOf(source.shape.slice(0, -1))];
   return {source, count: 1, stride: 0, depths, depthStrides: [columns], columns, columnStride: 1};
@@ -65,7 +54,7 @@ export function emitPanel(fn: FunctionBuilder, left: Dim, body: (vectors: Dim[][
   );
 }
 
-type PackArguments = {to: Address; matrices: Matrices; panels: number; panelSize: number};
+type PackArguments = {to: Address; matrices: Matrices<Operand>; panels: number; panelSize: number};
 
 const emitPack: Routine<PackArguments, {width: number; isContiguous: boolean}> = (
   fn,
@@ -95,17 +84,21 @@ const emitPack: Routine<PackArguments, {width: number; isContiguous: boolean}> =
 };
 
 /** The elements of one packed matrix. */
-export function packedSize({depths, columns}: Matrices, width: number = PANEL): number {
+export function packedSize({depths, columns}: Matrices<Operand>, width: number = PANEL): number {
   return Math.ceil(columns / width) * width * sizeOf(depths);
 }
 
 /** The matrices in panels of `width` columns. Constant ones are packed only once. */
-export function pack(matrices: Matrices, width: 1 | typeof PANEL = PANEL): Address {
+export function pack(
+  launcher: Launcher,
+  matrices: Matrices<Operand>,
+  width: 1 | typeof PANEL = PANEL,
+): Address {
   const {source, ...layout} = matrices;
   const size = layout.count * packedSize(matrices, width);
   const panels = Math.ceil(layout.columns / width);
-  return derived(source, JSON.stringify([layout, width]), size, (to) =>
-    launch(
+  return launcher.derived(source, JSON.stringify([launcher.target.name, layout, width]), size, (to, setup) =>
+    setup.launch(
       emitPack,
       {width, isContiguous: layout.columnStride === 1},
       {to, matrices, panels, panelSize: width * sizeOf(layout.depths)},

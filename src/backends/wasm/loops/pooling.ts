@@ -18,7 +18,7 @@ import {
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import {type Dim, type Expr, f32x4, i32x4, v128} from '../../../codegen/instructions.js';
 import {LANES, type Pointer} from '../../../codegen/pointer.js';
-import {type Address, launch, type Operand, type Routine, type Seen, table} from '../launch.js';
+import type {Address, Launcher, Operand, Routine, Seen} from '../launch.js';
 import {channelClassOf, forCommon, knowingClass} from './channels.js';
 import {
   computeWithEpilogue,
@@ -265,7 +265,13 @@ export function shareOf({input, filter, stride, before}: Axis, place: number): n
   return 1 / Math.max(Math.min(origin + filter, input) - Math.max(origin, 0), 1);
 }
 
-export function pool(x: Operand, window: Window, type: 'average' | 'maximum', out: Operand): void {
+export function pool(
+  launcher: Launcher,
+  x: Operand,
+  window: Window,
+  type: 'average' | 'maximum',
+  out: Operand,
+): void {
   const layout = layoutOf(window);
   const [deep, down, across] = layout.axes;
   const isInPlace =
@@ -273,7 +279,7 @@ export function pool(x: Operand, window: Window, type: 'average' | 'maximum', ou
   const span = isInPlace ? 0 : across.before + across.input + window.padAfter[window.padAfter.length - 1];
   const shares =
     type === 'average'
-      ? table(new Float32Array(across.output).map((_, place) => shareOf(across, place)))
+      ? launcher.table(new Float32Array(across.output).map((_, place) => shareOf(across, place)))
       : undefined;
   const from = Math.min(Math.ceil(across.before / across.stride), across.output);
   const end = Math.floor((across.before + across.input - across.filter) / across.stride) + 1;
@@ -286,9 +292,9 @@ export function pool(x: Operand, window: Window, type: 'average' | 'maximum', ou
       2 * sizeOf(out.shape) * (across.filter + 1),
     workspace: span * layout.channels + 3 * LANES,
   };
-  computeWithEpilogue(out, !window.channelsFirst, (result) => {
+  computeWithEpilogue(launcher, out, !window.channelsFirst, (result) => {
     const [sources, epilogue] = planEpilogue(result, false);
-    launch(
+    launcher.launch(
       emitPool,
       {
         kind: type === 'average' ? type : (x.dtype as Kind),

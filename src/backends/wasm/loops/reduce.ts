@@ -4,7 +4,7 @@ import {greater, isLess, minus, plus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import {type Dim, type Expr, f32x4} from '../../../codegen/instructions.js';
 import {LANES} from '../../../codegen/pointer.js';
-import {type Address, type Float, launch, type Operand, type Routine, scratch} from '../launch.js';
+import type {Address, Float, Launcher, Operand, Routine} from '../launch.js';
 import type {Fold} from './folds.js';
 import {partSize} from './parts.js';
 import {
@@ -109,6 +109,7 @@ const emitColumns: Routine<ColumnArguments, Fold> = (
 };
 
 function reduceLanes(
+  launcher: Launcher,
   x: Address,
   {outer, length, inner}: Lanes,
   fold: Fold,
@@ -116,12 +117,12 @@ function reduceLanes(
   divideBy?: number,
 ): void {
   const pieces = Math.max(1, Math.ceil(length / (inner === 1 ? ROW_PIECE : COLUMN_PIECE)));
-  const out = pieces > 1 ? scratch(outer * pieces * inner) : result;
+  const out = pieces > 1 ? launcher.scratch(outer * pieces * inner) : result;
   const divisor = divideBy === undefined ? undefined : {float: pieces > 1 ? 1 : divideBy};
   const cost = 2 * outer * length * inner;
   if (inner === 1) {
     const {blocks, tasks} = planRows(outer, length);
-    launch(
+    launcher.launch(
       emitRows,
       fold,
       {x, out, pieces, divisor, blocks, piece: ROW_PIECE},
@@ -129,24 +130,31 @@ function reduceLanes(
     );
   } else {
     const blocks = Math.ceil(inner / COLUMN_BLOCK);
-    launch(
+    launcher.launch(
       emitColumns,
       fold,
       {x, out, pieces, divisor, length, inner, blocks},
       {tasks: outer * pieces * blocks, cost},
     );
   }
-  if (pieces > 1) reduceLanes(out, {outer, length: pieces, inner}, fold, result, divideBy);
+  if (pieces > 1) reduceLanes(launcher, out, {outer, length: pieces, inner}, fold, result, divideBy);
 }
 
 /** Folds `axes` away. With `isMean`, the totals are divided by the number of elements in each. */
-export function reduce(x: Operand, axes: Axes, fold: Fold, out: Operand, isMean = false): void {
+export function reduce(
+  launcher: Launcher,
+  x: Operand,
+  axes: Axes,
+  fold: Fold,
+  out: Operand,
+  isMean = false,
+): void {
   const passes =
     sizeOf(x.shape) > 0 ? reductionPasses(x.shape, axes) : [{outer: sizeOf(out.shape), length: 0, inner: 1}];
   let source: Address = x;
   passes.forEach((lanes, index) => {
-    const target = index === passes.length - 1 ? out : scratch(lanes.outer * lanes.inner);
-    reduceLanes(source, lanes, fold, target, isMean ? lanes.length : undefined);
+    const target = index === passes.length - 1 ? out : launcher.scratch(lanes.outer * lanes.inner);
+    reduceLanes(launcher, source, lanes, fold, target, isMean ? lanes.length : undefined);
     source = target;
   });
 }

@@ -4,7 +4,7 @@ import {choose, isEqual, isKnown, isLess, minus, plus, times} from '../../../cod
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import {type Dim, type Expr, f32x4, i32, multiplyAdd} from '../../../codegen/instructions.js';
 import {LANES, type Pointer} from '../../../codegen/pointer.js';
-import {type Address, launch, type Operand, type Routine, type Seen, table} from '../launch.js';
+import type {Address, Launcher, Operand, Routine, Seen} from '../launch.js';
 import {channelClassOf, knowingClass} from './channels.js';
 import {
   computeWithEpilogue,
@@ -187,19 +187,21 @@ const emitResize: Routine<Resize, {epilogue: EpilogueVariant; channelClass: numb
 };
 
 function samplesOf(
+  launcher: Launcher,
   isLinear: boolean,
   input: number,
   output: number,
   unit: number,
   options: ResizeOptions,
 ): Samples {
-  const offsets = (indices: Int32Array): Address => table(indices.map((index) => index * unit));
+  const offsets = (indices: Int32Array): Address => launcher.table(indices.map((index) => index * unit));
   if (!isLinear) return {lower: offsets(nearestTable(input, output, options))};
   const {lower, upper, fraction} = linearTable(input, output, options);
-  return {lower: offsets(lower), upper: offsets(upper), fraction: table(fraction)};
+  return {lower: offsets(lower), upper: offsets(upper), fraction: launcher.table(fraction)};
 }
 
 export function resize(
+  launcher: Launcher,
   x: Operand,
   method: 'bilinear' | 'nearest',
   options: ResizeOptions,
@@ -207,13 +209,13 @@ export function resize(
 ): void {
   const [batch, height, width, channels] = out.shape;
   const isLinear = method === 'bilinear';
-  const rows = samplesOf(isLinear, x.shape[1], height, 1, options);
-  const columns = samplesOf(isLinear, x.shape[2], width, channels, options);
-  computeWithEpilogue(out, true, (result) => {
+  const rows = samplesOf(launcher, isLinear, x.shape[1], height, 1, options);
+  const columns = samplesOf(launcher, isLinear, x.shape[2], width, channels, options);
+  computeWithEpilogue(launcher, out, true, (result) => {
     const [sources, epilogue] = planEpilogue(result, false);
     const reuses =
       !result.epilogue?.steps.length && (!isLinear || (height >= x.shape[1] && width * channels <= MAX_ROW));
-    launch(
+    launcher.launch(
       emitResize,
       {epilogue, channelClass: channelClassOf(channels)},
       {

@@ -5,7 +5,7 @@ import {plus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import {type Dim, type Expr, f32x4, i32x4, multiplyAdd, v128} from '../../../codegen/instructions.js';
 import {LANES, Pointer} from '../../../codegen/pointer.js';
-import {type Address, type Operand, type Seen, table, type Work} from '../launch.js';
+import type {Address, Launcher, Operand, Seen, Work} from '../launch.js';
 import {FEW_CHANNELS, forCommon} from './channels.js';
 
 export type Sampling = {
@@ -103,13 +103,14 @@ export function emitSampling(
 }
 
 export function planSampling(
+  launcher: Launcher,
   x: Operand,
   out: Operand,
   fillOf: (channel: number) => number,
 ): [Sampling, Work] {
   const [count, height, width, channels] = out.shape;
   const pitch = LANES * Math.ceil(width / LANES);
-  const fill = table(new Float32Array(channels).map((_, channel) => fillOf(channel)));
+  const fill = launcher.table(new Float32Array(channels).map((_, channel) => fillOf(channel)));
   return [
     {x, out, inShape: x.shape, outShape: out.shape, fill, pitch},
     {tasks: count * height, cost: count * height * width * 40 + 8 * sizeOf(out.shape), workspace: 6 * pitch},

@@ -4,7 +4,7 @@ import {isEqual, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import {type Dim, type Expr, f32x4, f64x2, i32x4, v128} from '../../../codegen/instructions.js';
 import {LANES} from '../../../codegen/pointer.js';
-import {type Address, launch, offsetBy, type Operand, type Routine} from '../launch.js';
+import {type Address, type Launcher, offsetBy, type Operand, type Routine} from '../launch.js';
 import {emitWalk, planWalk, TASK_SIZE, type Walk} from './walk.js';
 
 type Variant = {operation: 'add' | 'mul'; isFloat: boolean; exclusive: boolean};
@@ -53,6 +53,7 @@ const emitScan: Routine<ScanArguments, Variant> = (fn, {ends, walk, stride, leng
 };
 
 export function scan(
+  launcher: Launcher,
   x: Operand,
   {axis, exclusive = false, reverse}: ScanAttributes,
   operation: Variant['operation'],
@@ -63,7 +64,7 @@ export function scan(
   // However long the lanes, a task takes enough of them to use whole cache lines.
   const {walk, steps, tasks} = planWalk([outer, inner], [strides, strides], Math.min(length, TASK_SIZE / 16));
   const ends = [x, out].map((end) => offsetBy(end, reverse ? (length - 1) * inner : 0));
-  launch(
+  launcher.launch(
     emitScan,
     {operation, isFloat: x.dtype === 'float32', exclusive},
     {ends, walk, stride: steps[0], length, step: reverse ? -inner : inner},

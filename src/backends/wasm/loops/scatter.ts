@@ -4,7 +4,7 @@ import {isLess, isWithin, plus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import {type Dim, f32x4, i32, v128} from '../../../codegen/instructions.js';
 import type {Pointer} from '../../../codegen/pointer.js';
-import {type Address, launch, type Operand, type Routine, scratch, type Seen} from '../launch.js';
+import type {Address, Launcher, Operand, Routine, Seen} from '../launch.js';
 import {fill, wordOf} from './fill.js';
 import {type Fold, maximumFold, sumFold} from './folds.js';
 import {emitIndexCheck, failOnIndex} from './gather.js';
@@ -46,8 +46,8 @@ const emitWrite: Routine<{rows: Scatter; out: Address}> = (fn, {rows, out}) =>
   );
 
 /** Writes rows over those of `out`. */
-export function scatterWrite(rows: Scatter, out: Operand): void {
-  if (rows.count > 0) launch(emitWrite, undefined, {rows, out}, {onFault: failOnIndex});
+export function scatterWrite(launcher: Launcher, rows: Scatter, out: Operand): void {
+  if (rows.count > 0) launcher.launch(emitWrite, undefined, {rows, out}, {onFault: failOnIndex});
 }
 
 type SumArguments = {
@@ -84,15 +84,15 @@ const emitSum: Routine<SumArguments, Fold> = (
   });
 
 /** Makes each row of `out` the sum of the rows that go to it. */
-export function scatterSum(rows: Scatter, out: Operand, skipsNegative: boolean): void {
+export function scatterSum(launcher: Launcher, rows: Scatter, out: Operand, skipsNegative: boolean): void {
   const {shape, dtype} = out;
   const compensates = dtype === 'float32' && rows.count > PLAIN_SUM_ROWS;
-  const errors = compensates ? scratch(sizeOf(shape)) : out;
-  fill(out, 0);
-  if (compensates) fill({...errors, shape, dtype}, 0);
+  const errors = compensates ? launcher.scratch(sizeOf(shape)) : out;
+  fill(launcher, out, 0);
+  if (compensates) fill(launcher, {...errors, shape, dtype}, 0);
   if (rows.count === 0) return;
   const fold = dtype === 'bool' ? maximumFold(dtype) : sumFold(dtype);
-  launch(
+  launcher.launch(
     emitSum,
     fold,
     {rows, out, errors, compensates: Number(compensates), skipsNegative: Number(skipsNegative)},
@@ -109,8 +109,8 @@ const emitMarks: Routine<MarkArguments> = (fn, {indices, out, count, depth, word
   });
 
 /** Writes a value in each row of `out` at that row's index, if the row has it. */
-export function markRows(indices: Operand, value: number, out: Operand): void {
-  launch(emitMarks, undefined, {
+export function markRows(launcher: Launcher, indices: Operand, value: number, out: Operand): void {
+  launcher.launch(emitMarks, undefined, {
     indices,
     out,
     count: sizeOf(indices.shape),

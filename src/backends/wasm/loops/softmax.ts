@@ -6,7 +6,7 @@ import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import {type Dim, type Expr, f32x4, i32x4, multiplyAdd} from '../../../codegen/instructions.js';
 import type {Pointer} from '../../../codegen/pointer.js';
 import {renderFormulas} from '../../../codegen/render-formula.js';
-import {type Address, launch, type Operand, type Routine} from '../launch.js';
+import type {Address, Launcher, Operand, Routine} from '../launch.js';
 import {greatestFold, sumFold} from './folds.js';
 import {forEachRow, longRow, planRows, type Row, type RowBlocks, shortRows} from './rows.js';
 
@@ -80,8 +80,8 @@ const emitRows: Routine<{ends: Address[]; blocks: RowBlocks}, Normalizer> = (fn,
 };
 
 /** Normalizes along the last axis. Each row is finished while it is still in the cache. */
-export function normalize(logits: Operand, normalizer: Normalizer, out: Operand): void {
+export function normalize(launcher: Launcher, logits: Operand, normalizer: Normalizer, out: Operand): void {
   const {outer, length} = lanesAlong(logits.shape, -1);
   const {blocks, tasks} = planRows(outer, length);
-  launch(emitRows, normalizer, {ends: [logits, out], blocks}, {tasks, cost: 24 * outer * length});
+  launcher.launch(emitRows, normalizer, {ends: [logits, out], blocks}, {tasks, cost: 24 * outer * length});
 }

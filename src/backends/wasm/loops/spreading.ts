@@ -3,7 +3,7 @@
 import {sizeOf} from '../../../core/shapes.js';
 import {plus, times} from '../../../codegen/dims.js';
 import {type Dim, type Expr, f32x4, multiplyAdd} from '../../../codegen/instructions.js';
-import {type Address, launch, type Operand, type Routine, table} from '../launch.js';
+import type {Address, Launcher, Operand, Routine} from '../launch.js';
 import {FEW_CHANNELS, forCommon} from './channels.js';
 import {isLongSum, sumInPieces} from './long-sums.js';
 import {forBlocks} from './parts.js';
@@ -106,7 +106,7 @@ const emitSpread: Routine<Spread, boolean> = (fn, {dy, filter, dx, images, axes,
   });
 };
 
-function tableOf({input, output, filter, links}: LinkedAxis): AxisTable {
+function tableOf(launcher: Launcher, {input, output, filter, links}: LinkedAxis): AxisTable {
   const sorted = [...links].sort((a, b) => a.input - b.input);
   const starts = new Int32Array(input + 1);
   for (const link of links) starts[link.input + 1]++;
@@ -116,9 +116,9 @@ function tableOf({input, output, filter, links}: LinkedAxis): AxisTable {
     input,
     output,
     filter: filter ?? 1,
-    starts: table(starts),
-    outputs: table(new Int32Array(sorted.map((link) => link.output))),
-    weights: table(filter ? new Int32Array(weights) : new Float32Array(weights)),
+    starts: launcher.table(starts),
+    outputs: launcher.table(new Int32Array(sorted.map((link) => link.output))),
+    weights: launcher.table(filter ? new Int32Array(weights) : new Float32Array(weights)),
   };
 }
 
@@ -136,6 +136,7 @@ export function windowLinks(axis: Axis, weightOf: (output: number, tap: number) 
 
 /** Spreads `dy` over `dx`, whose channels are last, through the taps of a depthwise filter if one is given. */
 export function spread(
+  launcher: Launcher,
   dy: Operand,
   axes: LinkedAxis[],
   channels: number,
@@ -145,10 +146,10 @@ export function spread(
   const size = sizeOf(dx.shape);
   const images = size / channels / sizeOf(axes.map(({input}) => input));
   const multiplier = filter?.shape[3] ?? 1;
-  launch(
+  launcher.launch(
     emitSpread,
     isLongSum(sizeOf(axes.map(({links, input}) => links.length / input))),
-    {dy, filter, dx, images, channels, multiplier, axes: axes.map(tableOf)},
+    {dy, filter, dx, images, channels, multiplier, axes: axes.map((axis) => tableOf(launcher, axis))},
     {
       tasks: size / channels / axes[axes.length - 1].input,
       cost: 4 * size + 4 * images * channels * multiplier * sizeOf(axes.map(({links}) => links.length)),

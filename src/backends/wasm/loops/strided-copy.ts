@@ -4,7 +4,7 @@ import {isEqual, isLess, minus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import {type Dim, memory} from '../../../codegen/instructions.js';
 import {type Cursor, LANES, type Pointer} from '../../../codegen/pointer.js';
-import {type Address, launch, offsetBy, type Routine} from '../launch.js';
+import {type Address, type Launcher, offsetBy, type Routine} from '../launch.js';
 import {copyByTiles} from './transpose.js';
 import {emitWalk, planWalk, type Walk} from './walk.js';
 
@@ -65,7 +65,13 @@ const emitCopy: Routine<CopyArguments> = (fn, {ends, walk, steps}) => {
 };
 
 /** Copies the elements of a view of `x` to a view of `out` of the same shape, by default all of it in order. */
-export function stridedCopy(x: Address, from: StridedView, out: Address, to = wholeView(from.shape)): void {
+export function stridedCopy(
+  launcher: Launcher,
+  x: Address,
+  from: StridedView,
+  out: Address,
+  to = wholeView(from.shape),
+): void {
   const size = sizeOf(from.shape);
   if (size === 0) return;
   const ends = [offsetBy(x, from.offset), offsetBy(out, to.offset)];
@@ -85,7 +91,7 @@ export function stridedCopy(x: Address, from: StridedView, out: Address, to = wh
     Math.min(shape[contiguous], shape[last]) >= LANES
   ) {
     moveAxis(contiguous, last - 1);
-    return copyByTiles(ends, shape, strides);
+    return copyByTiles(launcher, ends, shape, strides);
   }
   // The order of a copy is free, so a long axis stands in for short ones.
   const long = shape.map((length) => length >= 2 * LANES).lastIndexOf(true);
@@ -95,5 +101,5 @@ export function stridedCopy(x: Address, from: StridedView, out: Address, to = wh
     moveAxis(outer.lastIndexOf(Math.max(...outer)), last - 1);
   }
   const {walk, steps, tasks} = planWalk(shape, strides);
-  launch(emitCopy, undefined, {ends, walk, steps}, {tasks, cost: 4 * size});
+  launcher.launch(emitCopy, undefined, {ends, walk, steps}, {tasks, cost: 4 * size});
 }

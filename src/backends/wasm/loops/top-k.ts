@@ -4,7 +4,7 @@ import {choose, isEqual, isLess, minus, plus, times} from '../../../codegen/dims
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import {type Dim, type Expr, f32x4, i32, i32x4, v128} from '../../../codegen/instructions.js';
 import {LANES, type Pointer} from '../../../codegen/pointer.js';
-import {type Address, launch, type Operand, type Routine} from '../launch.js';
+import type {Address, Launcher, Operand, Routine} from '../launch.js';
 import {partSize} from './parts.js';
 import {planRows, type RowBlocks, UNROLL} from './rows.js';
 
@@ -142,10 +142,10 @@ const emitTopK: Routine<TopArguments, boolean> = (
     });
   });
 
-export function topK(x: Operand, k: number, values: Operand, indices: Operand): void {
+export function topK(launcher: Launcher, x: Operand, k: number, values: Operand, indices: Operand): void {
   const {outer, length} = lanesAlong(x.shape, -1);
   const {blocks, tasks} = planRows(outer, length);
-  launch(
+  launcher.launch(
     emitTopK,
     x.dtype === 'float32',
     {x, values, indices, blocks, k},

@@ -4,7 +4,7 @@ import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import type {Dim} from '../../../codegen/instructions.js';
 import {transposeLanes} from '../../../codegen/lanes.js';
 import {LANES} from '../../../codegen/pointer.js';
-import {type Address, launch, type Routine} from '../launch.js';
+import type {Address, Launcher, Routine} from '../launch.js';
 import {TASK_SIZE} from './walk.js';
 
 /** A task writes at least a cache line's worth of rows of the output, and at most this many columns. */
@@ -70,12 +70,12 @@ const emitTiles: Routine<TileArguments> = (fn, {ends, grid, block, rows, columns
  * Copies in tiles of 4×4, where the source is contiguous along the second last axis and the destination along the
  * last. Both axes have at least 4 elements.
  */
-export function copyByTiles(ends: Address[], shape: number[], strides: number[][]): void {
+export function copyByTiles(launcher: Launcher, ends: Address[], shape: number[], strides: number[][]): void {
   const [rows, columns] = shape.slice(-2);
   const width = strides[0][shape.length - 1] % ALIASING_STRIDE === 0 ? LINE : BLOCK_COLUMNS;
   const block = [LINE * Math.ceil(TASK_SIZE / LINE / Math.min(width, columns)), width];
   const grid = [...shape.slice(0, -2), Math.ceil(rows / block[0]), Math.ceil(columns / width)];
-  launch(
+  launcher.launch(
     emitTiles,
     undefined,
     {ends, grid, block, rows, columns, strides},

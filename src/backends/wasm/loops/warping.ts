@@ -10,7 +10,7 @@ import {
 import {isLess, isWithin, plus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import {type Expr, f32x4, i32, i32x4, v128} from '../../../codegen/instructions.js';
-import {type Address, type Float, launch, type Operand, type Routine} from '../launch.js';
+import type {Address, Float, Launcher, Operand, Routine} from '../launch.js';
 import {emitSampling, isInside, planSampling, type Sampling, toFloats} from './sampling.js';
 
 const {add, sub, mul, div, less, lessEqual, trunc} = f32x4;
@@ -61,6 +61,7 @@ const emitCrop: Routine<{sampling: Sampling; boxes: Address; boxInd: Address}, b
   });
 
 export function cropAndResize(
+  launcher: Launcher,
   image: Operand,
   boxes: Operand,
   boxInd: Operand,
@@ -68,14 +69,14 @@ export function cropAndResize(
   out: Operand,
 ): void {
   const batch = image.shape[0];
-  launch(
+  launcher.launch(
     emitBoxCheck,
     undefined,
     {boxInd, count: out.shape[0], batch},
     {onFault: ([index]) => refuseBoxIndex(index, batch)},
   );
-  const [sampling, work] = planSampling(image, out, () => attrs.extrapolationValue);
-  launch(emitCrop, attrs.method === 'nearest', {sampling, boxes, boxInd}, work);
+  const [sampling, work] = planSampling(launcher, image, out, () => attrs.extrapolationValue);
+  launcher.launch(emitCrop, attrs.method === 'nearest', {sampling, boxes, boxInd}, work);
 }
 
 /** Brings coordinates that are outside an axis back into it. */
@@ -130,13 +131,14 @@ const emitTransform: Routine<{sampling: Sampling; transforms: Address; step: num
   });
 
 export function transform(
+  launcher: Launcher,
   image: Operand,
   transforms: Operand,
   {interpolation, fillMode, fillValue}: TransformAttrs,
   out: Operand,
 ): void {
-  const [sampling, work] = planSampling(image, out, () => fillValue);
-  launch(
+  const [sampling, work] = planSampling(launcher, image, out, () => fillValue);
+  launcher.launch(
     emitTransform,
     {interpolation, fillMode},
     {sampling, transforms, step: transforms.shape[0] === 1 ? 0 : 8},
@@ -158,12 +160,17 @@ const emitRotation: Routine<{sampling: Sampling; numbers: Float[]}> = (
     },
   }));
 
-export function rotate(image: Operand, {radians, fillValue, center}: RotateAttrs, out: Operand): void {
-  const [sampling, work] = planSampling(image, out, (channel) => rotationFill(fillValue, channel));
+export function rotate(
+  launcher: Launcher,
+  image: Operand,
+  {radians, fillValue, center}: RotateAttrs,
+  out: Operand,
+): void {
+  const [sampling, work] = planSampling(launcher, image, out, (channel) => rotationFill(fillValue, channel));
   const numbers = [
     Math.sin(radians),
     Math.cos(radians),
     ...getImageCenter(center, image.shape[1], image.shape[2]),
   ];
-  launch(emitRotation, undefined, {sampling, numbers: numbers.map((float) => ({float}))}, work);
+  launcher.launch(emitRotation, undefined, {sampling, numbers: numbers.map((float) => ({float}))}, work);
 }

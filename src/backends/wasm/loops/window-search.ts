@@ -5,7 +5,7 @@ import {lowestValue} from '../../../kernels/pooling.js';
 import {isWithin, minus, plus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import {type Dim, f32x4, i32x4, v128} from '../../../codegen/instructions.js';
-import {type Address, launch, type Operand, type Routine, type Seen} from '../launch.js';
+import type {Address, Launcher, Operand, Routine, Seen} from '../launch.js';
 import {FEW_CHANNELS, forCommon} from './channels.js';
 import {fill} from './fill.js';
 import {type Layout, layoutOf} from './window-layout.js';
@@ -145,9 +145,9 @@ const emitSearch: Routine<Arguments, Variant> = (fn, args, variant) => {
   });
 };
 
-export function searchWindows({countsImages, ...operands}: Search, window: Window): void {
+export function searchWindows(launcher: Launcher, {countsImages, ...operands}: Search, window: Window): void {
   const {x, dx, dFilter} = operands;
-  for (const sum of [dx, dFilter]) if (sum) fill(sum, 0);
+  for (const sum of [dx, dFilter]) if (sum) fill(launcher, sum, 0);
   if (sizeOf(window.outShape) === 0) return;
   const layout = layoutOf(window);
   const [deep, down] = layout.axes;
@@ -157,7 +157,7 @@ export function searchWindows({countsImages, ...operands}: Search, window: Windo
   const rows = dFilter ? allRows : dx && overlaps ? deep.output * down.output : 1;
   const isUnrolled =
     sizeOf(window.filter) <= MAX_UNROLLED && ![...window.padBefore, ...window.padAfter].some(Boolean);
-  launch(
+  launcher.launch(
     emitSearch,
     {
       dtype: x.dtype,

@@ -33,16 +33,17 @@ function collect(argument: Argument, words: Word[], specialize: boolean): string
 }
 
 /** Adds a launch's words to `words`, and returns the key of its code among those of its routine. */
-export function describeLaunch({variant, args}: Launch, words: Word[], specialize: boolean): string {
+export function describeLaunch({target, variant, args}: Launch, words: Word[], specialize: boolean): string {
   return (
+    target.name +
     collect(args, words, specialize) +
     ((variant as {key?: string} | undefined)?.key ?? JSON.stringify(variant))
   );
 }
 
 /** The function that does a launch. */
-export function generate({routine, variant, args}: Launch, specialize: boolean): Code {
-  const fn = new FunctionBuilder();
+export function generate({routine, target, variant, args}: Launch, specialize: boolean): Code {
+  const fn = new FunctionBuilder(target);
   let words = 0;
   const see = (argument: Argument): unknown => {
     if (argument === undefined || (specialize && typeof argument === 'number')) return argument;

@@ -1,7 +1,6 @@
 // Planning a small call takes longer than running it. A body sees only shapes and attributes, so its plan is kept.
-import type {KernelBody} from '../../../core/buffer-backend.js';
 import {type Attributes, type Inputs, mapInputs} from '../../../core/contract.js';
-import {type Operand, withLauncher} from '../launch.js';
+import type {Body, Operand, Settings} from '../launch.js';
 import {EagerPlan, makeSlot, type Slot} from './eager-launcher.js';
 import type {Residence} from './residency.js';
 
@@ -20,9 +19,10 @@ class Signature {
   /** False if it holds an object that could change unseen. */
   isStable = true;
 
-  reset(): void {
+  reset(settings: Settings): void {
     this.length = this.hash = 0;
     this.isStable = true;
+    this.push(settings, 0);
   }
 
   private push(token: unknown, hash: number): void {
@@ -76,33 +76,35 @@ interface PlannedCall {
 }
 
 const signature = new Signature();
-const plans = new WeakMap<KernelBody<Operand>, Map<number, PlannedCall>>();
+const plans = new WeakMap<Body, Map<number, PlannedCall>>();
 
 function planCall(
-  body: KernelBody<Operand>,
+  settings: Settings,
+  body: Body,
   inputs: Inputs<Operand>,
   attrs: Attributes,
   outputs: Operand[],
 ): PlannedCall {
-  const planned: PlannedCall = {tokens: signature.copy(), plan: new EagerPlan(), slots: []};
+  const planned: PlannedCall = {tokens: signature.copy(), plan: new EagerPlan(settings), slots: []};
   const standIn = ({shape, dtype, isZero}: Operand): Operand => {
     const place = makeSlot();
     planned.slots.push(place);
     return {shape, dtype, place, offset: 0, isZero};
   };
-  withLauncher(planned.plan, () => body(mapInputs(inputs, standIn), attrs, outputs.map(standIn)));
+  body(mapInputs(inputs, standIn), attrs, outputs.map(standIn), planned.plan);
   return planned;
 }
 
 /** Runs a kernel's body on tensors that lie in wasm memory. */
 export function runEagerly(
-  body: KernelBody<Operand>,
+  settings: Settings,
+  body: Body,
   inputs: Inputs<Operand>,
   attrs: Attributes,
   outputs: Operand[],
 ): void {
   const operands: Operand[] = [];
-  signature.reset();
+  signature.reset(settings);
   for (const name in inputs) {
     const input = (inputs as Record<string, Operand>)[name];
     signature.addOperand(name, input);
@@ -119,7 +121,7 @@ export function runEagerly(
   const {hash, isStable} = signature;
   let planned = known.get(hash);
   if (!planned || !isStable || !planned.plan.isCurrent || !signature.equals(planned.tokens)) {
-    planned = planCall(body, inputs, attrs, outputs);
+    planned = planCall(settings, body, inputs, attrs, outputs);
     if (known.size >= MAX_PLANS) known.delete(known.keys().next().value as number);
     if (isStable && planned.plan.tableSize <= MAX_TABLE_SIZE) known.set(hash, planned);
   }

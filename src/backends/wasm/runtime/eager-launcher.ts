@@ -1,4 +1,4 @@
-import type {Address, Launch, Launcher, Place} from '../launch.js';
+import {type Address, type Fill, type Launch, Launcher, type Place} from '../launch.js';
 import {describeLaunch, generate, type Word, writeWord} from './arguments.js';
 import {heap} from './heap.js';
 import {Module} from './module.js';
@@ -63,7 +63,7 @@ export function makeSlot(): Slot {
 }
 
 /** What a kernel's body asked for in an eager call. It can run again for any tensors of the same shapes. */
-export class EagerPlan implements Launcher {
+export class EagerPlan extends Launcher {
   readonly specializes = false;
   /** The elements of the tables that it holds. */
   tableSize = 0;
@@ -76,7 +76,7 @@ export class EagerPlan implements Launcher {
     return this.evictions === evictions;
   }
 
-  launch(launch: Launch): void {
+  protected add(launch: Launch): void {
     let words: Word[] = [];
     let module = moduleOf(launch, words);
     let runsLeft = launch.specializesWhenHot
@@ -102,12 +102,12 @@ export class EagerPlan implements Launcher {
     return table;
   }
 
-  derived(source: Address, key: string, elements: number, fill: (to: Address) => void): Address {
+  derived(source: Address, key: string, elements: number, fill: Fill): Address {
     const made = {place: makeSlot(), offset: 0};
     const fullKey = `${source.offset} ${key}`;
     const outer = this.steps;
     const filling: EagerPlan['steps'] = (this.steps = []);
-    fill(made);
+    fill(made, this);
     (this.steps = outer).push(() => {
       // A tensor's buffer never changes, so what is made from it holds for as long as it lives.
       const {residence} = source.place as Slot;

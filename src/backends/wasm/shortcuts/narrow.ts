@@ -4,14 +4,13 @@ import {lesser, minus, plus, times} from '../../../codegen/dims.js';
 import {f32x4, multiplyAdd} from '../../../codegen/instructions.js';
 import {transposeLanes} from '../../../codegen/lanes.js';
 import {LANES} from '../../../codegen/pointer.js';
-import {launch, type Routine} from '../launch.js';
+import type {Routine, Shortcut} from '../launch.js';
 import {emitEpilogue, type EpilogueVariant, planEpilogue} from '../loops/epilogue.js';
 import {isLongSum} from '../loops/long-sums.js';
 import {cover} from '../loops/parts.js';
 import {emitDepth} from '../loops/gemm-tiles.js';
 import {type Blocks, cutIntoBlocks, emitBlocks} from '../loops/gemm.js';
 import {pack, packedSize} from '../loops/packing.js';
-import type {Shortcut} from './registry.js';
 
 const emitNarrow: Routine<Blocks, {epilogue: EpilogueVariant; isLong: boolean}> = (
   fn,
@@ -44,15 +43,15 @@ const emitNarrow: Routine<Blocks, {epilogue: EpilogueVariant; isLong: boolean}> 
 
 /** Products with one or two columns, such as a mask's last layer. */
 export const narrowShortcut: Shortcut = {
-  gemm(left, right, out, gemm) {
+  gemm(launcher, left, right, out, gemm) {
     const {columns, depths, depthStrides, lines, rows} = gemm;
     if (columns > 2 || depthStrides.at(-1) !== 1 || (depths.at(-1) as number) % LANES !== 0) return false;
     const blocks = cutIntoBlocks(gemm, columns, LANES);
     const [sources, epilogue] = planEpilogue(out, false);
-    launch(
+    launcher.launch(
       emitNarrow,
       {epilogue, isLong: isLongSum(sizeOf(depths) / LANES)},
-      {left, packed: pack(right, 1), packedSize: packedSize(right, 1), out, sources, ...blocks},
+      {left, packed: pack(launcher, right, 1), packedSize: packedSize(right, 1), out, sources, ...blocks},
       {tasks: sizeOf(blocks.grid), cost: 2 * sizeOf([...lines, rows, columns]) * (sizeOf(depths) + 8)},
     );
     return true;

@@ -7,11 +7,11 @@ import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import {type Dim, multiplyAdd} from '../../../codegen/instructions.js';
 import {transposeLanes} from '../../../codegen/lanes.js';
 import {LANES, Pointer} from '../../../codegen/pointer.js';
-import {launch, type Routine, type Seen, table} from '../launch.js';
+import type {Routine, Seen, Shortcut} from '../launch.js';
 import {emitEpilogue, type EpilogueVariant, planEpilogue} from '../loops/epilogue.js';
+import type {Gemm} from '../loops/gemm-layout.js';
 import type {Block} from '../loops/gemm-tiles.js';
-import {type Blocks, cutIntoBlocks, emitBlocks, type Gemm} from '../loops/gemm.js';
-import type {Shortcut} from './registry.js';
+import {type Blocks, cutIntoBlocks, emitBlocks} from '../loops/gemm.js';
 
 /** What it costs to transpose an element, and to start a column, in weights. */
 const TRANSPOSE_COST = 2.5;
@@ -118,7 +118,7 @@ function estimateDensity(weights: TypedArray): number {
 
 /** Pointwise convolutions and products whose weights were pruned. */
 export const sparseShortcut: Shortcut = {
-  gemm(left, right, out, gemm) {
+  gemm(launcher, left, right, out, gemm) {
     const {rows, columns, lines, depths, depthStrides} = gemm;
     const [depth] = depths;
     const isPlain =
@@ -135,10 +135,17 @@ export const sparseShortcut: Shortcut = {
 
     const blocks = cutIntoBlocks(gemm, columns, height);
     const [sources, epilogue] = planEpilogue(out, false);
-    launch(
+    launcher.launch(
       emitSparse,
       {epilogue, height},
-      {left, packed: table(listWeights(weights, columns, height)), packedSize: 0, out, sources, ...blocks},
+      {
+        left,
+        packed: launcher.table(listWeights(weights, columns, height)),
+        packedSize: 0,
+        out,
+        sources,
+        ...blocks,
+      },
       {
         tasks: sizeOf(blocks.grid),
         cost: sizeOf(lines) * costOf(height) * work,

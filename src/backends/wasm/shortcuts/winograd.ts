@@ -6,7 +6,7 @@ import {choose, isLess, isWithin, minus, plus, times} from '../../../codegen/dim
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import type {Dim} from '../../../codegen/instructions.js';
 import {LANES, Pointer} from '../../../codegen/pointer.js';
-import {type Address, derived, launch, type Routine, type Seen, table} from '../launch.js';
+import type {Address, Routine, Seen, Shortcut} from '../launch.js';
 import {
   emitEpilogue,
   type EpilogueSources,
@@ -17,7 +17,6 @@ import {
 import {type Block, emitBlock, TILE_ROWS} from '../loops/gemm-tiles.js';
 import {PANEL} from '../loops/packing.js';
 import {evenPart, partSize} from '../loops/parts.js';
-import type {Shortcut} from './registry.js';
 import {emitFilter} from './winograd-filter.js';
 import {transform, TRANSFORMS} from './winograd-transforms.js';
 
@@ -228,7 +227,7 @@ function costOf(
 
 /** Convolutions by 3×3 filters with a stride of one and enough channels. */
 export const winogradShortcut: Shortcut = {
-  convolution(x, filter, window, out) {
+  convolution(launcher, x, filter, window, out) {
     const {batch, input, output, inChannels: channels, outChannels: columns} = window;
     if (
       `${window.filter},${window.strides},${window.dilations}` !== '3,3,1,1,1,1' ||
@@ -257,17 +256,21 @@ export const winogradShortcut: Shortcut = {
       blockTiles * blockColumns,
       channels * roundUp(columns, PANEL),
     ].map((size) => size + STAGGER);
-    const packed = derived(filter, `winograd ${side} ${filter.shape}`, points * pointSizes[2], (to) =>
-      launch(
-        emitFilter,
-        side,
-        {filter, to, channels, columns, pointSize: pointSizes[2]},
-        {tasks: Math.ceil(columns / PANEL), cost: 8 * points * pointSizes[2]},
-      ),
+    const packed = launcher.derived(
+      filter,
+      `winograd ${launcher.target.name} ${side} ${filter.shape}`,
+      points * pointSizes[2],
+      (to, setup) =>
+        setup.launch(
+          emitFilter,
+          side,
+          {filter, to, channels, columns, pointSize: pointSizes[2]},
+          {tasks: Math.ceil(columns / PANEL), cost: 8 * points * pointSizes[2]},
+        ),
     );
     const [sources, epilogue] = planEpilogue(out, false);
-    const zeros = table(new Float32Array(channels));
-    launch(
+    const zeros = launcher.table(new Float32Array(channels));
+    launcher.launch(
       emitWinograd,
       {side, epilogue},
       {
