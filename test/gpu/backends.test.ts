@@ -58,6 +58,10 @@ describe.skipIf(noBrowser)('in Chromium', {timeout: 900_000}, () => {
       });
     }));
 
+  it.each([true, false])('webgl keeps zero, NaN and the infinities where fast math answers %s', (answer) =>
+    inNewPage(async (call) => expect(await call('differencesUnderFastMath', answer)).toEqual([])),
+  );
+
   describe.each(GPU_BACKENDS)('%s', (backend) => {
     beforeEach(() => page.call('use', backend));
 
@@ -77,6 +81,14 @@ describe.skipIf(noBrowser)('in Chromium', {timeout: 900_000}, () => {
         ],
         async: [2 ** 24 + 1, -(2 ** 31), 2 ** 31 - 1],
       });
+    });
+
+    it.each(['bilinear', 'nearest'])('keeps the edges of an image in a %s crop', async (method) => {
+      expect(await page.call('cropEdges', method)).toEqual([]);
+    });
+
+    it('computes a long dispatch in slices', async () => {
+      expect(await page.call('embeddingGradient', 4000, 36)).toEqual({difference: undefined, dispatches: 2});
     });
 
     it('keeps large tensors on the GPU and shapes on the host, and compiles nothing for a new shape', async () => {

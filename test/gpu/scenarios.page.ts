@@ -1,6 +1,7 @@
 // What backends.test.ts does in a page. Each function takes the name of a backend, and returns what it saw.
 import * as tf from 'tenonjs';
 import {firstDifference} from '../support/closeness.js';
+import {lostEdges} from '../support/crop-edges.js';
 import {measure} from './calls.mjs';
 
 export {differences} from './conformance.page.js';
@@ -69,6 +70,17 @@ const LARGE: Record<string, [() => tf.Tensor[], (...inputs: any[]) => tf.Tensor 
     () => [wave(3, 1500)],
     (x) => [x.sum(1).add(1), x.argMax(1), x.cumsum(1, true), tf.topk(x, 5).indices, tf.logSoftmax(x)],
   ],
+  'a deep product': [
+    () => [tf.sign(wave(2, 70001, 3)), tf.sign(wave(5, 70001)), wave(5)],
+    (a, b, bias) => tf.matMul(a, b, true, true).add(bias),
+  ],
+  'long scatters': [
+    () => [tf.range(0, 20000, 1, 'int32').mod(tf.scalar(9001, 'int32')), wave(20000)],
+    (ids, x) => [
+      tf.unsortedSegmentSum(x, ids.mod(tf.scalar(7, 'int32')), 8),
+      tf.tensorScatterUpdate(tf.ones([40]), ids.floorDiv(tf.scalar(300, 'int32')).reshape([-1, 1]), x),
+    ],
+  ],
   'many operands': [
     () => Array.from({length: 8}, (_, index) => wave(50, 4).mul(index)),
     (...terms) => [tf.addN(terms), tf.concat(terms, 1)],
@@ -119,6 +131,51 @@ export async function extremes() {
     sync: results.map((x) => [...x.dataSync().slice(-3)]),
     async: (await read(tf.reverse(ints))).slice(0, 3),
   };
+}
+
+export const cropEdges = (method: string) => lostEdges(tf, method);
+
+/** An embedding's gradient in which each row is used twice, with its count of dispatches. */
+export async function embeddingGradient(rows: number, width: number) {
+  const ids = tf.tensor1d(Int32Array.from({length: 2 * rows}, (_, at) => at % rows));
+  const dy = wave(2 * rows, width);
+  const {result, dispatches} = await measure(async () => read(tf.unsortedSegmentSum(dy, ids, rows)));
+  const values = await dy.data();
+  const expected = values.slice(0, rows * width).map((value, at) => value + values[at + rows * width]);
+  return {difference: firstDifference(result, expected, 1e-6), dispatches};
+}
+
+/**
+ * How WebGL differs from cpu at the ends of the range under a careless compiler: one that reads the smallest literals
+ * as 0, and gives `answer` for any comparison with NaN, or between infinities.
+ */
+export async function differencesUnderFastMath(answer: boolean) {
+  const {shaderSource} = WebGL2RenderingContext.prototype;
+  const careless = ['lessThan', 'lessThanEqual', 'equal'].map(
+    (name) => `bvec4 ${name}Fast(ivec4 a, ivec4 b) { return ${name}(a, b); }
+      bvec4 ${name}Fast(vec4 a, vec4 b) {
+        ivec4 x = floatBitsToInt(a) & 0x7fffffff, y = floatBitsToInt(b) & 0x7fffffff;
+        ivec4 isOdd = ivec4(greaterThan(max(max(x, y), min(x, y) + 1), ivec4(0x7f800000)));
+        return bvec4(isOdd * ${Number(answer)} + (1 - isOdd) * ivec4(${name}(a, b)));
+      }\n`,
+  );
+  WebGL2RenderingContext.prototype.shaderSource = function (shader: WebGLShader, source: string) {
+    const misread = source
+      .replace(/\b[\d.]+e-(3[89]|4\d)\b/g, '0.0')
+      .replace(/\b(lessThan|lessThanEqual|equal)\(/g, '$1Fast(')
+      .replace('uniform ivec4', `${careless.join('')}$&`);
+    shaderSource.call(this, shader, misread);
+  };
+  const found: string[] = [];
+  for (const name of ['log', 'log1p', 'isNaN', 'isInf', 'isFinite', 'relu', 'relu6', 'sign', 'step', 'exp']) {
+    const valuesOn = async (backend: string) => {
+      await use(backend);
+      return read(tf[name](tf.tile([0, -1, 2, 2e-38, 3e38, Infinity, -Infinity, NaN], [20])));
+    };
+    const difference = firstDifference(await valuesOn('webgl'), await valuesOn('cpu'), 1e-5);
+    if (difference) found.push(`${name}: ${difference}`);
+  }
+  return found;
 }
 
 export async function transfers() {

@@ -3,6 +3,7 @@ import * as tf from 'tenonjs';
 import {expect, it} from 'vitest';
 import {loadTfjs} from '../../peers/index.mjs';
 import {Draw} from '../conformance/draw.js';
+import {lostEdges} from '../support/crop-edges.js';
 import {describeBackends} from '../support/backends.js';
 import {expectClose} from '../support/closeness.js';
 
@@ -171,6 +172,10 @@ describeBackends('windows, images and matrices', () => {
     expect(() => tf.einsum('ij,jk->ik', tf.ones([2, 3]), tf.ones([2, 2]))).toThrow(
       /^einsum: axis 0 of \[2,2\] must have length 3/,
     );
+  });
+
+  it.each(['bilinear', 'nearest'])('keep the edges of an image in a %s crop of any size', async (method) => {
+    expect(await lostEdges(tf, method)).toEqual([]);
   });
 
   it('refuse a box in an image that the batch lacks, and go on working', () => {

@@ -27,6 +27,8 @@ export interface Fragment {
   source: string;
   inputs: Record<string, Block>;
   uniforms: Uniforms;
+  /** About how many loads one invocation makes, if that can be thousands. */
+  steps?: number;
   /** What stands for `#chain` in the source: a statement that loads each tensor, and code that returns the result. */
   chain?: {loads: string[]; code: string};
 }
@@ -37,6 +39,33 @@ export interface Dispatch extends Fragment {
   count: number;
   /** How many vectors each call stores. Unless the device `scatters`, part `p` of call `id` is vector `p * count + id`. */
   parts: number;
+}
+
+/** The most turns of one invocation's loop. What is longer takes passes. */
+export const MAX_TURNS = 2 ** 13;
+
+/** The most steps that the GPU is given at once. A system resets a GPU that is busy with one thing for seconds. */
+const MAX_STEPS = 2 ** 28;
+
+/** Cuts `count` groups of `size` invocations into the stretches that a driver submits one by one. */
+export function slicesOf(
+  {steps = 1}: Dispatch,
+  count: number,
+  size: number,
+): [first: number, count: number][] {
+  const most = Math.max(1, Math.floor(MAX_STEPS / (size * steps)));
+  const slices: [number, number][] = [];
+  for (let first = 0; first < count; first += most) slices.push([first, Math.min(most, count - first)]);
+  return slices;
+}
+
+/** The last dispatch that reads or writes each block. */
+export function lastUses(dispatches: Dispatch[]): Map<Block, Dispatch> {
+  const lastUse = new Map<Block, Dispatch>();
+  for (const dispatch of dispatches) {
+    for (const block of [dispatch.output, ...Object.values(dispatch.inputs)]) lastUse.set(block, dispatch);
+  }
+  return lastUse;
 }
 
 let recording: {dispatches: Dispatch[]; abilities: Abilities};
@@ -113,7 +142,7 @@ export function perElement(
   operands: Record<string, Operand>,
   uniforms: Uniforms,
   out: Operand,
-  {run = 1, dtype = out.dtype}: {run?: number; dtype?: DataType} = {},
+  {run = 1, dtype = out.dtype, steps = 1}: {run?: number; steps?: number; dtype?: DataType} = {},
 ): void {
   const isFloat = dtype === 'float32';
   const isVector = run % 4 === 0;
@@ -133,6 +162,7 @@ export function perElement(
       source: `${typed}\nivec4 vector(int at) {\n${body}\n}`,
       inputs: Object.fromEntries(Object.entries(operands).map(([name, {block}]) => [name, block])),
       uniforms: {...uniforms, total: out.block.size},
+      steps: isVector ? steps : 4 * steps,
     },
     out,
   );

@@ -1,6 +1,6 @@
 import {fail} from '../../core/errors.js';
 import type {Launch, Shader} from '../shaders/code/link.js';
-import {vectorsIn} from '../shaders/dispatch.js';
+import {slicesOf, vectorsIn} from '../shaders/dispatch.js';
 import type {Driver, Storage} from '../shaders/runtime/driver.js';
 import {toGlsl, VERTEX_SHADER} from './glsl.js';
 import {
@@ -116,23 +116,27 @@ export class WebGLDriver implements Driver<Texture> {
       gl.activeTexture(gl.TEXTURE0 + unit);
       gl.bindTexture(gl.TEXTURE_2D_ARRAY, (storage?.memory ?? this.blank).texture);
     });
-    this.draw(
-      this.programs.get(shader) as LinkedProgram,
-      layouts,
-      uniforms,
-      extentOf(output.memory, dispatch.count),
-    );
+    const [width, height] = extentOf(output.memory, dispatch.count);
+    for (const [top, rows] of slicesOf(dispatch, height, width)) {
+      this.draw(this.programs.get(shader) as LinkedProgram, layouts, uniforms, [width, rows, top]);
+      if (rows < height) gl.flush();
+    }
   }
 
   /** Runs a program on the bound textures and framebuffer. */
-  draw(linked: LinkedProgram, layouts: number[], uniforms: Int32List, [width, height]: number[]): void {
+  draw(
+    linked: LinkedProgram,
+    layouts: number[],
+    uniforms: Int32List,
+    [width, height, top = 0]: number[],
+  ): void {
     const {gl} = this;
     this.setState();
     const locations = (linked.locations ??= this.finishLinking(linked));
     gl.useProgram(linked.program);
     gl.uniform4iv(locations.layouts, layouts);
     gl.uniform4iv(locations.uniforms, uniforms);
-    gl.viewport(0, 0, width, height);
+    gl.viewport(0, top, width, height);
     gl.drawArrays(gl.TRIANGLES, 0, 3);
   }
 

@@ -1,6 +1,7 @@
+import {BoundedCache} from '../../core/bounded-cache.js';
 import {fail, messageOf} from '../../core/errors.js';
-import type {Launch, Shader} from '../shaders/code/link.js';
-import {boundedCache} from '../shaders/runtime/bounded-cache.js';
+import {type Launch, type Shader, startingAt} from '../shaders/code/link.js';
+import {slicesOf} from '../shaders/dispatch.js';
 import type {Driver, Memory, Storage} from '../shaders/runtime/driver.js';
 import {CanvasReader} from './canvas-reader.js';
 import {CommandQueue} from './command-queue.js';
@@ -31,8 +32,8 @@ export class WebGPUDriver implements Driver<DeviceBuffer> {
   readonly queue: CommandQueue;
   private readonly pipelines = new WeakMap<Shader, Pipeline>();
   private readonly layouts: GPUBindGroupLayout[] = [];
-  private readonly bindGroups = boundedCache<GPUBindGroup>(MAX_BIND_GROUPS);
-  private readonly uniformBuffers = boundedCache<DeviceBuffer>(MAX_UNIFORM_BUFFERS);
+  private readonly bindGroups = new BoundedCache<string, GPUBindGroup>(MAX_BIND_GROUPS);
+  private readonly uniformBuffers = new BoundedCache<string, DeviceBuffer>(MAX_UNIFORM_BUFFERS);
   private readonly uniformsOf = new WeakMap<Launch, DeviceBuffer>();
   /** Stands in for the inputs that a launch does not read. */
   private readonly blank: DeviceBuffer;
@@ -106,22 +107,25 @@ export class WebGPUDriver implements Driver<DeviceBuffer> {
   }
 
   run(launch: Launch, inputs: (Storage<DeviceBuffer> | undefined)[], output: Storage<DeviceBuffer>): void {
+    const buffers = [output.memory, ...inputs.map((input) => input?.memory ?? this.blank)];
+    const workgroups = Math.ceil(launch.dispatch.count / WORKGROUP_SIZE);
+    for (const [first, count] of slicesOf(launch.dispatch, workgroups, WORKGROUP_SIZE)) {
+      const uniforms = this.uniformBuffer(first > 0 ? startingAt(launch, first * WORKGROUP_SIZE) : launch);
+      this.runWorkgroups(launch.shader, [uniforms, ...buffers], count);
+      if (count < workgroups) this.queue.submit();
+    }
+  }
+
+  private runWorkgroups(shader: Shader, buffers: DeviceBuffer[], workgroups: number): void {
     const {device, queue} = this;
-    const {shader, dispatch} = launch;
-    const buffers = [
-      this.uniformBuffer(launch),
-      output.memory,
-      ...inputs.map((input) => input?.memory ?? this.blank),
-    ];
     for (const buffer of buffers) buffer.turn = queue.turn;
-    const bindGroup = this.bindGroups(`${buffers.map(({id}) => id)}`, () =>
+    const bindGroup = this.bindGroups.obtain(`${buffers.map(({id}) => id)}`, () =>
       device.createBindGroup({
         layout: this.layoutFor(shader),
         entries: buffers.map(({buffer}, binding) => ({binding, resource: {buffer}})),
       }),
     );
     const pipeline = this.pipelines.get(shader) as Pipeline;
-    const workgroups = Math.ceil(dispatch.count / WORKGROUP_SIZE);
     const rows = Math.ceil(workgroups / MAX_WORKGROUPS);
     queue.add((open) => {
       const pass = open();
@@ -186,7 +190,7 @@ export class WebGPUDriver implements Driver<DeviceBuffer> {
     const {uniforms} = launch;
     const known =
       this.uniformsOf.get(launch) ??
-      this.uniformBuffers(uniforms.join(), () => {
+      this.uniformBuffers.obtain(uniforms.join(), () => {
         const made = this.createBuffer(uniforms.length / 4, GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST);
         this.device.queue.writeBuffer(made.buffer, 0, uniforms);
         return made;

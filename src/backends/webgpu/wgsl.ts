@@ -82,7 +82,7 @@ export function toWgsl({source, inputs, uniformVectors}: Shader): string {
 ${inputs.map(inputSource).join('')}${PRELUDE}${translate(source)}
 @compute @workgroup_size(${WORKGROUP_SIZE})
 fn main(@builtin(workgroup_id) workgroup: vec3u, @builtin(num_workgroups) extent: vec3u, @builtin(local_invocation_index) local: u32) {
-  let start = i32(workgroup.y * extent.x + workgroup.x) * ${WORKGROUP_SIZE};
+  let start = uniforms[1].x + i32(workgroup.y * extent.x + workgroup.x) * ${WORKGROUP_SIZE};
   if (${first} < uniforms[0].x) {
     compute(start + i32(local));
   }

@@ -58,9 +58,10 @@ function roundAway(value: number): number {
 function cropPlace(start: number, end: number, step: number, steps: number, length: number): number {
   const last = length - 1;
   const pitch = fround(fround(fround(end - start) * last) / (steps - 1));
-  const place = fround(
-    steps > 1 ? fround(start * last) + fround(step * pitch) : 0.5 * fround(start + end) * last,
-  );
+  const [from, to] = [fround(start * last), fround(end * last)];
+  const rounded = fround(steps > 1 ? from + fround(step * pitch) : 0.5 * fround(start + end) * last);
+  // Rounding can carry the last sample out of its box, and so out of the image.
+  const place = Math.min(Math.max(rounded, Math.min(from, to)), Math.max(from, to));
   return place >= 0 && place <= last ? place : NaN;
 }
 

@@ -2,7 +2,6 @@ import type {KernelConfig} from '../../../core/kernel-registry.js';
 import type {ResizeOptions} from '../../../kernels/geometry/resampling.js';
 import {LRN} from '../../../kernels/normalization.js';
 import {
-  CropAndResize,
   type Resize,
   ResizeBilinear,
   ResizeBilinearGrad,
@@ -10,8 +9,9 @@ import {
   ResizeNearestNeighborGrad,
   Transform,
 } from '../../../kernels/resampling.js';
+import {cropAndResizeKernel as cpuCropAndResize} from '../../cpu/kernels/warping.js';
 import {call, constant, type OpAttributes} from '../eager.js';
-import {FLOATS, implement, NUMBERS} from '../forms.js';
+import {borrow, FLOATS, implement, NUMBERS} from '../forms.js';
 
 function resizeAttributes({alignCorners, halfPixelCenters}: ResizeOptions): OpAttributes {
   return {align_corners: Boolean(alignCorners), half_pixel_centers: Boolean(halfPixelCenters)};
@@ -41,15 +41,8 @@ export const resizeNearestNeighborGradKernel = implement(
     ),
 );
 
-export const cropAndResizeKernel = implement(
-  CropAndResize,
-  NUMBERS,
-  ({image, boxes, boxInd}, {cropSize, method, extrapolationValue}) =>
-    call('CropAndResize', [image.handle, boxes.handle, boxInd.handle, constant(cropSize)], {
-      method,
-      extrapolation_value: {float: extrapolationValue ?? 0},
-    }),
-);
+// TensorFlow's rounding carries the last row and column out of the image at some sizes, such as 480 to 192.
+export const cropAndResizeKernel = borrow(cpuCropAndResize);
 
 export const transformKernel = implement(
   Transform,

@@ -41,7 +41,7 @@ function build(group: Dispatch[], codes: string[]): Shader {
   const body = group[0].source.replace('#chain', chainSource(group, codes));
   const inputs = [...new Set(group.flatMap((member) => Object.keys(member.inputs)))];
   const examples: Dispatch['uniforms'] = Object.assign(
-    {count: 0, variant: 0, slots: 0},
+    {count: 0, variant: 0, slots: 0, zero: 0, firstId: 0},
     ...group.map(({uniforms}) => uniforms),
   );
   const places = new Map<string, number>();
@@ -65,6 +65,13 @@ function build(group: Dispatch[], codes: string[]): Shader {
   const source =
     supportFor(body) + inputs.map((name) => derivedLoaders(name, body)).join('') + functions.join('');
   return {source, inputs, places, uniformVectors: Math.ceil(end / 4), parts: group[0].parts};
+}
+
+/** The part of a launch that starts at an invocation. */
+export function startingAt(launch: Launch, first: number): Launch {
+  const uniforms = launch.uniforms.slice();
+  uniforms[4] = first;
+  return {...launch, uniforms};
 }
 
 function launchOf(dispatch: Dispatch, shader: Shader, codes: string[]): Launch {

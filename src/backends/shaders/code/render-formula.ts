@@ -11,9 +11,6 @@ const TEMPLATES: Partial<Record<Primitive | 'isNan', string>> = {
   div: '$0 / $1',
   neg: '-$0',
   mulAdd: '$0 * $1 + $2',
-  // What the languages' own functions do with NaN is left open.
-  min: 'select($0, $1, lessThan($1, $0))',
-  max: 'select($0, $1, lessThan($0, $1))',
   round: 'roundEven($0)',
   quotient: 'select($0 / select($1, ivec4(1), equal($1, ivec4(0))), ivec4(0), equal($1, ivec4(0)))',
   remainder: 'fmod($0, $1)',
@@ -27,12 +24,30 @@ const TEMPLATES: Partial<Record<Primitive | 'isNan', string>> = {
   isNan: 'lessThan(ivec4(0x7f800000), bitsOf($0) & ivec4(0x7fffffff))',
 };
 
+/** Metal and Direct3D compile as if there were no NaN and no infinity, so those are found by their bits. */
+const FLOAT_TEMPLATES: typeof TEMPLATES = {
+  less: 'both(isOrdered($0, $1), lessThan($0, $1))',
+  lessEqual: 'both(isOrdered($0, $1), lessThanEqual($0, $1))',
+  equal: 'both(isOrdered($0, $1), equal($0, $1))',
+  min: 'select($0, $1, both(isOrdered($0, $1), lessThan($1, $0)))',
+  max: 'select($0, $1, both(isOrdered($0, $1), lessThan($0, $1)))',
+};
+
+/** For `x < Infinity`, `-Infinity < x`, and equality with either. */
+const INFINITY_TEMPLATES: typeof TEMPLATES = {
+  less: 'both(isOrdered($0, $1), not(equal(bitsOf($0), bitsOf($1))))',
+  equal: 'equal(bitsOf($0), bitsOf($1))',
+};
+
 const MASK_TEMPLATES: typeof TEMPLATES = {and: 'both($0, $1)', or: 'either($0, $1)'};
 
 /** The built-ins that are used in place of their portable form. */
 const BUILT_INS = ['isNan', 'fmod', 'floorDiv'];
 
 const SUPPORT = {
+  isOrdered: `bvec4 isOrdered(vec4 a, vec4 b) {
+    return lessThanEqual(max(bitsOf(a) & ivec4(0x7fffffff), bitsOf(b) & ivec4(0x7fffffff)), ivec4(0x7f800000));
+  }`,
   toInt: `ivec4 toInt(vec4 x) {
     ivec4 whole = ivec4(clamp(x, vec4(-2147483648.0), vec4(2147483520.0)));
     whole = select(whole, ivec4(0x7fffffff), lessThan(vec4(2147483520.0), x));
@@ -69,10 +84,10 @@ export function supportFor(source: string): string {
 
 function literal(value: number, kind: Kind): string {
   if (kind === 'int') return `ivec4(${value | 0})`;
-  // WGSL has no literal for an infinity or NaN.
-  return Number.isFinite(value)
+  // Compilers misread literals at the ends of the range, and fold constant bits back into literals.
+  return Object.is(value, 0) || Math.abs(Math.log2(Math.abs(value))) < 100
     ? `vec4(${Math.fround(value).toExponential(8)})`
-    : `fromBits(ivec4(${bitsOf(value)}))`;
+    : `fromBits(ivec4(${bitsOf(value)} | zero))`;
 }
 
 /** Statements that return a formula on four lanes. Its inputs, named by `inputs`, and its result are `ivec4` of bits. */
@@ -95,8 +110,11 @@ export function renderFormula(formula: Expression, inputs: string[]): string {
     names = outside;
     return result;
   };
-  const apply = (name: string, kind: Kind, operands: string[]): string => {
-    const template = (kind === 'mask' && MASK_TEMPLATES[name as Primitive]) || TEMPLATES[name as Primitive];
+  const apply = (name: string, kind: Kind, operands: string[], special: typeof TEMPLATES = {}): string => {
+    const template =
+      special[name as Primitive] ||
+      (kind === 'mask' && MASK_TEMPLATES[name as Primitive]) ||
+      TEMPLATES[name as Primitive];
     return declare(
       kind,
       template?.replace(/\$(\d)/g, (_, index) => operands[index]) ?? `${name}(${operands.join(', ')})`,
@@ -109,7 +127,10 @@ export function renderFormula(formula: Expression, inputs: string[]): string {
       return BUILT_INS.includes(name) ? apply(name, kind, args.slice(1).map(render)) : render(args[0]);
     if (op === 'shiftLeft' || op === 'shiftRight')
       return apply(op, kind, [render(args[0]), `${args[1].value}`]);
-    return rare ? branch(kind, args) : apply(op, kind, args.map(render));
+    const isInfinite = args.some((arg) => arg.op === 'constant' && Math.abs(arg.value ?? 0) === Infinity);
+    const special =
+      args[0].kind === 'float' ? {...FLOAT_TEMPLATES, ...(isInfinite && INFINITY_TEMPLATES)} : {};
+    return rare ? branch(kind, args) : apply(op, kind, args.map(render), special);
   };
   const render = (expression: Expression): string => {
     const known = names.get(expression) ?? compute(expression);

@@ -57,12 +57,14 @@ function warp(
 
 export const cropAndResizeKernel = implement(CropAndResize, ({image, boxes, boxInd}, attrs, out) => {
   checkIndices(boxInd, [image.shape[0]]);
-  // A GPU may round the pitch differently, so a place within rounding of the far edge counts as on it.
+  // Rounding can carry the last sample out of its box, and so out of the image.
   const source = `float along(float start, float end, float index, int samples, int size) {
       float last = float(size - 1);
       float place = select(0.5 * (start + end) * last, start * last + index * ((end - start) * last / float(samples - 1)), samples > 1);
-      float snapped = select(min(place, last), floor(place + 0.5), isNearest == 1);
-      return select(${NOWHERE}, snapped, place >= 0.0 && place <= last * select(1.0, 1.0000003, max(start, end) <= 1.0));
+      bool isNumber = (intOf(place) & 0x7fffffff) <= 0x7f800000;
+      place = clamp(place, min(start, end) * last, max(start, end) * last);
+      float snapped = select(place, floor(place + 0.5), isNearest == 1);
+      return select(${NOWHERE}, snapped, isNumber && place >= 0.0 && place <= last);
     }
     vec3 locate(int index, float row, float column) {
       vec4 box = boxesFloats(4 * index);
@@ -106,7 +108,7 @@ export const transformKernel = implement(Transform, ({image, transforms}, attrs,
       if (isNearest == 1) {
         place = sign(place) * floor(abs(place) + 0.5);
       }
-      if (!(abs(scale) > 0.0)) {
+      if (scale == 0.0 || (intOf(scale) & 0x7fffffff) > 0x7f800000) {
         place = vec3(${NOWHERE});
       }
       return place;

@@ -4,7 +4,7 @@ import {collapseAxes, type StridedView, transposedView} from '../../../kernels/g
 import {sizeOf, stridesOf} from '../../../core/shapes.js';
 import {chainOf, type Source, type Term} from '../code/chain.js';
 import {each} from '../code/language.js';
-import {bitsOf, type Fragment, type Operand, perVector, reshaped, temporary} from '../dispatch.js';
+import {bitsOf, type Fragment, type Operand, perVector, reshaped, temporary, vectorsIn} from '../dispatch.js';
 
 /** Fewer axes are filled up to this many, so that one shader serves them all. */
 const MIN_RANK = 4;
@@ -118,18 +118,18 @@ export function pad(x: Operand, before: number[], outside: number, out: Operand)
   computeTerm({...x, view: {shape: out.shape, offset, strides}}, out, undefined, {ranges, outside});
 }
 
-/** `x` with zeros after it on its last `axes` axes, so that their lengths are multiples of 4. */
-export function aligned(x: Operand, axes = 1): Operand {
-  const shape = x.shape.map((length, axis) =>
-    axis < x.shape.length - axes ? length : 4 * Math.ceil(length / 4),
-  );
+/** `x` with zeros after it, up to that shape. */
+export function padded(x: Operand, shape: number[]): Operand {
   if (sizeOf(shape) === x.block.size) return reshaped(x, shape);
   const out = temporary(shape, x.dtype);
-  pad(
-    x,
-    shape.map(() => 0),
-    0,
-    out,
-  );
+  pad(x, new Array<number>(shape.length).fill(0), 0, out);
   return out;
+}
+
+/** `x` with zeros after it on its last `axes` axes, so that their lengths are multiples of 4. */
+export function aligned(x: Operand, axes = 1): Operand {
+  return padded(x, [
+    ...x.shape.slice(0, -axes),
+    ...x.shape.slice(-axes).map((length) => 4 * vectorsIn(length)),
+  ]);
 }

@@ -1,7 +1,7 @@
 import {sizeOf} from '../../../core/shapes.js';
 import type {Window} from '../../../kernels/geometry/window.js';
 import {each} from '../code/language.js';
-import {type Operand, perElement, reshaped, temporary} from '../dispatch.js';
+import {MAX_TURNS, type Operand, perElement, reshaped, temporary} from '../dispatch.js';
 import {sumFold} from './folds.js';
 import {reduce} from './reduce.js';
 import {windowCode} from './window-code.js';
@@ -47,11 +47,13 @@ export function sumOverPixels(
   ];
   const chunks = Math.max(
     1,
+    Math.ceil(pixels / MAX_TURNS),
     Math.min(Math.floor(pixels / PIXELS_PER_CHUNK), Math.ceil(MAX_PARTIAL_SUMS / weights)),
   );
   const sums = chunks > 1 ? temporary([chunks, weights]) : out;
   perElement(source, operands, {...uniforms, pixels, weights, channels, depth, chunks}, sums, {
     run: term.includes('Value(') ? channels : 1,
+    steps: (2 * pixels) / chunks,
   });
   if (chunks > 1) reduce(sums, 0, sumFold, reshaped(out, [weights]));
 }

@@ -38,7 +38,10 @@ function visitTaps(
       return ${visit.result};
     }`;
   const channels = window.inChannels;
-  perElement(source, operands, {...uniforms, channels, ...extra}, out, {run: visit.isScalar ? 1 : channels});
+  perElement(source, operands, {...uniforms, channels, ...extra}, out, {
+    run: visit.isScalar ? 1 : channels,
+    steps: sizeOf(window.filter),
+  });
 }
 
 function candidate(filter: Operand | undefined, kind: string): string {

@@ -11,14 +11,39 @@ import {
   type Window,
   type WindowAttrs,
 } from '../../../kernels/geometry/window.js';
-import {type Operand, reshaped} from '../dispatch.js';
-import {aligned, gathered, transposed} from './elementwise.js';
+import {MAX_TURNS, type Operand, reshaped, temporary} from '../dispatch.js';
+import {aligned, gathered, padded, transposed} from './elementwise.js';
+import {sumFold} from './folds.js';
+import {reduce} from './reduce.js';
 import {depthwiseTiles, multiplyTiles, type Tiling} from './tiles.js';
 import {readImage, windowCode} from './window-code.js';
 
 function swapLastAxes(x: Operand): Operand {
   const axes = [...x.shape.keys()];
   return transposed(x, [...axes.slice(0, -2), ...axes.slice(-2).reverse()]);
+}
+
+/** Cuts the depth of a product into chunks, which become a batch, and adds up their products. */
+function multiplyInChunks(a: Operand, b: Operand, chunks: number, out: Operand): void {
+  const [[rows, depth], [, columns]] = [a.shape.slice(-2), b.shape.slice(-2)];
+  const [aBatch, bBatch, outBatch] = [a, b, out].map(({shape}) => shape.slice(0, -2));
+  const length = 4 * Math.ceil(depth / chunks / 4);
+  const wide = reshaped(padded(a, [...aBatch, rows, chunks * length]), [
+    sizeOf(aBatch),
+    rows,
+    chunks,
+    length,
+  ]);
+  const left = reshaped(transposed(wide, [0, 2, 1, 3]), [...aBatch, chunks, rows, length]);
+  const right = reshaped(padded(b, [...bBatch, chunks * length, columns]), [
+    ...bBatch,
+    chunks,
+    length,
+    columns,
+  ]);
+  const sums = temporary([...outBatch, chunks, rows, columns], out.dtype);
+  multiplyMatrices({a: left, b: right}, {}, sums);
+  reduce(sums, -3, sumFold, out);
 }
 
 /** A product is a convolution of images of one pixel, and shares its shader. */
@@ -28,10 +53,13 @@ export function multiplyMatrices(
   out: Operand,
 ): void {
   const {rows, columns, batchShape} = matrixProduct(a.shape, b.shape, attrs);
+  const [left, right] = [attrs.transposeA ? swapLastAxes(a) : a, attrs.transposeB ? swapLastAxes(b) : b];
+  const chunks = Math.ceil(left.shape[left.shape.length - 1] / (4 * MAX_TURNS));
+  if (chunks > 1) return multiplyInChunks(left, right, chunks, out);
   const batches = sizeOf(batchShape);
   const groups = sizeOf(b.shape.slice(0, -2)) === 1 ? 1 : batches;
-  const prepared = (x: Operand, isTransposed: boolean | undefined, axes: number): Operand => {
-    const matrices = aligned(isTransposed ? swapLastAxes(x) : x, axes);
+  const prepared = (x: Operand, axes: number): Operand => {
+    const matrices = aligned(x, axes);
     return groups === 1
       ? matrices
       : gathered(matrices, broadcastView(matrices.shape, [...batchShape, ...matrices.shape.slice(-2)]));
@@ -46,7 +74,7 @@ export function multiplyMatrices(
     padBefore: [0, 0],
   });
   const tiling = {window, groups, rows: (batches * rows) / groups, columns};
-  multiplyTiles(tiling, prepared(a, attrs.transposeA, 1), prepared(b, attrs.transposeB, 2), out);
+  multiplyTiles(tiling, prepared(left, 1), prepared(right, 2), out);
 }
 
 function tilingOf(window: Window, backward: boolean, columns: number): Tiling {

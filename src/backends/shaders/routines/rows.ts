@@ -3,7 +3,7 @@
 import {failIndex} from '../../../kernels/checks/indices.js';
 import type {GatherLayout, IndexedRows} from '../../../kernels/geometry/indexed-rows.js';
 import {each} from '../code/language.js';
-import {hostValues, type Operand, perElement, table, temporary} from '../dispatch.js';
+import {hostValues, MAX_TURNS, type Operand, perElement, table, temporary} from '../dispatch.js';
 
 /** Refuses indices, which take turns among axes of these lengths, if the host can see that one is out of range. */
 export function checkIndices(indices: Operand, lengths: number[], least = 0): void {
@@ -85,10 +85,10 @@ export function scatterRows(
   out: Operand,
   base?: Operand,
 ): void {
-  const source = `Value element(int at) {
+  const source = (start?: Operand): string => `Value element(int at) {
     int row = at / inner;
-    Value result = ${base ? 'baseValue(at * baseStep)' : 'Value(0)'};
-    for (int update = 0; update < updateCount; update++) {
+    Value result = ${start ? 'baseValue(at * baseStep)' : 'Value(0)'};
+    for (int update = first; update < end; update++) {
       if (numbersInt(update) == row) {
         result ${base ? '=' : '+='} updatesValue(((update - row) * inner + at) * updatesStep);
       }
@@ -96,11 +96,14 @@ export function scatterRows(
     return ${out.dtype === 'bool' ? 'min(result, Value(1))' : 'result'};
   }`;
   const stepIn = (operand?: Operand): number => Number(operand?.block.size !== 1);
-  const uniforms = {
-    inner,
-    updateCount: numbers.block.size,
-    baseStep: stepIn(base),
-    updatesStep: stepIn(updates),
-  };
-  perElement(source, {numbers, updates, ...(base && {base})}, uniforms, out, {run: inner});
+  for (let first = 0, start = base; start !== out; first += MAX_TURNS) {
+    const end = Math.min(first + MAX_TURNS, numbers.block.size);
+    const result = end < numbers.block.size ? temporary(out.shape, out.dtype) : out;
+    const uniforms = {inner, first, end, baseStep: stepIn(start), updatesStep: stepIn(updates)};
+    perElement(source(start), {numbers, updates, ...(start && {base: start})}, uniforms, result, {
+      run: inner,
+      steps: end - first,
+    });
+    start = result;
+  }
 }

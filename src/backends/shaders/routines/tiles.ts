@@ -80,6 +80,7 @@ function runTiles(
       output: target.block,
       count: groups * down * across * side * side,
       parts,
+      steps: (2 * uniforms.groupWeights) / uniforms.width,
     }),
   );
 }

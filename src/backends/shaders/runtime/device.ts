@@ -1,7 +1,7 @@
+import {BoundedCache} from '../../../core/bounded-cache.js';
 import type {TypedArray} from '../../../core/dtypes.js';
 import {type Launch, link, type Shader} from '../code/link.js';
-import {type Block, type Dispatch, record, spread, vectorsIn} from '../dispatch.js';
-import {boundedCache} from './bounded-cache.js';
+import {type Block, type Dispatch, lastUses, record, spread, vectorsIn} from '../dispatch.js';
 import type {Driver, Memory, Storage} from './driver.js';
 import {Pool} from './pool.js';
 
@@ -10,7 +10,7 @@ const MAX_SHADERS = 512;
 /** Runs dispatches on a driver, and gives blocks their memory. */
 export class Device<M extends Memory = Memory> {
   readonly pool: Pool<M>;
-  private readonly shaders = boundedCache<Shader>(MAX_SHADERS);
+  private readonly shaders = new BoundedCache<string, Shader>(MAX_SHADERS);
 
   constructor(readonly driver: Driver<M>) {
     this.pool = new Pool(driver);
@@ -18,7 +18,7 @@ export class Device<M extends Memory = Memory> {
 
   /** Starts compiling all the shaders together, so that they are compiled in parallel. */
   prepare(dispatches: Dispatch[]): Launch[] {
-    const launches = link(dispatches, this.shaders);
+    const launches = link(dispatches, (key, make) => this.shaders.obtain(key, make));
     for (const {shader} of launches) this.driver.compile(shader);
     return launches;
   }
@@ -61,16 +61,20 @@ export class Device<M extends Memory = Memory> {
     this.driver.run(launch, inputs, output.storage as Storage<M>);
   }
 
-  /** Runs dispatches once. The blocks that belong to no tensor are freed afterward. */
+  /** Runs dispatches once. The blocks that belong to no tensor are freed after their last use. */
   runOnce(dispatches: Dispatch[]): void {
     if (dispatches.length === 0) return;
     this.driver.check();
+    const lastUse = lastUses(dispatches);
+    const drop = (block: Block): unknown => 'owner' in block || this.release(block);
     try {
-      for (const launch of this.prepare(dispatches)) this.launch(launch);
-    } finally {
-      for (const {inputs, output} of dispatches) {
-        for (const block of [output, ...Object.values(inputs)]) if (!('owner' in block)) this.release(block);
+      for (const launch of this.prepare(dispatches)) {
+        this.launch(launch);
+        for (const block of Object.values(launch.dispatch.inputs))
+          if (lastUse.get(block) === launch.dispatch) drop(block);
       }
+    } finally {
+      for (const block of lastUse.keys()) drop(block);
     }
     this.driver.endBatch();
   }

@@ -1,4 +1,4 @@
-import type {Block, Dispatch} from '../dispatch.js';
+import {type Block, type Dispatch, lastUses} from '../dispatch.js';
 import type {Device} from './device.js';
 import type {Memory} from './driver.js';
 
@@ -11,10 +11,7 @@ export function planStorage(
   dispatches: Dispatch[],
   isPlanned: (block: Block) => boolean,
 ): Memory[] {
-  const lastUse = new Map<Block, Dispatch>();
-  for (const dispatch of dispatches) {
-    for (const block of [dispatch.output, ...Object.values(dispatch.inputs)]) lastUse.set(block, dispatch);
-  }
+  const lastUse = lastUses(dispatches);
   const tenants = new Map<Memory, Dispatch[]>();
   const slots = new Map<Block, Memory>();
   const free = new Set<Memory>();

@@ -51,8 +51,10 @@ const emitCrop: Routine<{sampling: Sampling; boxes: Address; boxInd: Address}, b
       const isSpan = fn.let(i32x4.splat(i32.sub(0, isLess(1, sampling.outShape[axis + 1]))));
       const origin = fn.let(mul(select(start, mul(fn.floats(0.5), add(start, end)), isSpan), last));
       const pitch = fn.let(v128.and(div(mul(sub(end, start), last), gaps), isSpan));
+      // Rounding can carry the last sample out of its box, and so out of the image.
+      const [low, high] = [f32x4.min, f32x4.max].map((pick) => fn.let(mul(pick(start, end), last)));
       return (step: Expr): Expr => {
-        const place = fn.let(add(origin, mul(step, pitch)));
+        const place = fn.let(f32x4.min(f32x4.max(add(origin, mul(step, pitch)), low), high));
         return select(isNearest ? roundUp(fn, place) : place, fn.floats(NaN), isInside(fn, place, last));
       };
     });
