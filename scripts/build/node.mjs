@@ -16,6 +16,13 @@ const COMMAND = 'src/entries/cli.ts';
 /** What Node.js needs beside the package's entries. */
 export const NODE_SOURCES = [PLATFORM, COMMAND];
 
+/** Makes the members of namespaces such as `tf.io` plain properties, which a test's spies can replace. */
+const OPEN_NAMESPACES = `
+for (const space of Object.values(exports)) {
+  if (space?.constructor !== Object) continue;
+  for (const name in space) Object.defineProperty(space, name, {value: space[name], writable: true});
+}`;
+
 const sourceName = (path) => relative(root, path).replaceAll(sep, '/');
 
 /** The tier of each file. */
@@ -115,6 +122,8 @@ async function buildTier(tier, offered, graph, tierOf) {
     // esbuild takes every dependency for CommonJS, whose default export is the whole module. Without this flag it
     // goes by `__esModule`, which Node.js sets when it requires an ES module.
     .replace(/(__toESM\(require\("[^"]+"\)), 1\)/g, '$1)')
+    // A namespace's members are getters until its entry has loaded and can put their values in their place.
+    .replace(/\{ get: all\d*\[name\d*\], enumerable: true/, '$&, configurable: true')
     // V8 scans text faster if all of it is ASCII. esbuild leaves other characters in regular expressions.
     .replace(
       /[\u0080-\uffff]/g,
@@ -144,7 +153,7 @@ export async function buildNode(entries, graph) {
 
   const start = `'use strict';\n${loadOf(PLATFORM, 'startup')};\n`;
   for (const {name, source} of entries) {
-    const entry = `Object.defineProperty(exports, '__esModule', {value: true});\nObject.assign(exports, ${loadOf(source, tierOf(source))});`;
+    const entry = `Object.defineProperty(exports, '__esModule', {value: true});\nObject.assign(exports, ${loadOf(source, tierOf(source))});${OPEN_NAMESPACES}`;
     // Node.js and other tools read a CommonJS file's names from its text.
     const names = graph.get(source).exports.map((each) => `exports.${each} = true;`);
     writeOutput(`node/${name}.cjs`, `${start}${entry}\nif (false) {${names.join(' ')}}\n`);

@@ -1,7 +1,7 @@
 // The methods that are not simply an op with the tensor as its first argument.
 import {fail} from '../core/errors.js';
 import {showShape} from '../core/shapes.js';
-import {Tensor} from '../core/tensor.js';
+import {isAnyTensor, type Tensor} from '../core/tensor.js';
 import type {TensorLike} from '../core/types.js';
 import * as joining from '../ops/joining.js';
 import * as logic from '../ops/logic.js';
@@ -29,11 +29,11 @@ export function toInt(x: Tensor): Tensor {
 }
 
 export function concat(x: Tensor, others: Tensor | (Tensor | TensorLike)[], axis?: number): Tensor {
-  return joining.concat(others instanceof Tensor ? [x, others] : [x, ...others], axis);
+  return joining.concat(isAnyTensor(others) ? [x, others] : [x, ...others], axis);
 }
 
 export function stack(x: Tensor, others: Tensor | Tensor[], axis?: number): Tensor {
-  return joining.stack(others instanceof Tensor ? [x, others] : [x, ...others], axis);
+  return joining.stack(isAnyTensor(others) ? [x, others] : [x, ...others], axis);
 }
 
 export function where(x: Tensor, condition: Tensor | TensorLike, otherwise: Tensor | TensorLike): Tensor {

@@ -10,7 +10,7 @@ import {
 import {fail} from './errors.js';
 import {checkShape, showShape} from './shapes.js';
 import {state} from './state.js';
-import {Tensor, tensorOf} from './tensor.js';
+import {copyIfForeign, isAnyTensor, type Tensor, tensorOf} from './tensor.js';
 import type {TensorLike} from './types.js';
 
 /** The name of a typed array's class, which holds across realms as `instanceof` does not. */
@@ -93,8 +93,8 @@ export function makeTensor<T extends Tensor>(
  * is refused. Which dtypes a kernel takes at all is its contract's business.
  */
 export function toTensor<T extends Tensor>(value: T | TensorLike, name: string, dtype?: DataType): T {
-  let tensor = value as T;
-  if (!(value instanceof Tensor)) {
+  let tensor = copyIfForeign(value) as T;
+  if (!isAnyTensor(value)) {
     if (value == null || (typeof value === 'object' && !isList(value))) {
       fail(
         `the argument '${name}' must be a tensor or an array, but got ${value && value.constructor?.name}.`,

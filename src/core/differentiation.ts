@@ -5,7 +5,7 @@ import {dispose, scoped} from './scopes.js';
 import {sameShape, showShape} from './shapes.js';
 import {state} from './state.js';
 import {recordCustomCall, snapshotOf, Tape} from './tape.js';
-import {Tensor, Variable} from './tensor.js';
+import {copyIfForeign, isAnyTensor, Tensor, Variable} from './tensor.js';
 import type {NamedTensorMap, Scalar, TensorLike} from './types.js';
 
 function checkFunction(caller: string, f: unknown): void {
@@ -49,7 +49,8 @@ function differentiateAll<T extends Tensor>(
   dy?: Tensor | null,
 ): {value: T; grads: Tensor[]} {
   return scoped(() => {
-    const {value, grads} = differentiate(caller, () => f(...xs), xs, dy);
+    const own = Array.isArray(xs) ? xs.map(copyIfForeign) : xs;
+    const {value, grads} = differentiate(caller, () => f(...own), own, copyIfForeign(dy));
     const connected = grads.map(
       (dx, index) =>
         dx ??
@@ -96,7 +97,7 @@ export function valueAndGrad<I extends Tensor, O extends Tensor>(
 ): (x: I, dy?: O) => {value: O; grad: I} {
   checkFunction('valueAndGrad', f);
   return (x, dy) => {
-    const {value, grads} = differentiateAll('valueAndGrad', () => f(x), [x], dy);
+    const {value, grads} = differentiateAll('valueAndGrad', (own) => f(own as I), [x], dy);
     return {value, grad: grads[0] as I};
   };
 }
@@ -164,11 +165,10 @@ function runCustom<T extends Tensor>(f: CustomGradientFunc<T>, inputs: Tensor[],
 export function customGrad<T extends Tensor>(f: CustomGradientFunc<T>): (...args: Tensor[]) => T {
   checkFunction('customGrad', f);
   return (...inputs) => {
-    if (!inputs.every((input) => input instanceof Tensor))
-      fail('customGrad: every argument must be a tensor.');
+    if (!inputs.every(isAnyTensor)) fail('customGrad: every argument must be a tensor.');
     const saved: Tensor[] = [];
     try {
-      return scoped(() => runCustom(f, inputs, saved));
+      return scoped(() => runCustom(f, inputs.map(copyIfForeign), saved));
     } finally {
       dispose(saved);
     }

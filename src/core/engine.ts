@@ -5,9 +5,9 @@ import type {BackendValues, DataType} from './dtypes.js';
 import {encodeText} from './dtypes.js';
 import {env, type Environment} from './flags.js';
 import {memory} from './memory.js';
-import {disposeVariables, endScope, keep, startScope, tidy} from './scopes.js';
+import {disposeVariables, endScope, keep, scoped, startScope, tidy} from './scopes.js';
 import {type EngineState, state} from './state.js';
-import {adopt, runKernel, type Tensor, tensorOf, type Variable} from './tensor.js';
+import {adopt, copyIfForeign, runKernel, type Tensor, tensorOf, type Variable} from './tensor.js';
 import type {DataId, TensorInfo} from './types.js';
 
 /** The engine as one object, for libraries that reach into it. Tenon's own code calls the functions. */
@@ -61,11 +61,11 @@ export class Engine {
     return runKernel(kernelName, flat as Inputs<Tensor>, attrs as Attributes);
   }
 
-  makeTensor(values: BackendValues | string[], shape: number[], dtype: DataType = 'float32'): Tensor {
+  makeTensor(values: BackendValues | string[], shape: number[], dtype?: DataType): Tensor {
     const stored = Array.isArray(values)
       ? values.map((text) => (typeof text === 'string' ? encodeText(text) : text))
       : values;
-    return tensorOf(stored, shape, dtype);
+    return tensorOf(stored, shape, dtype ?? 'float32');
   }
 
   makeTensorFromTensorInfo({dataId, shape, dtype}: TensorInfo, backend?: KernelBackend): Tensor {
@@ -82,7 +82,7 @@ export class Engine {
   }
 
   makeVariable(initialValue: Tensor, trainable = true, name?: string, dtype?: DataType): Variable {
-    return initialValue.variable(trainable, name, dtype);
+    return scoped(() => copyIfForeign(initialValue).variable(trainable, name, dtype));
   }
 
   disposeTensor(tensor: Tensor): void {

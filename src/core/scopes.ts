@@ -1,7 +1,7 @@
 import {isTypedArray} from './dtypes.js';
 import {fail} from './errors.js';
 import {state} from './state.js';
-import {Tensor} from './tensor.js';
+import {isAnyTensor, Tensor} from './tensor.js';
 import type {TensorContainer} from './types.js';
 
 /** The tensors in a value, at any depth of arrays and objects. */
@@ -11,7 +11,7 @@ export function tensorsIn(container: unknown): Tensor[] {
   // A set visits what is added while it is iterated, and each member once.
   const reached = new Set([container]);
   for (const value of reached) {
-    if (value instanceof Tensor) tensors.push(value);
+    if (isAnyTensor(value)) tensors.push(value);
     else if (typeof value === 'object' && value && !isTypedArray(value)) {
       for (const member of Object.values(value)) if (typeof member === 'object') reached.add(member);
     }

@@ -47,7 +47,7 @@ export class Tensor<R extends Rank = Rank> implements TensorInfo, Disposable {
   /** Takes over one reference to the buffer. Use `tensor()` to make a tensor from values. */
   constructor(
     readonly shape: ShapeMap[R],
-    readonly dtype: DataType,
+    readonly dtype: DataType = 'float32',
     public dataId: DataId,
     readonly id: number = state.nextTensorId++,
   ) {
@@ -237,7 +237,7 @@ export class Variable<R extends Rank = Rank> extends Tensor<R> {
   /** Takes the values of a tensor of the same shape and dtype. */
   assign(value: Tensor<R>): void {
     this.throwIfDisposed();
-    if (!(value instanceof Tensor)) fail(`the variable '${this.name}' can take only a tensor.`);
+    if (!isAnyTensor(value)) fail(`the variable '${this.name}' can take only a tensor.`);
     value.throwIfDisposed();
     if (value.dtype !== this.dtype || !sameShape(value.shape, this.shape)) {
       fail(
@@ -245,10 +245,12 @@ export class Variable<R extends Rank = Rank> extends Tensor<R> {
           `${value.dtype} ${showShape(value.shape)}.`,
       );
     }
-    ownerOf(value.dataId).incRef(value.dataId);
+    const source = copyIfForeign(value);
+    ownerOf(source.dataId).incRef(source.dataId);
     ownerOf(this.dataId).disposeData(this.dataId);
-    this.dataId = value.dataId;
+    this.dataId = source.dataId;
     this.version++;
+    if (source !== value) source.dispose();
   }
 
   override dispose(): void {
@@ -262,13 +264,11 @@ export class TensorBuffer<R extends Rank, D extends DataType = 'float32'> {
   size: number;
   shape: ShapeMap[R];
   strides: number[];
+  dtype: D;
   values: DataTypeMap[D];
 
-  constructor(
-    shape: ShapeMap[R],
-    public dtype: D,
-    values?: DataTypeMap[D],
-  ) {
+  constructor(shape: ShapeMap[R], dtype?: D, values?: DataTypeMap[D]) {
+    this.dtype = dtype ??= 'float32' as D;
     if (dtype === 'complex64') fail('a buffer cannot be complex64: use one for each part.');
     this.size = checkShape(shape);
     this.shape = [...shape];
@@ -283,33 +283,34 @@ export class TensorBuffer<R extends Rank, D extends DataType = 'float32'> {
     return this.shape.length;
   }
 
-  /** Sets the element at a location. */
+  /** Sets the element at a location's place in `values`, if there is one. A coordinate may lie outside its axis. */
   set(value: SingleValueMap[D], ...location: number[]): void {
-    this.values[this.checkedIndex(location)] = value as never;
+    if (this.rank > 0 && (location.length || 1) !== this.rank) this.refuse(location);
+    const index = this.locToIndex(location);
+    if (index >= 0 && index < this.size) this.values[index] = value as never;
   }
 
   /** The element at a location. */
   get(...location: number[]): SingleValueMap[D] {
-    return this.values[this.checkedIndex(location)] as SingleValueMap[D];
+    if (location.some((at, axis) => at < 0 || at >= this.shape[axis])) this.refuse(location);
+    return this.values[this.locToIndex(location)] as SingleValueMap[D];
   }
 
-  private checkedIndex(location: number[]): number {
-    const {shape, rank} = this;
-    const fits = (at: number, axis: number): boolean => at >= 0 && at < (shape[axis] ?? 1);
-    if ((rank > 0 && location.length > 0 && location.length !== rank) || !location.every(fits)) {
-      fail(`the location ${showShape(location)} is not in a buffer of shape ${showShape(shape)}.`);
-    }
-    return this.locToIndex(location);
+  private refuse(location: number[]): never {
+    fail(`the location ${showShape(location)} is not in a buffer of shape ${showShape(this.shape)}.`);
   }
 
-  /** The place of a location in `values`. */
+  /** The place of a location in `values`. Its last coordinate is always that of the last axis. */
   locToIndex(location: number[]): number {
-    return location.reduce((index, at, axis) => index + at * (this.strides[axis] ?? 1), 0);
+    const step = (axis: number): number => (axis < location.length - 1 ? this.strides[axis] : 1);
+    return this.rank && location.reduce((index, at, axis) => index + at * step(axis), 0);
   }
 
   /** The location of a place in `values`. */
   indexToLoc(index: number): number[] {
-    return this.shape.map((length, axis) => Math.floor(index / (this.strides[axis] ?? 1)) % length);
+    return this.shape.map(
+      (length, axis) => Math.floor(index / (this.strides[axis] ?? 1)) % (axis > 0 ? length : Infinity),
+    );
   }
 
   /** A tensor of a copy of the values. */
@@ -361,6 +362,21 @@ export function tensorOf<T extends Tensor = Tensor>(
     state.numBytes += tensor.byteCount = values.reduce((sum, text) => sum + text.length, 0);
   }
   return tensor;
+}
+
+/** Says whether a value is a tensor, of Tenon or of a TensorFlow.js that some library has inlined. */
+export function isAnyTensor(value: unknown): value is Tensor {
+  return (
+    typeof (value as Tensor | undefined)?.throwIfDisposed === 'function' && 'dataSync' in (value as Tensor)
+  );
+}
+
+/** For a tensor of another engine, a copy in this one, which the caller or its scope disposes. Else the value. */
+export function copyIfForeign<T>(value: T): T {
+  const given: unknown = value;
+  if (value instanceof Tensor || !isAnyTensor(given)) return value;
+  const values = given.dataSync<DataType>();
+  return tensorOf(Array.isArray(values) ? values.map(encodeText) : values, given.shape, given.dtype) as T;
 }
 
 /** Runs a kernel by name on the active backend, and tells the tapes. */

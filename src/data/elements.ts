@@ -2,7 +2,7 @@
 import {makeTensor} from '../core/conversion.js';
 import {fail, messageOf} from '../core/errors.js';
 import {scoped, tensorsIn} from '../core/scopes.js';
-import {Tensor} from '../core/tensor.js';
+import {isAnyTensor, type Tensor} from '../core/tensor.js';
 import type {TensorContainer} from '../core/types.js';
 import {stack} from '../ops/joining.js';
 
@@ -35,7 +35,7 @@ export function mapLeaves(
 export function cloneElement<T>(element: T): T {
   const copy = (value: unknown): unknown =>
     mapLeaves(value, (leaf) => {
-      if (leaf instanceof Tensor) return leaf.clone();
+      if (isAnyTensor(leaf)) return leaf.clone();
       return tensorsIn(leaf).length === 0
         ? leaf
         : Object.setPrototypeOf(copy({...(leaf as object)}), Object.getPrototypeOf(leaf));
@@ -63,8 +63,8 @@ function checkValues(value: unknown, isText: boolean): void {
 
 function stackColumn(column: unknown[], path: string): unknown {
   const [first] = column;
-  const holdsTensors = Array.isArray(first) && first.some((member) => member instanceof Tensor);
-  if (!(first instanceof Tensor) && (holdsTensors || !isValues(first))) {
+  const holdsTensors = Array.isArray(first) && first.some(isAnyTensor);
+  if (!isAnyTensor(first) && (holdsTensors || !isValues(first))) {
     return mapMembers(first as object, (_, key) =>
       stackColumn(
         column.map((row) => (row as Container | null)?.[key]),
@@ -73,7 +73,7 @@ function stackColumn(column: unknown[], path: string): unknown {
     );
   }
   try {
-    if (first instanceof Tensor) return stack(column as Tensor[]);
+    if (isAnyTensor(first)) return stack(column as Tensor[]);
     checkValues(column, typeof firstValue(first) === 'string');
     return makeTensor(column);
   } catch (error) {

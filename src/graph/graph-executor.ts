@@ -1,7 +1,7 @@
 import {fail} from '../core/errors.js';
 import {flag} from '../core/flags.js';
 import {keep} from '../core/scopes.js';
-import {Tensor} from '../core/tensor.js';
+import {copyIfForeign, isAnyTensor, Tensor} from '../core/tensor.js';
 import type {NamedTensorMap} from '../core/types.js';
 import {type Context, type Outputs, registry, type Run, type Task} from './executor.js';
 import type {SignatureDef} from './graph-def.js';
@@ -79,7 +79,7 @@ export class GraphExecutor {
   /** The edges that a caller's tensors stand for, each with its tensor. */
   private feedsOf(inputs: ModelInputs): [Edge, Tensor][] {
     const ports = this.inputs.filter(({resourceId}) => resourceId == null);
-    if (!(inputs instanceof Tensor) && !Array.isArray(inputs)) {
+    if (!isAnyTensor(inputs) && !Array.isArray(inputs)) {
       return Object.entries(inputs ?? {}).map(([name, tensor]) => [
         resolveName(this.graph.nodes, ports, name, 'input'),
         tensor,
@@ -134,17 +134,20 @@ export class GraphExecutor {
         this.intermediates[name] = outputs.map((tensor) => (tensor && keep(tensor.clone())) as Tensor);
       };
     }
-    let held: Outputs = [];
+    const held: Outputs = [];
     try {
       feeds.push(...(yield* this.initialize(run)));
       const plan = this.plan(
         feeds.map(([edge]) => edge),
         fetches,
       );
-      const fed = feeds.map(([, tensor]) => tensor);
-      // The caller may dispose or assign its tensors while an asynchronous run waits.
-      if (isAsync) held = fed.map((tensor) => keep(tensor.clone()));
-      const outputs = yield* runPlan(plan, isAsync ? held : fed, run, accelerator);
+      const fed = feeds.map(([, tensor]) => {
+        // The caller may dispose or assign its tensors while an asynchronous run waits.
+        const own = isAsync && tensor instanceof Tensor ? tensor.clone() : copyIfForeign(tensor);
+        if (own !== tensor) held.push(keep(own));
+        return own;
+      });
+      const outputs = yield* runPlan(plan, fed, run, accelerator);
       const missing = fetches.find((_, position) => !outputs[position]);
       if (!missing) return outputs as Tensor[];
       disposeAll(outputs);

@@ -1,7 +1,7 @@
 import type {DataType} from '../core/dtypes.js';
 import {fail} from '../core/errors.js';
 import {showShape} from '../core/shapes.js';
-import {Tensor} from '../core/tensor.js';
+import {isAnyTensor, type Tensor} from '../core/tensor.js';
 import type {SignatureEntry} from './graph-def.js';
 import {attributesOf, type Edge, findEdge, type Node, type Nodes} from './graph.js';
 
@@ -57,7 +57,7 @@ export function resolveName(nodes: Nodes, ports: Port[], name: string, role: str
 /** Refuses a tensor that an input cannot take. */
 export function checkInput(edge: Edge, tensor: Tensor): void {
   const {name, shape, dtype} = describePort(edge);
-  if (!(tensor instanceof Tensor) || tensor.isDisposed) {
+  if (!isAnyTensor(tensor) || tensor.isDisposed) {
     fail(`the input '${name}' must be a tensor that is not disposed.`);
   }
   if (

@@ -105,7 +105,7 @@ export function buffer<R extends Rank, D extends DataType = 'float32'>(
   dtype?: D,
   values?: DataTypeMap[D],
 ): TensorBuffer<R, D> {
-  return new TensorBuffer(shape, dtype ?? ('float32' as D), values);
+  return new TensorBuffer(shape, dtype, values);
 }
 
 /** Logs a tensor's values, and when verbose its dtype and shape. */

@@ -64,14 +64,20 @@ describe.skipIf(noLibrary)('with libtensorflow', () => {
         ]);
       });
 
+      test('takes a shape that the graph takes, though the signature does not state it', async () => {
+        const model = await load();
+        expect(model.predict(tf.zeros([2, 5, 4, 1])).arraySync()).toEqual(
+          new Array(2).fill(new Array(3).fill(expect.closeTo(1 / 3))),
+        );
+        expect(() => model.predict(tf.zeros([3, 3]))).toThrow(/^predict: .*4-dimensional/);
+      });
+
       test('refuses bad inputs, and works afterwards', async () => {
         const model = await load('mixed');
         const words = tf.tensor(['a']);
         const count = (value: number) => tf.scalar(value, 'int32');
         expect(() => model.predict({words})).toThrow('predict: the model takes the inputs count, words.');
-        expect(() => model.predict([words, words])).toThrow(
-          "'count' must be int32 of any shape, but is string [1]",
-        );
+        expect(() => model.predict([words, words])).toThrow("'count' must be int32, but is string");
         expect(() => model.predict([count(5), words])).toThrow(/^predict: .*5 is not in \[0, 1\)/);
         expect(() => model.execute([count(1e5), words], 'square')).toThrow('int32 cannot hold');
         expect(model.execute([count(1000), words], 'square').arraySync()).toBe(1e6);

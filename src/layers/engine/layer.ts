@@ -2,7 +2,7 @@ import type {DataType} from '../../core/dtypes.js';
 import {fail} from '../../core/errors.js';
 import {scoped} from '../../core/scopes.js';
 import type {ConfigDict} from '../../core/serializable.js';
-import {Tensor} from '../../core/tensor.js';
+import {copyIfForeign, isAnyTensor, Tensor} from '../../core/tensor.js';
 import type {Regularizer} from '../weights/regularizers.js';
 import {blaming} from './blame.js';
 import {inNameScope, numbered, toSnakeCase} from './names.js';
@@ -109,7 +109,10 @@ export abstract class Layer extends WeightHolder {
       this.assertNotDisposed();
       const list = listOf<Tensor | SymbolicTensor>(inputs);
       const isSymbolic = list[0] instanceof SymbolicTensor;
-      if (list.length === 0 || !list.every((x) => x instanceof (isSymbolic ? SymbolicTensor : Tensor))) {
+      if (
+        list.length === 0 ||
+        !list.every((x) => (isSymbolic ? x instanceof SymbolicTensor : isAnyTensor(x)))
+      ) {
         fail('its inputs must be all tensors or all symbolic tensors.');
       }
       this.assertInputCompatibility(inputs);
@@ -117,7 +120,8 @@ export abstract class Layer extends WeightHolder {
       if (isSymbolic) return this.addNode(list as SymbolicTensor[], kwargs ?? {});
       this._refCount ??= 1;
       return scoped(() => {
-        const outputs = listOf(this.call(inputs as Tensor | Tensor[], kwargs ?? {}));
+        const own = Array.isArray(inputs) ? list.map(copyIfForeign) : copyIfForeign(inputs);
+        const outputs = listOf(this.call(own as Tensor | Tensor[], kwargs ?? {}));
         if (!outputs.every((output) => output instanceof Tensor)) fail('its call must return tensors.');
         return unwrap(outputs.map((output) => (list.includes(output) ? output.clone() : output)));
       });

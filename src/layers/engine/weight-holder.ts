@@ -3,7 +3,7 @@ import {fail} from '../../core/errors.js';
 import {scoped} from '../../core/scopes.js';
 import {Serializable} from '../../core/serializable.js';
 import {checkShape, sameShape, sizeOf} from '../../core/shapes.js';
-import {Tensor} from '../../core/tensor.js';
+import {copyIfForeign, isAnyTensor, type Tensor} from '../../core/tensor.js';
 import type {Scalar} from '../../core/types.js';
 import {zeros} from '../../ops/filling.js';
 import type {Constraint} from '../weights/constraints.js';
@@ -168,7 +168,7 @@ export function countValues(weights: LayerVariable[]): number {
 /** Writes each value to its weight, once all are known to fit. */
 export function writeWeights(layerName: string, weights: LayerVariable[], values: Tensor[]): void {
   blaming(layerName, () => {
-    if (!Array.isArray(values) || !values.every((value) => value instanceof Tensor)) {
+    if (!Array.isArray(values) || !values.every(isAnyTensor)) {
       fail('setWeights needs a list of tensors.');
     }
     if (values.length !== weights.length) fail(`it has ${weights.length} weights, but got ${values.length}.`);
@@ -179,7 +179,7 @@ export function writeWeights(layerName: string, weights: LayerVariable[], values
     });
     scoped(() => {
       // The copies are taken first, since the values may be these very variables in another order.
-      const copies = values.map((value, index) => value.cast(weights[index].dtype));
+      const copies = values.map((value, index) => copyIfForeign(value).cast(weights[index].dtype));
       weights.forEach((weight, index) => weight.write(copies[index]));
     });
   });

@@ -1,5 +1,5 @@
 import {fail} from '../../core/errors.js';
-import {Tensor} from '../../core/tensor.js';
+import {copyIfForeign, isAnyTensor, type Tensor} from '../../core/tensor.js';
 import type {NamedTensorMap} from '../../core/types.js';
 import {slice} from '../../ops/slicing.js';
 import {fits, listOf, type Shape, show} from '../engine/types.js';
@@ -9,10 +9,9 @@ export type Tensors = Tensor | Tensor[] | NamedTensorMap;
 
 export const DEFAULT_BATCH_SIZE = 32;
 
-/** The tensors for some names, in their order. */
+/** The tensors for some names, in their order. Call it in a scope. */
 export function inOrder(data: Tensors, names: string[], role: string): Tensor[] {
-  const isNamed =
-    data != null && typeof data === 'object' && !(data instanceof Tensor) && !('length' in data);
+  const isNamed = data != null && typeof data === 'object' && !isAnyTensor(data) && !('length' in data);
   const list = isNamed
     ? names.map(
         (name) =>
@@ -20,11 +19,11 @@ export function inOrder(data: Tensors, names: string[], role: string): Tensor[] 
           fail(`There is no ${role} '${name}' among ${show(Object.keys(data))}.`),
       )
     : listOf(data as Tensor | Tensor[]);
-  if (!list.every((tensor) => tensor instanceof Tensor)) fail(`Each ${role} of a model must be a tensor.`);
+  if (!list.every(isAnyTensor)) fail(`Each ${role} of a model must be a tensor.`);
   if (list.length !== names.length)
     fail(`The model needs a tensor for each ${role} of ${show(names)}, but got ${list.length}.`);
   for (const tensor of list) tensor.throwIfDisposed();
-  return list;
+  return list.map(copyIfForeign);
 }
 
 /** A tensor that has the wanted shape in all but the batch's length. A vector stands for a column. */

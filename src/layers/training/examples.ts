@@ -1,7 +1,7 @@
 // Checks what users give to fit and evaluate, and cuts it into batches.
 import {fail} from '../../core/errors.js';
 import {scoped} from '../../core/scopes.js';
-import {Tensor, tensorOf} from '../../core/tensor.js';
+import {copyIfForeign, isAnyTensor, Tensor, tensorOf} from '../../core/tensor.js';
 import {mul} from '../../ops/arithmetic.js';
 import {argMax} from '../../ops/reduction.js';
 import {show} from '../engine/types.js';
@@ -54,17 +54,16 @@ function weightsFor(
   sampleWeight?: Tensors | null,
   classWeight?: ClassWeights | null,
 ): (Tensor | null)[] {
-  const bySample =
-    sampleWeight instanceof Tensor
-      ? names.map(() => sampleWeight)
-      : perOutput('sampleWeight', sampleWeight ?? {}, names);
+  const bySample = isAnyTensor(sampleWeight)
+    ? names.map(() => sampleWeight)
+    : perOutput('sampleWeight', sampleWeight ?? {}, names);
   const isOneTable =
     names.length === 1 && Object.values(classWeight ?? [null]).every((value) => typeof value === 'number');
   const byClass = isOneTable
     ? [classWeight as ClassWeight]
     : perOutput('classWeight', (classWeight ?? {}) as ClassWeightMap, names);
   return ys.map((y, index) => {
-    const [given, table] = [bySample[index], byClass[index]];
+    const [given, table] = [copyIfForeign(bySample[index]), byClass[index]];
     if (given != null && !(given instanceof Tensor)) fail("'sampleWeight' must hold tensors.");
     const own = given && (given.rank === 2 && given.shape[1] === 1 ? given.flatten() : given).cast('float32');
     const shared = table && Object.keys(table).length > 0 ? weightsByClass(y, table) : null;

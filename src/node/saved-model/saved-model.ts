@@ -5,8 +5,7 @@ import {type Port, Session} from '../../backends/native/session.js';
 import {findBackend} from '../../core/backend-registry.js';
 import {fail, messageOf} from '../../core/errors.js';
 import {op} from '../../core/operation.js';
-import {showShape} from '../../core/shapes.js';
-import {adopt, Tensor} from '../../core/tensor.js';
+import {adopt, copyIfForeign, isAnyTensor, type Tensor} from '../../core/tensor.js';
 import type {NamedTensorMap} from '../../core/types.js';
 import {
   getMetaGraphsFromSavedModel,
@@ -24,19 +23,12 @@ function portOf({name, dtype, tfDtype}: SavedModelTensorInfo): Port {
   return {name, dtype, typeCode: TYPE_NAMES.indexOf(tfDtype)};
 }
 
-function checkInput(key: string, input: Tensor | undefined, {shape, dtype}: SavedModelTensorInfo): Tensor {
-  if (!(input instanceof Tensor)) fail(`the input '${key}' must be a tensor.`);
+/** The shape is TensorFlow's to refuse: a graph often takes more than its signature states. */
+function checkInput(key: string, input: Tensor | undefined, {dtype}: SavedModelTensorInfo): Tensor {
+  if (!isAnyTensor(input)) fail(`the input '${key}' must be a tensor.`);
   input.throwIfDisposed();
-  const fits =
-    !shape ||
-    (shape.length === input.rank &&
-      shape.every((length, axis) => length < 0 || length === input.shape[axis]));
-  if (!fits || input.dtype !== dtype) {
-    fail(
-      `the input '${key}' must be ${dtype} ${shape ? showShape(shape) : 'of any shape'}, but is ${input.dtype} ${showShape(input.shape)}.`,
-    );
-  }
-  return input;
+  if (input.dtype !== dtype) fail(`the input '${key}' must be ${dtype}, but is ${input.dtype}.`);
+  return copyIfForeign(input);
 }
 
 function withoutIndex(infos: SignatureDefEntry['inputs']): SavedModelTensorInfo[] {
@@ -66,7 +58,7 @@ export class TFSavedModel {
   predict(inputs: Tensors, _config?: object): Tensors {
     const keys = Object.keys(this.signature.outputs);
     const outputs = this.run('predict', inputs, keys);
-    if (inputs instanceof Tensor || Array.isArray(inputs)) return outputs.length === 1 ? outputs[0] : outputs;
+    if (isAnyTensor(inputs) || Array.isArray(inputs)) return outputs.length === 1 ? outputs[0] : outputs;
     return Object.fromEntries(keys.map((key, index) => [key, outputs[index]]));
   }
 
@@ -89,7 +81,7 @@ export class TFSavedModel {
       const session = this.session ?? fail('the SavedModel is disposed.');
       const {inputs, outputs} = this.signature;
       const keys = Object.keys(inputs);
-      const list = given instanceof Tensor ? [given] : Array.isArray(given) ? given : undefined;
+      const list = isAnyTensor(given) ? [given] : Array.isArray(given) ? given : undefined;
       if (Object.keys(list ?? given ?? {}).length !== keys.length)
         fail(`the model takes the inputs ${keys.join(', ')}.`);
       const tensors = keys.map((key, index) =>

@@ -1,7 +1,7 @@
 // Plain numbers become float32, which moves those above 2 ** 24. Where that does not decide the dtype of the
 // result, whole ones are read as int32.
 import {toTensor} from '../../core/conversion.js';
-import {Tensor} from '../../core/tensor.js';
+import {isAnyTensor, type Tensor} from '../../core/tensor.js';
 import type {TensorLike} from '../../core/types.js';
 
 function isWhole(value: unknown): boolean {
@@ -15,5 +15,5 @@ export function toExactTensor<T extends Tensor>(value: T | TensorLike, name: str
 
 /** An argument as a tensor that can be compared exactly with `other`. */
 export function toComparable(value: Tensor | TensorLike, name: string, other: Tensor | TensorLike): Tensor {
-  return (other instanceof Tensor && other.dtype === 'int32' ? toExactTensor : toTensor)(value, name);
+  return (isAnyTensor(other) && other.dtype === 'int32' ? toExactTensor : toTensor)(value, name);
 }

@@ -2,7 +2,7 @@ import {toTensor} from '../../core/conversion.js';
 import type {TypedArray} from '../../core/dtypes.js';
 import type {HostTensor} from '../../core/kernel-forms.js';
 import {op} from '../../core/operation.js';
-import {run, Tensor} from '../../core/tensor.js';
+import {isAnyTensor, run, type Tensor} from '../../core/tensor.js';
 import type {Tensor2D, Tensor3D, TensorLike} from '../../core/types.js';
 import {checkImage, Draw, type DrawOptions, FromPixels, type PixelSource} from '../../kernels/pixels.js';
 import {paint, toRgba} from './canvas.js';
@@ -22,7 +22,7 @@ export async function fromPixelsAsync(pixels: PixelSource, numChannels = 3): Pro
 
 /** Plain numbers are read as bytes. */
 function toImage(image: Image, name: string): Tensor {
-  return toTensor<Tensor>(image, name, image instanceof Tensor ? undefined : 'int32');
+  return toTensor<Tensor>(image, name, isAnyTensor(image) ? undefined : 'int32');
 }
 
 const checkedImage = op('toPixels', (img: Image): Tensor => {

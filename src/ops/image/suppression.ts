@@ -1,7 +1,7 @@
 import {makeTensor, toTensor} from '../../core/conversion.js';
 import {op} from '../../core/operation.js';
 import {dispose} from '../../core/scopes.js';
-import {run, Tensor} from '../../core/tensor.js';
+import {isAnyTensor, run, type Tensor} from '../../core/tensor.js';
 import type {NamedTensorMap, Tensor1D, Tensor2D, TensorLike} from '../../core/types.js';
 import {NonMaxSuppressionV3, NonMaxSuppressionV4, NonMaxSuppressionV5} from '../../kernels/suppression.js';
 import {toFloats} from '../arguments/floats.js';
@@ -74,12 +74,10 @@ function afterDownload<Rest extends unknown[], Result>(
 ): (boxes: Boxes, scores: Scores, ...rest: Rest) => Promise<Result> {
   return async (boxes, scores, ...rest) => {
     const read = (input: Tensor | TensorLike): Promise<unknown> | undefined =>
-      input instanceof Tensor ? input.data() : undefined;
+      isAnyTensor(input) ? input.data() : undefined;
     const [boxValues, scoreValues] = await Promise.all([read(boxes), read(scores)]);
     const remake = (input: Tensor | TensorLike, values: unknown): Tensor =>
-      input instanceof Tensor
-        ? makeTensor(values, input.shape, 'float32')
-        : makeTensor(input, null, 'float32');
+      isAnyTensor(input) ? makeTensor(values, input.shape, 'float32') : makeTensor(input, null, 'float32');
     const inputs: Tensor[] = [];
     try {
       inputs.push(remake(boxes, boxValues));
