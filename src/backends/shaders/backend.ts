@@ -1,3 +1,4 @@
+import {withHead} from '../../compiler/fusion.js';
 import {type BackendMemoryInfo, type BackendTimingInfo, ownerOf} from '../../core/backend.js';
 import {BufferBackend, type KernelBody} from '../../core/buffer-backend.js';
 import type {Attributes, Inputs} from '../../core/contract.js';
@@ -5,7 +6,7 @@ import {type BackendValues, type DataType, type TypedArray, zeroValues} from '..
 import type {Executable, Program} from '../../core/program.js';
 import type {DataId, TensorInfo} from '../../core/types.js';
 import {type Block, type Operand, record, table} from './dispatch.js';
-import {computeTerm} from './routines/elementwise.js';
+import {computeChain} from './routines/elementwise.js';
 import {compileProgram} from './runtime/compile.js';
 import {Device} from './runtime/device.js';
 import type {Driver, Memory, Storage} from './runtime/driver.js';
@@ -96,7 +97,7 @@ export abstract class GpuBackend<M extends Memory = Memory> extends BufferBacken
   /** Copies a buffer, wherever it lies, to an operand. */
   protected copyTo(id: DataId, out: Operand): void {
     const block = id as Block;
-    this.gpu.runOnce(record(this.gpu.driver, () => computeTerm({...out, block}, out)));
+    this.gpu.runOnce(record(this.gpu.driver, () => computeChain(withHead({...out, block}), out)));
   }
 
   protected override download({storage, size, dtype, fill}: Block): BackendValues {

@@ -1,9 +1,10 @@
 // A kernel's body computes nothing: it records dispatches, which the backend runs at once or keeps as a program.
+import type {Chain} from '../../compiler/fusion.js';
 import type {StoredBuffer} from '../../core/buffer-backend.js';
 import type {DataType, TypedArray} from '../../core/dtypes.js';
 import {sizeOf} from '../../core/shapes.js';
 import type {Spec} from '../../core/types.js';
-import type {Term} from './code/chain.js';
+import type {StridedView} from '../../kernels/geometry/strided-view.js';
 import type {Abilities, Storage} from './runtime/driver.js';
 
 /** Elements in row-major order, four bytes each and four to a vector. What follows them in the last vector is undefined. */
@@ -16,7 +17,9 @@ export interface Block extends Pick<StoredBuffer<Storage>, 'size' | 'dtype' | 'v
 export interface Operand extends Spec {
   block: Block;
   /** On the output of a `head` kernel: what to compute from its result before that is stored. */
-  epilogue?: Term;
+  epilogue?: Chain<Operand>;
+  /** On a chain's source: how it is read for the output's shape, if it is not broadcast. */
+  view?: StridedView;
 }
 
 /** Each is an `int`, or for a list of two to four an `ivec`. A float goes as its `bitsOf`. */

@@ -1,4 +1,5 @@
 // The configs made here name no backend. Each backend's `kernels/all.ts` gives them its name.
+import {chainOf} from '../../compiler/fusion.js';
 import {
   type AnyContract,
   type Attributes,
@@ -22,9 +23,8 @@ import {
 import {flag} from '../../core/flags.js';
 import type {KernelConfig} from '../../core/kernel-registry.js';
 import type {Formula} from '../../formulas/expression.js';
-import {stepOf} from './code/chain.js';
 import {hostValues, type Operand} from './dispatch.js';
-import {computeTerm} from './routines/elementwise.js';
+import {computeChain} from './routines/elementwise.js';
 
 export const UNNAMED = '';
 
@@ -82,7 +82,7 @@ export function implementBeside<I, A, Many extends boolean>(
 export function implementFormula(formula: Formula, cpuKernel: HostConfig): KernelConfig & {formula: Formula} {
   const contract = formula.contract as Contract<Record<string, unknown>, Attributes>;
   const config = implementBeside(contract, cpuKernel, (inputs, attrs, out) =>
-    computeTerm(stepOf(formula, inputs, attrs, out.dtype), out),
+    computeChain(chainOf(formula, inputs, attrs, out.dtype), out),
   );
   return {...config, formula, fusion: 'member'};
 }

@@ -1,7 +1,7 @@
+import {chainOf, resultOf} from '../../compiler/fusion.js';
 import type {Attributes, Contract} from '../../core/contract.js';
 import type {Formula} from '../../formulas/expression.js';
 import {implement, type LaunchingConfig} from './forms.js';
-import {addStep, type Chain} from './loops/chain.js';
 import {runChain} from './loops/elementwise.js';
 
 /** The config of an elementwise kernel, in which the compiler finds the formula to fuse. */
@@ -13,8 +13,8 @@ export interface FormulaConfig extends LaunchingConfig {
 export function implementFormula(formula: Formula): FormulaConfig {
   const contract = formula.contract as Contract<Record<string, unknown>, Attributes>;
   const config = implement(contract, (inputs, attrs, out, launcher) => {
-    const chain: Chain = {sources: [], steps: []};
-    runChain(launcher, chain, [addStep(chain, formula, inputs, attrs, out.dtype)], [out]);
+    const chain = chainOf(formula, inputs, attrs, out.dtype);
+    runChain(launcher, chain, [resultOf(chain)], [out]);
   });
   return {...config, formula, fusion: 'member'};
 }

@@ -1,6 +1,7 @@
 // How a wasm kernel does its work. Its body runs in JavaScript, sees only shapes, and launches routines, which
 // are generators of wasm. In an eager call each launch runs at once; in a compiled program it is recorded.
 import type {KernelBody} from '../../core/buffer-backend.js';
+import type {Chain} from '../../compiler/fusion.js';
 import type {TypedArray} from '../../core/dtypes.js';
 import type {Spec} from '../../core/types.js';
 import type {FunctionBuilder} from '../../codegen/function-builder.js';
@@ -8,7 +9,6 @@ import type {Dim, Expr} from '../../codegen/instructions.js';
 import type {Pointer} from '../../codegen/pointer.js';
 import type {Target} from '../../codegen/target.js';
 import type {Window} from '../../kernels/geometry/window.js';
-import type {Chain} from './loops/chain.js';
 import type {Gemm, Matrices} from './loops/gemm-layout.js';
 
 /** A block of wasm memory. In a compiled program it has no address until the program runs. */
@@ -30,7 +30,7 @@ export interface Operand extends Spec, Address {
   /** The values of a constant, for a kernel that plans by them. Only a program compiled for this process has it. */
   read?: () => TypedArray;
   /** What a kernel made with `withEpilogue` must apply to its result before it stores it. */
-  epilogue?: Chain;
+  epilogue?: Chain<Operand>;
 }
 
 /** A float argument. A routine sees it in every lane of a vector. */

@@ -1,9 +1,10 @@
+import {withHead} from '../../../compiler/fusion.js';
 import {lanesAlong} from '../../../kernels/geometry/lanes.js';
 import {MirrorPad, PadV2} from '../../../kernels/padding.js';
 import {padV2Kernel as cpuPadV2} from '../../cpu/kernels/padding.js';
 import {temporary} from '../dispatch.js';
 import {implement, implementBeside} from '../forms.js';
-import {computeTerm, pad} from '../routines/elementwise.js';
+import {computeChain, pad} from '../routines/elementwise.js';
 import {gatherByTable} from '../routines/rows.js';
 
 export const padV2Kernel = implementBeside(PadV2, cpuPadV2, ({x}, {paddings, constantValue = 0}, out) =>
@@ -17,7 +18,7 @@ export const padV2Kernel = implementBeside(PadV2, cpuPadV2, ({x}, {paddings, con
 
 export const mirrorPadKernel = implement(MirrorPad, ({x}, {paddings, mode}, out) => {
   const axes = [...x.shape.keys()].filter((axis) => x.shape[axis] < out.shape[axis]);
-  if (axes.length === 0) return computeTerm(x, out);
+  if (axes.length === 0) return computeChain(withHead(x), out);
   const edge = mode === 'symmetric' ? 1 : 0;
   axes.reduce((source, axis) => {
     const {length, inner} = lanesAlong(source.shape, axis);

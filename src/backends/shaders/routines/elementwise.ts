@@ -1,15 +1,16 @@
-// One shader serves elementwise chains, strided copies and padding: each is a term over views of tensors.
+// One shader serves elementwise chains, strided copies and padding: each is a chain over views of tensors.
+import {type Chain, withHead} from '../../../compiler/fusion.js';
 import {broadcastView} from '../../../kernels/geometry/copy-views.js';
 import {collapseAxes, type StridedView, transposedView} from '../../../kernels/geometry/strided-view.js';
 import {sizeOf, stridesOf} from '../../../core/shapes.js';
-import {chainOf, type Source, type Term} from '../code/chain.js';
+import {bindChain} from '../code/chain.js';
 import {each} from '../code/language.js';
 import {bitsOf, type Fragment, type Operand, perVector, reshaped, temporary, vectorsIn} from '../dispatch.js';
 
 /** Fewer axes are filled up to this many, so that one shader serves them all. */
 const MIN_RANK = 4;
 
-/** The part of the output that a term gives: `[low, high]` on each axis. The rest is `outside`. */
+/** The part of the output that a chain gives: `[low, high]` on each axis. The rest is `outside`. */
 interface Bounds {
   ranges: number[][];
   outside: number;
@@ -47,10 +48,10 @@ function loadFor(slot: number, rank: number, isAligned: boolean): string {
     s${slot} = select(s${slot}, ivec4(s${slot}[${t}At & 3]), ${t}Stride${rank - 1} == 0);`;
 }
 
-/** Fills `out` with a term, in which `head` is the head. */
-export function computeTerm(term: Term, out: Operand, head?: Source, bounds?: Bounds): void {
+/** Fills `out` with a chain's result. */
+export function computeChain(chain: Chain<Operand>, out: Operand, bounds?: Bounds): void {
   if (out.block.size === 0) return;
-  const {code, tensors, uniforms} = chainOf(term, head);
+  const {code, tensors, uniforms} = bindChain(chain);
   const views = tensors.map(({view, shape}) => view ?? broadcastView(shape, out.shape));
   const bounded = (bounds?.ranges ?? []).flatMap(([low, high], axis) =>
     high - low < out.shape[axis] ? [{axis, low, high}] : [],
@@ -92,7 +93,7 @@ export function computeTerm(term: Term, out: Operand, head?: Source, bounds?: Bo
 
 /** Fills `out` with the elements of a view of `x`, in order. */
 export function stridedCopy(x: Operand, view: StridedView, out: Operand): void {
-  computeTerm({...x, view}, reshaped(out, view.shape));
+  computeChain(withHead({...x, view}), reshaped(out, view.shape));
 }
 
 /** The elements of a view, as a tensor. That is `x` itself where the view has them all in order. */
@@ -111,11 +112,11 @@ export function transposed(x: Operand, perm: number[]): Operand {
 
 /** Fills `out` with `x`, which starts at `before` on each axis, and elsewhere with `outside`. */
 export function pad(x: Operand, before: number[], outside: number, out: Operand): void {
-  if (x.block.size === 0) return computeTerm({dtype: out.dtype, value: outside}, out);
+  if (x.block.size === 0) return computeChain(withHead({...out, block: {...out.block, fill: outside}}), out);
   const strides = stridesOf(x.shape);
   const offset = before.reduce((sum, count, axis) => sum - count * strides[axis], 0);
   const ranges = before.map((low, axis) => [low, low + x.shape[axis]]);
-  computeTerm({...x, view: {shape: out.shape, offset, strides}}, out, undefined, {ranges, outside});
+  computeChain(withHead({...x, view: {shape: out.shape, offset, strides}}), out, {ranges, outside});
 }
 
 /** `x` with zeros after it, up to that shape. */

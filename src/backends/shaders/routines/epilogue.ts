@@ -1,15 +1,16 @@
+import {type Chain, withHead} from '../../../compiler/fusion.js';
 import {sizeOf, stridesOf} from '../../../core/shapes.js';
-import {chainOf, tensorsOf, type Term} from '../code/chain.js';
+import {bindChain, tensorsOf} from '../code/chain.js';
 import {type Fragment, type Operand, temporary} from '../dispatch.js';
-import {computeTerm} from './elementwise.js';
+import {computeChain} from './elementwise.js';
 
 /** A kernel's fragment, with `ivec4 finish(int row, int column, ivec4 head)` for it to call on each vector of its result. */
 export type Finishing = (fragment: Fragment) => Fragment;
 
 const FINISH = 'ivec4 finish(int row, int column, ivec4 head) {\n#chain\n}\n';
 
-function finishing(term: Term, width: number): Finishing {
-  const {code, tensors, uniforms} = chainOf(term);
+function finishing(epilogue: Chain<Operand>, width: number): Finishing {
+  const {code, tensors, uniforms} = bindChain(epilogue, true);
   const inputs: Fragment['inputs'] = {};
   const loads = tensors.map(({block}, slot) => {
     const t = `t${slot}`;
@@ -36,18 +37,17 @@ export function writeRows(
   {columns, channelsFirst}: {columns: number; channelsFirst?: boolean},
   write: (target: Operand, finish: Finishing) => void,
 ): void {
-  const {shape, dtype, epilogue} = out;
-  const head: Term = {dtype, isHead: true};
+  const {shape, dtype, epilogue = withHead(out)} = out;
   const width = 4 * Math.ceil(columns / 4);
   const isReadable = ({shape: own, block: {size}}: Operand): boolean =>
     size === 1 || size === out.block.size || (size === columns && own.at(-1) === columns);
-  if (width === columns && !channelsFirst && tensorsOf(epilogue ?? head).every(isReadable)) {
-    return write(out, finishing(epilogue ?? head, width));
+  if (width === columns && !channelsFirst && tensorsOf(epilogue, true).every(isReadable)) {
+    return write(out, finishing(epilogue, width));
   }
   const rows = temporary([sizeOf(shape) / columns, width], dtype);
-  write(rows, finishing(head, width));
+  write(rows, finishing(withHead(rows), width));
   const strides = stridesOf([...(channelsFirst ? [shape[0], ...shape.slice(2)] : shape.slice(0, -1)), width]);
   if (channelsFirst) strides.splice(1, 0, ...strides.splice(-1));
   const source = {...rows, view: {shape, offset: 0, strides: strides.slice(0, shape.length)}};
-  computeTerm(epilogue ?? head, out, source);
+  computeChain(withHead<Operand>(source, epilogue), out);
 }

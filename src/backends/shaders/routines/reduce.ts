@@ -1,9 +1,10 @@
+import {withHead} from '../../../compiler/fusion.js';
 import type {DataType} from '../../../core/dtypes.js';
 import {type Formula, input, kindOf} from '../../../formulas/expression.js';
 import {type Axes, type Lanes, reductionPasses} from '../../../kernels/geometry/lanes.js';
 import {renderFormula} from '../code/render-formula.js';
 import {bitsOf, type Fragment, type Operand, perVector, temporary} from '../dispatch.js';
-import {computeTerm} from './elementwise.js';
+import {computeChain} from './elementwise.js';
 import {writeRows} from './epilogue.js';
 
 /** How elements combine, and the result for none. */
@@ -80,7 +81,7 @@ export function reduce(x: Operand, axes: Axes, fold: Fold, out: Operand, isMean 
     writeRows(result, {columns: width}, (target, finish) =>
       perVector(finish(foldFragment(source, pass, fold, divisor, width)), target),
     );
-    if (isLast && !isDirect) computeTerm(out.epilogue ?? result, out, result);
+    if (isLast && !isDirect) computeChain(withHead(result, out.epilogue), out);
     return result;
   }, x);
 }

@@ -1,13 +1,14 @@
 // From a program's calls to dispatches.
-import {ownKernelOf, partsOf, readersIn} from '../../../compiler/calls.js';
-import {listInputs, mapInputs} from '../../../core/contract.js';
+import {operandsOf, ownKernelOf, partsOf, readersIn} from '../../../compiler/calls.js';
+import {lowerCalls} from '../../../compiler/fusion.js';
+import {mapInputs} from '../../../core/contract.js';
 import type {FillingConfig} from '../../../core/kernel-forms.js';
 import type {Call, Program, Value} from '../../../core/program.js';
 import {sizeOf} from '../../../core/shapes.js';
 import type {Formula} from '../../../formulas/expression.js';
-import {MAX_TENSORS, type Step, stepOf, tensorsOf, type Term} from '../code/chain.js';
+import {MAX_TENSORS, tensorsOf} from '../code/chain.js';
 import {type Block, type Dispatch, type Operand, record, temporary} from '../dispatch.js';
-import {computeTerm} from '../routines/elementwise.js';
+import {computeChain} from '../routines/elementwise.js';
 import type {Abilities} from './driver.js';
 
 /** A program as dispatches, between which lie the calls that run on the host. */
@@ -33,39 +34,33 @@ export function lower(program: Program, abilities: Abilities): Lowered {
     return operands.get(value) as Operand;
   };
 
-  /** A call as a step, which takes in the steps of those of its inputs that are not stored. */
-  const stepFor = (part: Call, pending: Map<Value, Term>): Step => {
-    const inputs = mapInputs(part.inputs, (value) => pending.get(value) ?? operandOf(value));
-    return stepOf(
-      configOf(part).formula as Formula,
-      inputs as Record<string, Term>,
-      part.attrs,
-      part.outputs[0].dtype,
-    );
-  };
-
   /** Computes elementwise calls in as few passes as the limit on tensors and the results that others read allow. */
   const runMembers = (call: Call, members: Call[]): void => {
-    const pending = new Map<Value, Term>();
+    // For each result that is not stored, the calls that give it from what is.
+    const pending = new Map<Value, Call[]>();
+    const callsFor = (part: Call): Call[] => [
+      ...new Set(operandsOf(part).flatMap((value) => pending.get(value) ?? [])),
+      part,
+    ];
     const store = (value: Value): void => {
-      const term = pending.get(value);
-      if (pending.delete(value)) computeTerm(term as Term, operandOf(value));
+      const calls = pending.get(value);
+      if (calls) computeChain(lowerCalls(calls, operandOf), operandOf(value));
+      pending.delete(value);
     };
     for (const part of members) {
-      if (tensorsOf(stepFor(part, pending)).length > MAX_TENSORS) listInputs(part.inputs).forEach(store);
+      if (tensorsOf(lowerCalls(callsFor(part), operandOf)).length > MAX_TENSORS)
+        operandsOf(part).forEach(store);
       const [result] = part.outputs;
-      pending.set(result, stepFor(part, pending));
+      pending.set(result, callsFor(part));
       if (readers.get(result)?.some((reader) => reader !== call)) store(result);
     }
   };
 
   const runHead = (call: Call, body: FillingConfig<Operand>['body']): void => {
     const {inputs, attrs, outputs, epilogue: members = []} = call;
-    const pending = new Map<Value, Term>([[outputs[0], {dtype: outputs[0].dtype, isHead: true}]]);
-    for (const part of members) pending.set(part.outputs[0], stepFor(part, pending));
     const [last] = (members.at(-1) ?? call).outputs;
-    const epilogue = pending.get(last) as Step;
-    const fuses = members.length > 0 && tensorsOf(epilogue).length <= MAX_TENSORS;
+    const epilogue = lowerCalls(members, operandOf, outputs[0]);
+    const fuses = members.length > 0 && tensorsOf(epilogue, true).length <= MAX_TENSORS;
     body(
       mapInputs(inputs, operandOf),
       attrs,
@@ -77,7 +72,7 @@ export function lower(program: Program, abilities: Abilities): Lowered {
   const stages = program.calls.map((call) => {
     const {body, formula, contract} = configOf(call);
     const [first] = call.outputs;
-    if (contract?.view) operands.set(first, {...operandOf(listInputs(call.inputs)[0]), shape: first.shape});
+    if (contract?.view) operands.set(first, {...operandOf(operandsOf(call)[0]), shape: first.shape});
     else if (!body) return {call};
     const isIdle = !body || call.outputs.every(({shape}) => sizeOf(shape) === 0);
     const run = (): void =>

@@ -1,5 +1,6 @@
 // Runs each kernel's body once, with a launcher that records, and so turns a program into launches on places.
 import {ownKernelOf, operandsOf, partsOf} from '../../../compiler/calls.js';
+import {lowerCalls} from '../../../compiler/fusion.js';
 import {type MemoryPlan, planMemory} from '../../../compiler/memory-plan.js';
 import {ownerOf} from '../../../core/backend.js';
 import {BufferBackend} from '../../../core/buffer-backend.js';
@@ -20,7 +21,6 @@ import {
   type Place,
   type Settings,
 } from '../launch.js';
-import {addStep, type Chain, type Term} from '../loops/chain.js';
 import {runChain} from '../loops/elementwise.js';
 import {stridedCopy} from '../loops/strided-copy.js';
 import {blockSize} from '../runtime/heap.js';
@@ -129,24 +129,13 @@ function launchCall(
   if (!call.epilogue?.length && body) return body(inputs, call.attrs, call.outputs.map(operandOf), launcher);
 
   const results = partsOf(call).map(({outputs}) => outputs[0]);
-  const out = operandOf(results.at(-1) as Value);
-  const chain: Chain = {sources: formula ? [] : [{...out, dtype: results[0].dtype}], steps: []};
-  const terms = new Map<Value, Term>(formula ? [] : [[results[0], 0]]);
-  const termOf = (value: Value): Term => {
-    if (!terms.has(value)) terms.set(value, chain.sources.push(operandOf(value)) - 1);
-    return terms.get(value) as Term;
-  };
-  for (const part of partsOf(call).slice(formula ? 0 : 1)) {
-    const [result] = part.outputs;
-    const named = mapInputs(part.inputs, termOf) as Record<string, Term>;
-    terms.set(
-      result,
-      addStep(chain, (configOf(part) as FormulaConfig).formula, named, part.attrs, result.dtype),
-    );
+  if (formula) {
+    const stored = results.filter(isStored);
+    const references = stored.map((value) => ~results.indexOf(value));
+    return runChain(launcher, lowerCalls(partsOf(call), operandOf), references, stored.map(operandOf));
   }
-  const stored = results.filter(isStored);
-  if (formula) runChain(launcher, chain, stored.map(termOf), stored.map(operandOf));
-  else body?.(inputs, call.attrs, [{...out, epilogue: chain}], launcher);
+  const epilogue = lowerCalls(call.epilogue ?? [], operandOf, results[0]);
+  body?.(inputs, call.attrs, [{...operandOf(results.at(-1) as Value), epilogue}], launcher);
 }
 
 /** Plans a program's memory and records its launches. Without `readsConstants`, they hold for any values of those. */

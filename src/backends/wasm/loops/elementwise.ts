@@ -1,18 +1,18 @@
+import {type Chain, chainFormulas, chainKey, type Reference} from '../../../compiler/fusion.js';
 import {broadcastStrides, sizeOf} from '../../../core/shapes.js';
 import {times} from '../../../codegen/dims.js';
 import type {Expr} from '../../../codegen/instructions.js';
 import {LANES, Pointer} from '../../../codegen/pointer.js';
 import {renderFormulas} from '../../../codegen/render-formula.js';
 import type {Address, Float, Launcher, Operand, Routine} from '../launch.js';
-import {type Chain, chainFormulas, chainKey, type Term} from './chain.js';
 import {emitWalk, planWalk, type Walk} from './walk.js';
 
 type ChainArguments = {sources: (Address | Float)[]; outputs: Address[]; walk: Walk};
 
 interface ChainVariant {
   key: string;
-  chain: Chain;
-  results: Term[];
+  chain: Chain<Operand>;
+  results: Reference[];
   /** For each source and then each output: 1, or 0 where one element serves a whole run. */
   steps: number[];
 }
@@ -41,8 +41,13 @@ const emitChain: Routine<ChainArguments, ChainVariant> = (
   });
 };
 
-/** Computes a chain in one loop, and stores some of its terms. The outputs have one shape, to which the sources broadcast. */
-export function runChain(launcher: Launcher, chain: Chain, results: Term[], outputs: Operand[]): void {
+/** Computes a chain in one loop, and stores some of its results. The outputs have one shape, to which the sources broadcast. */
+export function runChain(
+  launcher: Launcher,
+  chain: Chain<Operand>,
+  results: Reference[],
+  outputs: Operand[],
+): void {
   const {sources} = chain;
   const {shape} = outputs[0];
   const size = sizeOf(shape);

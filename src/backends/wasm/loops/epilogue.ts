@@ -1,4 +1,5 @@
 // Applies a chain of elementwise calls to a kernel's results while they are still in registers.
+import {type Chain, chainFormulas, chainKey, resultOf, withHead} from '../../../compiler/fusion.js';
 import {Add} from '../../../core/contracts.js';
 import {sizeOf} from '../../../core/shapes.js';
 import {plus} from '../../../codegen/dims.js';
@@ -7,7 +8,6 @@ import {type Dim, type Expr, i32x4} from '../../../codegen/instructions.js';
 import {Pointer} from '../../../codegen/pointer.js';
 import {renderFormulas} from '../../../codegen/render-formula.js';
 import type {Address, Float, Launcher, Operand, Seen} from '../launch.js';
-import {type Chain, chainFormulas, chainKey} from './chain.js';
 import {runChain} from './elementwise.js';
 
 /** How a source lines up with the output: one value, one for each channel, or one for each element. */
@@ -17,7 +17,7 @@ export type EpilogueSources = (Address | Float | undefined)[];
 
 /** An epilogue's part of a routine's variant. Its JSON is its key. */
 export interface EpilogueVariant {
-  chain: Chain;
+  chain: Chain<Operand>;
   spreads: (Spread | undefined)[];
   /** The source that the first step adds, from which sums can start instead. */
   bias?: number;
@@ -33,12 +33,14 @@ function spreadOf(source: Operand | Float, {shape}: Operand): Spread | undefined
 
 /** The arguments and the variant of `out.epilogue`, which may be absent. With `isSum`, a bias goes into `initial`. */
 export function planEpilogue(out: Operand, isSum = true): [EpilogueSources, EpilogueVariant] {
-  const chain = out.epilogue ?? {sources: [out], steps: []};
+  const chain = out.epilogue ?? withHead(out);
   const spreads = chain.sources.map((source) => spreadOf(source, out));
   const [first, ...later] = chain.steps;
-  const added = isSum && first?.formula.contract === Add ? Math.max(...Object.values(first.terms)) : 0;
+  const added = isSum && first?.formula.contract === Add ? Math.max(...Object.values(first.operands)) : 0;
   const isBias =
-    added > 0 && spreads[added] === 'channel' && !later.some(({terms}) => Object.values(terms).includes(0));
+    added > 0 &&
+    spreads[added] === 'channel' &&
+    !later.some(({operands}) => Object.values(operands).includes(0));
   return [
     chain.sources.map((source, index) => (index > 0 ? source : undefined)),
     {
@@ -62,12 +64,7 @@ export function computeWithEpilogue(
     return compute(out);
   const plain = {...launcher.scratch(sizeOf(shape)), shape, dtype: (epilogue.sources[0] as Operand).dtype};
   compute(plain);
-  runChain(
-    launcher,
-    {sources: [plain, ...epilogue.sources.slice(1)], steps: epilogue.steps},
-    [-epilogue.steps.length],
-    [out],
-  );
+  runChain(launcher, withHead(plain, epilogue), [resultOf(epilogue)], [out]);
 }
 
 /** An epilogue at one place in the output. A vector lies `channels` on from there, in a pixel that starts `elements` on. */
@@ -91,11 +88,7 @@ export function emitEpilogue(
   {chain, spreads, bias}: EpilogueVariant,
   laneStride?: Dim,
 ): (channel: Dim, element: Dim) => EpilogueSite {
-  const formulas = chainFormulas(
-    chain,
-    [chain.steps.length > 0 ? -chain.steps.length : 0],
-    bias === undefined ? 0 : 1,
-  );
+  const formulas = chainFormulas(chain, [resultOf(chain)], bias === undefined ? 0 : 1);
   const fixed = sources.map((source, index) =>
     source instanceof Pointer && spreads[index] === 'scalar' ? fn.let(source.loadSplat()) : source,
   );
