@@ -1,10 +1,9 @@
-// Builds dist/ from src/. With --fast it leaves out the metadata, the types, the code cache and the <script> build.
+// Builds dist/ from src/. With --fast it leaves out the metadata, the types and the <script> build.
 // It does nothing if dist/ was built from the same sources.
 import {execFileSync} from 'node:child_process';
 import {createHash} from 'node:crypto';
 import {existsSync, readdirSync, readFileSync, rmSync} from 'node:fs';
 import {join} from 'node:path';
-import {writeCodeCache} from './build/code-cache.mjs';
 import {listEntries, readGraph, root, writeOutput} from './build/entries.mjs';
 import {buildModules, buildScript} from './build/modules.mjs';
 import {buildNode, NODE_SOURCES} from './build/node.mjs';
@@ -35,7 +34,6 @@ if (!existsSync(stampFile) || !readFileSync(stampFile, 'utf8').startsWith(stamp)
       cwd: root,
       stdio: ['ignore', 'ignore', 'inherit'],
     });
-    writeCodeCache();
     await buildScript();
     buildTypes(entries, graph);
   }

@@ -28,9 +28,20 @@ export function listEntries() {
     .filter(([, conditions]) => conditions.node)
     .map(([path, conditions]) => {
       const name = path.slice(2).replaceAll('/', '-') || 'index';
-      return {name, source: `src/entries/${name}.ts`, isPortable: 'module' in conditions};
+      return {
+        name,
+        specifier: `tenonjs${path.slice(1)}`,
+        source: `src/entries/${name}.ts`,
+        isPortable: 'module' in conditions,
+      };
     })
     .filter(({source}) => existsSync(join(root, source)));
+}
+
+/** The compiled module of each import path that browsers get. */
+export function portableFiles(entries) {
+  const portable = entries.filter(({isPortable}) => isPortable);
+  return Object.fromEntries(portable.map(({name, specifier}) => [specifier, `entries/${name}.js`]));
 }
 
 /** For each source file that the entries reach, what it imports and the names that it exports. */

@@ -2,10 +2,13 @@
 import {isBuiltin} from 'node:module';
 import {join, relative, sep} from 'node:path';
 import {build} from 'esbuild';
-import {common, reach, root, writeOutput} from './entries.mjs';
+import {common, portableFiles, reach, root, writeOutput} from './entries.mjs';
+import {guardFunctions} from './guard.mjs';
+import {Library} from './library.mjs';
+import {makeManifest} from './manifest.mjs';
 import {markPure} from './pure.mjs';
 
-/** Writes dist/esm. */
+/** Writes dist/esm, with the manifest that describes it. */
 export async function buildModules(entries, graph) {
   const files = reach(
     graph,
@@ -23,10 +26,14 @@ export async function buildModules(entries, graph) {
     outdir: 'dist/esm',
     write: false,
   });
+  const codes = new Map();
   for (const {path, text} of outputFiles) {
-    const name = relative(join(root, 'dist'), path).replaceAll(sep, '/');
-    writeOutput(name, /^esm\/entries\/[^/]+$/.test(name) ? text : markPure(text));
+    const file = relative(join(root, 'dist/esm'), path).replaceAll(sep, '/');
+    codes.set(file, guardFunctions(/^entries\/[^/]+$/.test(file) ? text : markPure(text)));
+    writeOutput(`esm/${file}`, codes.get(file));
   }
+  const {manifest} = await makeManifest(new Library(codes), portableFiles(entries));
+  writeOutput('esm/manifest.json', JSON.stringify(manifest));
 }
 
 /** Writes dist/tenon.min.js, which defines the global `tf`. */

@@ -36,7 +36,7 @@ function assignTiers(graph) {
 }
 
 function loadOf(file, tier) {
-  return `require('./${tier === 'library' ? 'cached-library' : tier}.cjs')['${file}']()`;
+  return `require('./${tier}.cjs')['${file}']()`;
 }
 
 /** Code that imports a file's exports, and an object of them. esbuild's own would have a getter for each. */
@@ -149,7 +149,6 @@ export async function buildNode(entries, graph) {
       ),
     ),
   );
-  writeOutput('node/cached-library.cjs', readFileSync(join(root, 'scripts/build/cached-library.cjs')));
 
   const start = `'use strict';\n${loadOf(PLATFORM, 'startup')};\n`;
   for (const {name, source} of entries) {

@@ -1,26 +1,12 @@
-// The TypeScript source, in the form that the bundler's reader of modules takes, with a way back to its lines.
+// The TypeScript source as a library with its manifest, and with a way back to its lines.
 import {readdirSync} from 'node:fs';
 import {SourceMap} from 'node:module';
 import {join, relative, sep} from 'node:path';
 import {build} from 'esbuild';
-import {common, root} from '../build/entries.mjs';
-
-async function importReader() {
-  const {outputFiles} = await build({
-    ...common,
-    stdin: {
-      contents: ['library', 'lists', 'reach'].map((name) => `export * from './src/bundler/library/${name}.ts';`).join(''),
-      resolveDir: root,
-    },
-    bundle: true,
-    format: 'esm',
-    platform: 'node',
-    write: false,
-  });
-  return import(`data:text/javascript;base64,${Buffer.from(outputFiles[0].contents).toString('base64')}`);
-}
-
-export const reader = await importReader();
+import {common, listEntries, portableFiles, root} from '../build/entries.mjs';
+import {NATIVE_KERNELS} from '../build/layout.mjs';
+import {Library} from '../build/library.mjs';
+import {makeManifest, membersBy} from '../build/manifest.mjs';
 
 /** Reads a source folder. `locate` gives `file:line` for an offset into one of the library's files. */
 export async function readSources(folder = join(root, 'src')) {
@@ -43,5 +29,7 @@ export async function readSources(folder = join(root, 'src')) {
     const {originalLine} = map.findEntry(lines.length - 1, lines.at(-1).length);
     return `src/${file.replace(/js$/, 'ts')}:${originalLine + 1}`;
   };
-  return {library: new reader.Library((file) => files.get(file).text), locate, has: (file) => files.has(file)};
+  const library = new Library(new Map([...files].map(([file, {text}]) => [file, text])));
+  const native = membersBy('kernelName', (await library.evaluate([NATIVE_KERNELS])).get(NATIVE_KERNELS));
+  return {library, locate, native, ...(await makeManifest(library, portableFiles(listEntries())))};
 }

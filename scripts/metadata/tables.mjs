@@ -1,7 +1,8 @@
 // Which public ops each TF op's executor calls, and which kernels each op runs, read from the code.
-import {reader} from './sources.mjs';
+import {importSource} from '../build/evaluation.mjs';
+import {ENGINE_CODE, EXECUTOR_CODE, OP_CODE, RESOURCE_CODE} from '../build/layout.mjs';
 
-const {configFinder, EXECUTORS, GRADIENTS, kernelListOf, Reach} = reader;
+const {Reach} = await importSource('src/bundler/reach.ts');
 
 /** Namespaces of helpers, which run no kernels of their own. */
 const HELPERS = /util$|^serialization$/;
@@ -11,72 +12,75 @@ const METHODS = {cast: 'cast', asType: 'cast', clone: 'clone', reshape: 'reshape
 
 const sorted = (names) => [...new Set(names)].sort();
 
-/** Each public op's declaration, by its name as in `add` or `fused.conv2d`. */
-function listOps(library) {
-  const membersOf = (file, prefix) =>
-    library.exportNames(file).map((name) => [prefix + name, library.findExport(file, name)]);
-  const namespaces = membersOf('ops/namespaces/all.js', '').filter(([name]) => !HELPERS.test(name));
-  const members = namespaces.flatMap(([name, {namespace}]) => membersOf(namespace, `${name}.`));
-  return new Map([...membersOf('ops/all.js', ''), ...members].filter(([, piece]) => piece?.file?.startsWith('ops/')));
+/** Each public op's piece, by its name as in `add` or `fused.conv2d`. */
+function listOps({namespaces, ops, pieces}) {
+  const membersOf = (file, prefix) => Object.entries(namespaces[file]).map(([name, piece]) => [prefix + name, piece]);
+  const groups = membersOf(ops.namespaces, '').filter(([name]) => !HELPERS.test(name));
+  const members = groups.flatMap(([name, file]) => membersOf(file, `${name}.`));
+  return new Map([...membersOf(ops.list, ''), ...members].filter(([, piece]) => OP_CODE.test(pieces[piece]?.file)));
 }
 
-/** What a declaration reaches. It throws where code hides what it calls. */
-function follow({library, locate}, roots, isLeaf) {
-  const refuse = (piece, {at}, what) => {
-    throw new Error(`${locate(piece.file, at)}: ${what}, so the ops and kernels that it runs cannot be told.`);
-  };
-  const reach = new Reach(library, {
-    isLeaf,
-    onOpaque: (piece, reference) => refuse(piece, reference, `'${reference.name}' is used as a whole module`),
-  });
+/** What some pieces reach. It throws where code hides what it calls. */
+function follow({library, manifest, parsed, locate}, roots, isLeaf) {
+  const reach = new Reach(manifest, {isLeaf});
   for (const piece of roots) reach.add(piece, '');
-  for (const piece of reach.causes.keys()) {
-    if (isLeaf?.(piece) || /^(core|kernels)\//.test(piece.file)) continue;
-    const byName = piece.references.find(({name}) => library.findLocal(piece.file, name)?.name === 'runKernel');
-    if (byName) refuse(piece, byName, 'a kernel is run by its name, not its contract');
+  for (const id of reach.causes.keys()) {
+    if (isLeaf?.(id)) continue;
+    const {file, references, imports} = parsed[id];
+    const refuse = ({at}, what) => {
+      throw new Error(`${locate(file, at)}: ${what}, so the ops and kernels that it runs cannot be told.`);
+    };
+    for (const each of imports) refuse(each, `'${each.name}' is used as a whole module`);
+    for (const each of references) {
+      const binding = library.findLocal(file, each.name);
+      if (typeof binding === 'string' && each.path.length === 0) refuse(each, `'${each.name}' is used as a whole module`);
+      if (binding?.name === 'runKernel' && !ENGINE_CODE.test(file)) refuse(each, 'a kernel is run by its name, not its contract');
+    }
   }
   return reach;
 }
 
 /** `kernel2op` has TensorFlow.js's format and name, although its keys are TF ops. */
 export function makeTables(sources) {
-  const {library} = sources;
-  const ops = listOps(library);
+  const {library, manifest, parsed} = sources;
+  const ops = listOps(manifest);
   const names = new Map();
-  for (const [name, piece] of ops) if (!names.has(piece) || name === piece.name) names.set(piece, name);
+  for (const [name, piece] of ops) if (!names.has(piece) || name === parsed[piece].name) names.set(piece, name);
 
   // An executor may get a list or a table from a handle, without naming the class that its file imports.
-  const resourcesOf = ({file}) =>
+  const resourcesOf = (executor) =>
     library
-      .module(file)
-      .dependencies.filter((imported) => imported.startsWith('graph/resources/'))
-      .flatMap((imported) => [...library.module(imported).locals.values()].filter(({methods}) => methods?.length > 0));
-  const isLeaf = (piece) => names.has(piece) || !/^(graph|ops)\//.test(piece.file);
+      .module(parsed[executor].file)
+      .dependencies.filter((imported) => RESOURCE_CODE.test(imported))
+      .flatMap((imported) => library.module(imported).pieces.filter(({methods}) => methods.length > 0))
+      .map((piece) => parsed.indexOf(piece));
+  const isLeaf = (piece) => names.has(piece) || ![EXECUTOR_CODE, OP_CODE].some((code) => code.test(parsed[piece].file));
+  const executors = manifest.namespaces[manifest.lists.executors];
   const opsOf = (op) => {
-    const executor = library.findExport(EXECUTORS, op);
-    if (!executor) return [];
-    const usesResources = follow(sources, [executor], isLeaf).touches('graph/resources/');
+    const executor = executors[op];
+    if (executor === undefined) return [];
+    const reached = [...follow(sources, [executor], isLeaf).causes.keys()];
+    const usesResources = reached.some((piece) => RESOURCE_CODE.test(parsed[piece].file));
     const {causes, properties} = follow(sources, [executor, ...(usesResources ? resourcesOf(executor) : [])], isLeaf);
     const methods = Object.keys(METHODS).filter((method) => properties.has(method));
     return sorted([...[...causes.keys()].flatMap((piece) => names.get(piece) ?? []), ...methods.map((method) => METHODS[method])]);
   };
-  const tensor = library.findExport('core/tensor.js', 'Tensor');
-  const kernelsOf = (op) => sorted(follow(sources, [tensor, ops.get(op)]).kernels.keys());
+  const kernelsOf = (op) => sorted(follow(sources, [...manifest.landmarks.tensor, ops.get(op)]).kernels.keys());
   const table = (keys, valueOf) => Object.fromEntries(sorted(keys).map((key) => [key, valueOf(key)]));
   return {
-    kernel2op: table([...library.exportNames(EXECUTORS), 'Const', 'Placeholder'], opsOf),
+    kernel2op: table([...Object.keys(executors), 'Const', 'Placeholder'], opsOf),
     op2kernel: table(ops.keys(), kernelsOf),
   };
 }
 
 /** The page that lists each TF op with its ops, its backends and whether it has a gradient. */
-export function makePage({library, has}, {kernel2op, op2kernel}) {
-  const backends = ['cpu', 'wasm', 'webgl', 'webgpu', 'native'].filter((name) => has(kernelListOf(name)));
-  const finders = backends.map((name) => configFinder(library, kernelListOf(name)));
-  const hasGradient = configFinder(library, GRADIENTS);
+export function makePage({manifest, native}, {kernel2op, op2kernel}) {
+  const configs = {...manifest.backends, native: {members: native}};
+  const backends = Object.keys(configs);
+  const hasGradient = (kernel) => kernel in manifest.gradients;
   const rows = Object.entries(kernel2op).map(([op, ops]) => {
     const kernels = sorted(ops.flatMap((name) => op2kernel[name]));
-    const running = backends.filter((_, index) => kernels.every(finders[index]));
+    const running = backends.filter((name) => kernels.every((kernel) => kernel in configs[name].members));
     const working = kernels.filter((kernel) => !['Cast', 'Identity', 'Reshape'].includes(kernel));
     const gradient = working.every(hasGradient) ? 'yes' : working.some(hasGradient) ? 'in part' : 'no';
     const cells = [

@@ -2,20 +2,15 @@
 import type {ModelOutline} from './models.js';
 import type {Usage} from './usage.js';
 
-/** Calls that a bundle may replace with an error. */
+/** Calls that a bundle may replace with an error. The manifest says where they are. */
 export interface Branch {
-  /** The files in which the imported function `name` is called only on this branch. */
-  files: string[];
-  name: string;
   /** Ends the sentence "This bundle was made without". */
   remedy: string;
   isNeeded(usage: Usage, models: ModelOutline[]): boolean;
 }
 
-function storage(name: string, scheme: string): Branch {
+function storage(scheme: string): Branch {
   return {
-    files: ['io/routers.js'],
-    name,
     remedy: `${scheme}:// URLs. Bundle a program that names one, with \`tenon bundle --entry\`.`,
     isNeeded: ({strings}) => [...strings].some((text) => text.toLowerCase().startsWith(scheme)),
   };
@@ -29,14 +24,12 @@ function hasChannelsFirst({nodes = []}: ModelOutline): boolean {
   });
 }
 
-export const BRANCHES: Branch[] = [
-  storage('browserDownloads', 'downloads'),
-  storage('indexedDBHandler', 'indexeddb'),
-  storage('localStorageHandler', 'localstorage'),
-  {
-    files: ['graph/windows.js', 'graph/executors/fused.js'],
-    name: 'transpose',
+export const BRANCHES: Record<string, Branch> = {
+  downloads: storage('downloads'),
+  indexeddb: storage('indexeddb'),
+  localstorage: storage('localstorage'),
+  channelsFirst: {
     remedy: 'channels-first ops. Pass this model to `tenon bundle`.',
     isNeeded: (_, models) => !models.some(({nodes}) => nodes) || models.some(hasChannelsFirst),
   },
-];
+};

@@ -2,7 +2,7 @@ import {gzipSync} from 'node:zlib';
 import * as esbuild from 'esbuild';
 import {minify} from 'terser';
 import {fail} from '../core/errors.js';
-import {entryNamed, fileAt, pathOf} from './installation.js';
+import {fileAt, installed, pathOf} from './installation.js';
 import {isKerasFile, outlineModels} from './models.js';
 import {loadTrimmed, survivingCode, swapImports} from './plugin/esbuild.js';
 import {entryOf, type PluginOptions} from './plugin/session.js';
@@ -45,9 +45,9 @@ const resolveTenon: esbuild.Plugin = {
 };
 
 function partOf(path: string): string {
-  const [folder, inner] = fileAt(path)?.split('/') ?? [];
-  if (!folder) return path.includes('node_modules') ? 'other packages' : 'program';
-  return folder === 'backends' ? `backends/${inner}` : folder === 'entries' ? 'core' : folder;
+  const file = fileAt(path);
+  if (file) return installed().modules[file].part;
+  return path.includes('node_modules') ? 'other packages' : 'program';
 }
 
 async function explainingErrors<T>(building: Promise<T>): Promise<T> {
@@ -88,7 +88,7 @@ export async function bundle({entry, exports = '', isQuick, ...wishes}: BundleOp
   const {outputFiles, metafile} = await explainingErrors(
     esbuild.build({
       ...options,
-      inject: selection.backends.map((name) => pathOf(entryNamed(`tenonjs/backend/${name}`) as string)),
+      inject: selection.backends.map((name) => pathOf(installed().entries[`tenonjs/backend/${name}`])),
       plugins: [resolveTenon, {name: 'trim', setup: (build) => loadTrimmed(build, () => selection)}],
       minify: true,
       legalComments: 'eof',

@@ -3,9 +3,8 @@ import {readFile} from 'node:fs/promises';
 import {join} from 'node:path';
 import {fail, messageOf} from '../core/errors.js';
 import type {BundleOptions} from './bundle.js';
-import {installedLibrary} from './installation.js';
-import {METHODS} from './library/lists.js';
-import {Reach} from './library/reach.js';
+import {exportNames, installed} from './installation.js';
+import {Reach} from './reach.js';
 
 interface Config {
   outputPath: string;
@@ -33,10 +32,10 @@ function check(config: Config | null): Config {
 
 /** Statements that export, and chain, each op that is the first to run one of these kernels or that runs no others. */
 function exportOps(kernels: string[]): string {
-  const library = installedLibrary();
+  const manifest = installed();
   const isWanted = (list: string, path: string[]): boolean => {
-    const reach = new Reach(library);
-    reach.add({namespace: list}, '', path);
+    const reach = new Reach(manifest);
+    reach.add(list, '', path);
     const run = [...reach.kernels].filter(([kernel]) => !ALWAYS.includes(kernel));
     // The causes of a contract that the op names itself are the root, the op and the contract.
     const runsItself = run.some(
@@ -44,19 +43,21 @@ function exportOps(kernels: string[]): string {
     );
     return runsItself || run.every(([kernel]) => kernels.includes(kernel));
   };
-  const ops = library
-    .exportNames('ops/all.js')
-    .filter((name) => name !== 'tensor' && isWanted('ops/all.js', [name]));
+  const ops = exportNames(manifest.ops.list).filter(
+    (name) => name !== 'tensor' && isWanted(manifest.ops.list, [name]),
+  );
   const namespaces = ['image', 'fused', 'linalg', 'losses', 'signal', 'sparse', 'spectral', 'string'].flatMap(
     (name) => {
-      const {namespace} = library.findExport('ops/namespaces/all.js', name) as {namespace: string};
-      const members = library.exportNames(namespace).filter((member) => isWanted(namespace, [member]));
+      const namespace = manifest.namespaces[manifest.ops.namespaces][name] as string;
+      const members = exportNames(namespace).filter((member) => isWanted(namespace, [member]));
       return members.length > 0
         ? [`export const ${name} = {${members.map((member) => `${member}: tf.${name}.${member}`)}};`]
         : [];
     },
   );
-  const methods = library.exportNames(METHODS).filter((name) => isWanted(METHODS, [name]));
+  const methods = exportNames(manifest.lists.methods).filter((name) =>
+    isWanted(manifest.lists.methods, [name]),
+  );
   return [
     `import * as tf from 'tenonjs';`,
     `export {${ops}} from 'tenonjs';`,

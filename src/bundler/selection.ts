@@ -1,9 +1,7 @@
 // Decides which kernels, gradients, executors and the like a program needs.
 import {fail} from '../core/errors.js';
-import {type Branch, BRANCHES} from './branches.js';
-import {installedLibrary} from './installation.js';
-import {BACKENDS, configFinder, EXECUTORS, GRADIENTS} from './library/lists.js';
-import type {Piece} from './library/pieces.js';
+import {BRANCHES} from './branches.js';
+import {exportNames, installed} from './installation.js';
 import {Selector, type Wishes} from './selector.js';
 import {isWholeEntry, type Usage} from './usage.js';
 
@@ -12,9 +10,9 @@ export interface Selection {
   /** Set where the program hands on the library as one object, so that nothing but backends can be left out. */
   isWhole: boolean;
   /** The statements of entries that register what this bundle does without. */
-  dropped: Set<Piece>;
+  dropped: Set<number>;
   /** The branches that become errors. */
-  cut: Branch[];
+  cut: string[];
   /** For each list and each namespace that is used, the members that are. */
   members: Map<string, Set<string>>;
   /** For each entry that a bundler will keep as one object, the exports that nothing reads. They become undefined. */
@@ -26,24 +24,25 @@ export interface Selection {
 }
 
 function chooseBackends(usage: Usage, isWhole: boolean, wished: string[] = []): string[] {
-  const unknown = wished.find((name) => !BACKENDS.includes(name));
+  const all = Object.keys(installed().backends);
+  const unknown = wished.find((name) => !all.includes(name));
   if (unknown !== undefined)
-    fail(`a bundle cannot hold the backend '${unknown}'. Choose from ${BACKENDS.join(', ')}.`);
-  if (wished.length > 0) return BACKENDS.filter((name) => wished.includes(name));
+    fail(`a bundle cannot hold the backend '${unknown}'. Choose from ${all.join(', ')}.`);
+  if (wished.length > 0) return all.filter((name) => wished.includes(name));
   const switches =
     usage.uses.some(({path}) => path.includes('setBackend')) || usage.properties.has('setBackend');
-  const {entries, specifiers} = usage;
+  const {specifiers} = usage;
+  const imports = (path: string): boolean => usage.entries.has(installed().entries[path]);
   // A program that imports all of TensorFlow.js expects the backends that come with it.
   const bundled = specifiers.has('@tensorflow/tfjs') ? ['cpu', 'webgl'] : [];
-  const imported = BACKENDS.filter(
+  const imported = all.filter(
     (name) =>
       bundled.includes(name) ||
-      entries.has(`entries/backend-${name}.js`) ||
+      imports(`tenonjs/backend/${name}`) ||
       specifiers.has(`@tensorflow/tfjs-backend-${name}`),
   );
-  const hasDefault =
-    entries.has('entries/index.js') || entries.has('entries/compat.js') || imported.length === 0;
-  return BACKENDS.filter(
+  const hasDefault = imports('tenonjs') || imports('tenonjs/compat') || imported.length === 0;
+  return all.filter(
     (name) =>
       imported.includes(name) ||
       (hasDefault && (isWhole || name === 'wasm' || (switches && usage.strings.has(name)))),
@@ -51,27 +50,26 @@ function chooseBackends(usage: Usage, isWhole: boolean, wished: string[] = []): 
 }
 
 function unreadExports({uses, objects}: Usage): Map<string, string[]> {
-  const library = installedLibrary();
   // One entry may take its exports from another, so a name that any of them is asked for stays in all.
   const read = new Set(
-    uses.flatMap(({entry, path}) => (path.length > 0 ? path.slice(0, 2) : library.exportNames(entry))),
+    uses.flatMap(({entry, path}) => (path.length > 0 ? path.slice(0, 2) : exportNames(entry))),
   );
-  return new Map(
-    [...objects].map((entry) => [entry, library.exportNames(entry).filter((name) => !read.has(name))]),
-  );
+  return new Map([...objects].map((entry) => [entry, exportNames(entry).filter((name) => !read.has(name))]));
 }
 
 /** Works out what a bundle must hold. If it cannot work, the error lists every reason. */
 export function select(usage: Usage, wishes: Wishes): Selection {
-  const isWhole = usage.uses.some(
-    (use) => isWholeEntry(use) && /^entries\/(index|core|compat)\.js$/.test(use.entry),
-  );
+  const manifest = installed();
+  const wholes = ['tenonjs', 'tenonjs/core', 'tenonjs/compat'].map((path) => manifest.entries[path]);
+  const isWhole = usage.uses.some((use) => isWholeEntry(use) && wholes.includes(use.entry));
   const backends = chooseBackends(usage, isWhole, wishes.backends);
-  const cut = BRANCHES.filter(({isNeeded}) => !isWhole && !isNeeded(usage, wishes.models));
+  const cut = Object.keys(BRANCHES).filter(
+    (name) => !isWhole && !BRANCHES[name].isNeeded(usage, wishes.models),
+  );
   const members = new Map<string, Set<string>>();
   const kernels = new Map<string, string[]>();
   const problems = new Set<string>();
-  let dropped = new Set<Piece>();
+  let dropped = new Set<number>();
   for (const backend of backends) {
     const selector = new Selector(usage, wishes, cut);
     const {reach} = selector;
@@ -84,10 +82,10 @@ export function select(usage: Usage, wishes: Wishes): Selection {
     if (!isWhole) ({dropped} = selector);
   }
   if (problems.size > 0) fail([...problems].join('\n'));
-  for (const name of BACKENDS.filter((other) => !backends.includes(other))) {
-    for (const effect of installedLibrary().module(`entries/backend-${name}.js`).effects) dropped.add(effect);
+  for (const name of Object.keys(manifest.backends).filter((other) => !backends.includes(other))) {
+    for (const statement of manifest.registrations[name]) dropped.add(statement);
   }
-  const find = configFinder(installedLibrary(), GRADIENTS);
+  const gradients = members.get(manifest.lists.gradients);
   return {
     backends,
     isWhole,
@@ -96,7 +94,7 @@ export function select(usage: Usage, wishes: Wishes): Selection {
     blanked: isWhole ? new Map() : unreadExports(usage),
     members: isWhole ? new Map() : members,
     kernels,
-    ops: [...(members.get(EXECUTORS) ?? [])].sort(),
-    gradients: [...kernels.keys()].filter((kernel) => members.get(GRADIENTS)?.has(find(kernel) ?? '')).sort(),
+    ops: [...(members.get(manifest.lists.executors) ?? [])].sort(),
+    gradients: [...kernels.keys()].filter((kernel) => gradients?.has(manifest.gradients[kernel])).sort(),
   };
 }

@@ -1,6 +1,9 @@
 import {type AnyNode, parse, type Pattern, type Program, type VariableDeclarator} from 'acorn';
-import {simple} from 'acorn-walk';
-import {mentionsIn, splitPath, staticName} from './library/pieces.js';
+import {fullAncestor} from 'acorn-walk';
+import {analyze, type ScopeManager} from 'eslint-scope';
+import {mentionsIn, staticName} from './mentions.js';
+
+type Variable = ReturnType<ScopeManager['getDeclaredVariables']>[number];
 
 /** An export of an entry and the properties read off it. With an empty path, the entry as a whole. */
 export interface Use {
@@ -29,7 +32,7 @@ export function isWholeEntry({path}: Use): boolean {
 function parseAny(code: string): Program | undefined {
   for (const sourceType of ['module', 'commonjs'] as const) {
     try {
-      return parse(code, {ecmaVersion: 'latest', sourceType});
+      return parse(code, {ecmaVersion: 'latest', sourceType, ranges: true});
     } catch {
       // It may be of the other kind, or no JavaScript at all.
     }
@@ -37,35 +40,38 @@ function parseAny(code: string): Program | undefined {
   return undefined;
 }
 
-/** What `require('…')` or `await import('…')` loads. */
+/** The specifier of `require('…')` or `import('…')`. */
 function specifierLoadedBy(node: AnyNode): string | undefined {
-  if (node.type === 'AwaitExpression' && node.argument.type === 'ImportExpression')
-    return staticName(node.argument.source, true);
+  if (node.type === 'ImportExpression') return staticName(node.source, true);
   const isRequire = node.type === 'CallExpression' && /^(__)?require$/.test(staticName(node.callee) ?? '');
   return isRequire && node.arguments[0] ? staticName(node.arguments[0], true) : undefined;
 }
 
-/** The names that `a` or `{a, b: c}` declares, each with the property that it takes. Other patterns give nothing. */
-function targetsOf(pattern: Pattern): {name: string; path: string[]}[] | undefined {
-  if (pattern.type === 'Identifier') return [{name: pattern.name, path: []}];
+/** For each name that `a` or `{a, b: c}` declares, the property that it takes. Other patterns give nothing. */
+function targetsOf(pattern: Pattern): Map<string, string[]> | undefined {
+  if (pattern.type === 'Identifier') return new Map([[pattern.name, []]]);
   if (pattern.type !== 'ObjectPattern') return undefined;
-  const targets = pattern.properties.map((part) => {
-    const key = part.type === 'Property' ? staticName(part.key, part.computed) : undefined;
-    return key && 'value' in part && part.value.type === 'Identifier'
-      ? {name: part.value.name, path: [key]}
-      : undefined;
-  });
-  return targets.every((target) => target !== undefined) ? targets : undefined;
+  const targets = new Map<string, string[]>();
+  for (const part of pattern.properties) {
+    const key = part.type === 'Property' && staticName(part.key, part.computed);
+    if (!key || part.value.type !== 'Identifier') return undefined;
+    targets.set(part.value.name, [key]);
+  }
+  return targets;
 }
 
-/** The local names that a module exports. */
-function exportedLocals({body}: Program): string[] {
-  return body.flatMap((node) => {
-    if (node.type !== 'ExportNamedDeclaration' || node.source) return [];
-    const declarators = node.declaration?.type === 'VariableDeclaration' ? node.declaration.declarations : [];
-    const declared = declarators.flatMap(({id}) => targetsOf(id) ?? []).map(({name}) => name);
-    return [...declared, ...node.specifiers.map(({local}) => staticName(local) as string)];
-  });
+/** A module that loads Tenon, with what it takes to go from a value to the places where it is used. */
+interface Resolved {
+  scopes: ScopeManager;
+  parents: Map<AnyNode, AnyNode>;
+}
+
+function resolve(program: Program): Resolved {
+  const parents = new Map<AnyNode, AnyNode>();
+  fullAncestor(program, (node, _, line) => parents.set(node as AnyNode, line.at(-2) as AnyNode));
+  // Every file counts as a module, whose top-level names are its own.
+  const scopes = analyze(program as never, {ecmaVersion: 2022, sourceType: 'module', ignoreEval: true});
+  return {scopes, parents};
 }
 
 /** What a program uses of Tenon, as far as its code shows. In doubt, it uses more. */
@@ -79,8 +85,6 @@ export class Usage {
   /** The names of the properties that it reads, among which are its chained calls. */
   readonly properties = new Set<string>();
   readonly strings = new Set<string>();
-  /** What the names of the module in hand stand for. Scopes are not told apart, so a name may stand for several. */
-  private locals = new Map<string, Use[]>();
 
   /** @param entryOf Gives the entry that an import names, if it names one. */
   constructor(private readonly entryOf: (specifier: string) => string | undefined) {}
@@ -89,34 +93,24 @@ export class Usage {
   scan(code: string): void {
     const program = parseAny(code);
     if (!program) return this.scanText(code);
-    this.locals = new Map();
-    this.bindImports(program);
-    const aliases = new Set<AnyNode>();
-    const aliased = new Set<AnyNode>();
-    simple(program, {
-      VariableDeclarator: (node) => {
-        if (!this.bindAlias(node)) return;
-        aliases.add(node);
-        aliased.add(splitPath(node.init as AnyNode)[0]);
-      },
-    });
-    simple(program, {
-      CallExpression: (node) => void (aliased.has(node) || this.useWhole(specifierLoadedBy(node))),
-    });
-
-    const {references, properties, strings, imports} = mentionsIn(program, aliases);
-    for (const {name} of imports) this.useWhole(name);
-    for (const {name, path} of [
-      ...references,
-      ...exportedLocals(program).map((name) => ({name, path: []})),
-    ]) {
-      const uses = this.locals.get(name);
-      for (const use of uses ?? []) this.uses.push({...use, path: [...use.path, ...path]});
-      // The name may be hidden by a tensor's, so even `tf.relu` counts as a chained call.
-      if (!GLOBALS.has(name)) for (const property of path) properties.add(property);
-    }
+    const {references, properties, strings} = mentionsIn(program);
+    for (const {name, path} of references)
+      if (!GLOBALS.has(name)) path.forEach((each) => properties.add(each));
     for (const name of properties) this.properties.add(name);
     for (const text of strings) this.strings.add(text);
+    const sources = program.body.flatMap((node) => ('source' in node ? [`${node.source?.value}`] : []));
+    if (![...sources, ...strings].some((text) => text && this.entryOf(text))) return;
+
+    const module = resolve(program);
+    this.followImports(program, module);
+    for (const [node, parent] of module.parents) {
+      const entry = this.load(specifierLoadedBy(node));
+      if (!entry) continue;
+      this.objects.add(entry);
+      if (node.type !== 'ImportExpression') this.follow(node, {entry, path: []}, module);
+      else if (parent.type === 'AwaitExpression') this.follow(parent, {entry, path: []}, module);
+      else this.uses.push({entry, path: []});
+    }
   }
 
   private load(specifier: unknown): string | undefined {
@@ -132,42 +126,52 @@ export class Usage {
     if (entry) this.uses.push({entry, path: []});
   }
 
-  private bind(name: string, use: Use): void {
-    this.locals.set(name, [...(this.locals.get(name) ?? []), use]);
-  }
-
-  private bindImports({body}: Program): void {
+  private followImports({body}: Program, module: Resolved): void {
     for (const node of body) {
       if (node.type === 'ExportAllDeclaration') this.useWhole(node.source.value);
       if (node.type !== 'ImportDeclaration' && node.type !== 'ExportNamedDeclaration') continue;
       const entry = this.load(node.source?.value);
       if (!entry) continue;
       for (const each of node.specifiers) {
-        if (each.type === 'ExportSpecifier')
-          this.uses.push({entry, path: [staticName(each.local) as string]});
-        else if (each.type === 'ImportNamespaceSpecifier') this.bind(each.local.name, {entry, path: []});
-        else
-          this.bind(each.local.name, {
-            entry,
-            path: ['imported' in each ? (staticName(each.imported) as string) : 'default'],
-          });
+        const name = 'exported' in each ? each.local : 'imported' in each ? each.imported : undefined;
+        const path =
+          each.type === 'ImportNamespaceSpecifier' ? [] : [(name && staticName(name)) ?? 'default'];
+        if (each.type === 'ExportSpecifier') this.uses.push({entry, path});
+        else this.followVariable(module.scopes.getDeclaredVariables(each as never)[0], {entry, path}, module);
       }
     }
   }
 
-  /** Follows a declaration that only gives new names to parts of Tenon, and says whether this is one. */
-  private bindAlias({id, init}: VariableDeclarator): boolean {
-    if (!init) return false;
-    const [start, path] = splitPath(init);
-    const entry = this.load(specifierLoadedBy(start));
-    const sources = entry ? [{entry, path: []}] : start.type === 'Identifier' && this.locals.get(start.name);
-    const targets = targetsOf(id);
-    if (!sources || !targets) return false;
-    for (const source of sources) {
-      if (entry || source.path.length + path.length === 0) this.objects.add(source.entry);
-      for (const target of targets)
-        this.bind(target.name, {...source, path: [...source.path, ...path, ...target.path]});
-    }
+  private followVariable({references}: Variable, use: Use, module: Resolved): void {
+    for (const reference of references)
+      if (reference.isRead()) this.follow(reference.identifier as AnyNode, use, module);
+  }
+
+  /** Follows a value through the properties that are read off it and the new names that it gets, to its uses. */
+  private follow(node: AnyNode, {entry, path}: Use, module: Resolved): void {
+    const parent = module.parents.get(node);
+    const isObject = parent?.type === 'MemberExpression' && parent.object === node;
+    const member = isObject && staticName(parent.property, parent.computed);
+    if (member) return this.follow(parent, {entry, path: [...path, member]}, module);
+    const isAlias = parent?.type === 'VariableDeclarator' && this.followAlias(parent, {entry, path}, module);
+    if (!isAlias) this.uses.push({entry, path});
+  }
+
+  /** Follows a declaration that only gives new names to a value, and says whether this is one. */
+  private followAlias(declarator: VariableDeclarator, {entry, path}: Use, module: Resolved): boolean {
+    const targets = targetsOf(declarator.id);
+    const variables = module.scopes.getDeclaredVariables(declarator as never);
+    const statement = module.parents.get(module.parents.get(declarator) as AnyNode);
+    // A name that is declared twice may be defined by itself.
+    if (
+      !targets ||
+      statement?.type === 'ExportNamedDeclaration' ||
+      variables.some(({defs}) => defs.length > 1)
+    )
+      return false;
+    if (path.length === 0) this.objects.add(entry);
+    for (const variable of variables)
+      this.followVariable(variable, {entry, path: [...path, ...(targets.get(variable.name) ?? [])]}, module);
     return true;
   }
 

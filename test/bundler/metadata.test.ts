@@ -4,9 +4,8 @@ import * as tf from 'tenonjs';
 import {expect, test, vi} from 'vitest';
 import {readSources} from '../../scripts/metadata/sources.mjs';
 import {makeTables} from '../../scripts/metadata/tables.mjs';
-import {installedLibrary} from '../../src/bundler/installation.js';
-import {BACKENDS, configFinder, GRADIENTS, kernelListOf} from '../../src/bundler/library/lists.js';
-import {Reach} from '../../src/bundler/library/reach.js';
+import {installed} from '../../src/bundler/installation.js';
+import {Reach} from '../../src/bundler/reach.js';
 import {launchKernel} from '../../src/core/dispatch.js';
 import {state} from '../../src/core/state.js';
 import {modelOf, OP_CASES} from '../graph/op-cases.js';
@@ -104,18 +103,17 @@ test('code that cannot be followed is an error with its file and line', async ()
   );
 });
 
-test('the bundler finds every contract, kernel config and gradient by its name', () => {
-  const library = installedLibrary();
-  for (const backend of BACKENDS) {
+test('the manifest has every contract, kernel config and gradient', () => {
+  const manifest = installed();
+  expect(Object.keys(manifest.backends)).toEqual(['cpu', 'wasm', 'webgl', 'webgpu']);
+  for (const [backend, {list, members}] of Object.entries(manifest.backends)) {
     const kernels = tf.getKernelsForBackend(backend).map(({kernelName}) => kernelName);
-    const reach = new Reach(library);
-    reach.add({namespace: kernelListOf(backend)}, '');
-    const find = configFinder(library, kernelListOf(backend));
+    const reach = new Reach(manifest);
+    reach.add(list, '');
     expect(
-      kernels.filter((name) => !find(name) || !reach.kernels.has(name)),
+      kernels.filter((name) => !members[name] || !reach.kernels.has(name)),
       backend,
     ).toEqual([]);
   }
-  const find = configFinder(library, GRADIENTS);
-  expect([...state.gradients.keys()].filter((name) => !find(name))).toEqual([]);
+  expect([...state.gradients.keys()].filter((name) => !manifest.gradients[name])).toEqual([]);
 });

@@ -57,7 +57,7 @@ export function swapImports(build: PluginBuild): void {
 
 /** Makes a build load the library's files as `selection` trims them. */
 export function loadTrimmed(build: PluginBuild, selection: () => Selection | undefined): void {
-  build.onLoad({filter: /[\\/]dist[\\/]esm[\\/].*\.js$/}, ({path}) => {
+  build.onLoad({filter: /\.js$/}, ({path}) => {
     const [file, chosen] = [trimmableAt(path), selection()];
     return file && chosen ? {contents: trim(file, chosen).toString()} : undefined;
   });

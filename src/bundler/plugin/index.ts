@@ -27,9 +27,9 @@ function forRollup(options: PluginOptions): UnpluginOptions {
   /** There, dependencies are bundled beforehand with no plugins. Aliases reach them, and leave one engine. */
   const config = (_: unknown, {command}: {command: string}): object | undefined => {
     isServing = command === 'serve';
-    const alias = swappedPatterns().map((find) => ({find, replacement: COMPAT.specifier}));
+    const alias = swappedPatterns().map((find) => ({find, replacement: COMPAT}));
     return isServing
-      ? {resolve: {alias, dedupe: ['tenonjs']}, optimizeDeps: {include: ['tenonjs', COMPAT.specifier]}}
+      ? {resolve: {alias, dedupe: ['tenonjs']}, optimizeDeps: {include: ['tenonjs', COMPAT]}}
       : undefined;
   };
   return {name: PLUGIN_NAME, rollup: shared, vite: {...shared, config, enforce: 'pre'}} as UnpluginOptions;

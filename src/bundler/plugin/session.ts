@@ -1,4 +1,4 @@
-import {entryNamed, fileAt} from '../installation.js';
+import {fileAt, installed} from '../installation.js';
 import {outlineModels} from '../models.js';
 import {select, type Selection} from '../selection.js';
 import {Usage} from '../usage.js';
@@ -17,9 +17,10 @@ export interface PluginOptions {
 
 /** The entry that an import names, by package or by path. */
 export function entryOf(specifier: string): string | undefined {
-  if (isSwapped(specifier)) return COMPAT.file;
-  const file = entryNamed(specifier) ?? fileAt(specifier);
-  return file?.startsWith('entries/') ? file : undefined;
+  const {entries} = installed();
+  const name = isSwapped(specifier) ? COMPAT : specifier;
+  const file = Object.hasOwn(entries, name) ? entries[name] : fileAt(specifier);
+  return Object.values(entries).find((entry) => entry === file);
 }
 
 /** The selection for a program, from the code of its modules. */

@@ -4,10 +4,10 @@ import {createRequire} from 'node:module';
 import {join, resolve} from 'node:path';
 import {fail} from '../../core/errors.js';
 import {lookUpSwap, SWAP_TABLE} from '../../node/swap-table.js';
-import {pathOf} from '../installation.js';
+import {installed, pathOf} from '../installation.js';
 
 /** A page has no files, so this entry stands in for the Node.js packages too. */
-export const COMPAT = {file: 'entries/compat.js', specifier: 'tenonjs/compat'};
+export const COMPAT = 'tenonjs/compat';
 
 export function isSwapped(specifier: string): boolean {
   return lookUpSwap(SWAP_TABLE, specifier)?.entry !== undefined;
@@ -28,5 +28,5 @@ function isInstalled(specifier: string, importer = 'index.js'): boolean {
 export function swap(specifier: string, importer?: string): string | undefined {
   const {entry, error, unlessInstalled} = lookUpSwap(SWAP_TABLE, specifier) ?? {};
   if (error && !(unlessInstalled && isInstalled(specifier, importer))) fail(error);
-  return entry && pathOf(COMPAT.file);
+  return entry && pathOf(installed().entries[COMPAT]);
 }

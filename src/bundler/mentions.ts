@@ -1,4 +1,4 @@
-import type {AnyNode, Class, Identifier, Literal, MemberExpression} from 'acorn';
+import type {AnyNode, Identifier, Literal, MemberExpression} from 'acorn';
 import {base, recursive} from 'acorn-walk';
 
 /** A use of a name, with the properties that are read off it in turn, as in `tf.image.resizeBilinear`. */
@@ -19,18 +19,6 @@ export interface Mentions {
   imports: Reference[];
 }
 
-/** A top-level declaration or statement of the library, or a method of one of its classes. */
-export interface Piece extends Mentions {
-  name: string;
-  file: string;
-  node: AnyNode;
-  /** The methods of a class, which matter only if something mentions their names. */
-  methods: Piece[];
-}
-
-/** Methods that the language calls without naming them. */
-const IMPLICIT = new Set(['constructor', 'toString', 'toJSON', 'valueOf', 'then', 'next', 'return', 'throw']);
-
 /** The name of a property or an export, unless it is computed at run time. */
 export function staticName(key: AnyNode, isComputed = false): string | undefined {
   if (key.type === 'Literal') return String(key.value);
@@ -38,7 +26,7 @@ export function staticName(key: AnyNode, isComputed = false): string | undefined
 }
 
 /** Splits `a.b.c` into `a` and the names that follow, as far as they are static. */
-export function splitPath(node: AnyNode): [AnyNode, string[]] {
+function splitPath(node: AnyNode): [AnyNode, string[]] {
   const path: string[] = [];
   let name: string | undefined;
   while (
@@ -78,22 +66,10 @@ export function mentionsIn(root: AnyNode, skipped = new Set<AnyNode>()): Mention
     },
     MethodDefinition: (node, state, visit) =>
       void (skipped.has(node) || base.MethodDefinition?.(node, state, visit)),
-    VariableDeclarator: (node, state, visit) =>
-      void (skipped.has(node) || base.VariableDeclarator?.(node, state, visit)),
     ImportExpression(node, state, visit) {
       found.imports.push({name: staticName(node.source, true) ?? '', path: [], at: node.start});
       visit(node.source, state);
     },
   });
   return found;
-}
-
-export function pieceOf(name: string, file: string, node: AnyNode): Piece {
-  const members =
-    node.type === 'ClassDeclaration' || node.type === 'ClassExpression' ? (node as Class).body.body : [];
-  const methods = members.flatMap((member) => {
-    const key = member.type === 'MethodDefinition' && staticName(member.key, member.computed);
-    return key && !IMPLICIT.has(key) ? [pieceOf(key, file, member)] : [];
-  });
-  return {name, file, node, methods, ...mentionsIn(node, new Set(methods.map((method) => method.node)))};
 }

@@ -1,0 +1,84 @@
+// All that the build, the manifest and the metadata know of where things are. Paths are of compiled modules, from
+// src/. One that names nothing fails the build.
+
+/** The modules whose exports an entry registers all at once. A bundle keeps only the members that it needs. */
+export const LISTS = {
+  classes: 'layers/classes.js',
+  executors: 'graph/executors/all.js',
+  gradients: 'gradients/all.js',
+  methods: 'chain/methods.js',
+  passes: 'compiler/passes/optional.js',
+  shortcuts: 'backends/wasm/shortcuts/list.js',
+};
+
+/** The lists of kernel configs of the backends that run in browsers. */
+export const KERNEL_LISTS = {
+  cpu: 'backends/cpu/kernels/all.js',
+  wasm: 'backends/wasm/kernels/all.js',
+  webgl: 'backends/webgl/kernels/all.js',
+  webgpu: 'backends/webgpu/kernels/all.js',
+};
+export const NATIVE_KERNELS = 'backends/native/kernels/all.js';
+
+/** The public ops, and the namespaces of more. */
+export const OPS = 'ops/all.js';
+export const OP_NAMESPACES = 'ops/namespaces/all.js';
+
+/** The entries whose statements register each part. */
+export const REGISTRARS = {
+  chain: 'entries/chain.js',
+  compiler: 'entries/compiler.js',
+  defaults: 'entries/defaults.js',
+  gradients: 'entries/gradients.js',
+  graph: 'entries/graph.js',
+  layers: 'entries/layers.js',
+  ...Object.fromEntries(Object.keys(KERNEL_LISTS).map((name) => [name, `entries/backend-${name}.js`])),
+};
+
+/** The statement that calls this counts as the part `training`, not as its entry's. */
+export const ENABLES_TRAINING = 'enableTraining';
+
+/** Code by which the bundler tells what a program does: the start of a path, or `file#declaration`. */
+export const LANDMARKS = {
+  compiler: 'compiler/compile',
+  graphModels: 'graph/graph-model',
+  layers: 'layers/',
+  settings: 'core/settings',
+  tape: 'core/tape.js#Tape',
+  tensor: 'core/tensor.js#Tensor',
+};
+
+/** Code whose strings may name classes that must be registered, as a default activation's does. */
+export const NAMES_CLASSES = 'layers/kinds/';
+
+/** The kernels, any of which sets off an optional pass. A pass that is not here is always kept. */
+export const PASS_TRIGGERS = {
+  foldAffine: ['Multiply', 'Sub', 'RealDiv', 'FusedBatchNorm'],
+  foldDilation: ['BatchToSpaceND'],
+  foldPadding: ['PadV2'],
+  gateWeights: ['Multiply'],
+  resizeLast: ['ResizeBilinear', 'ResizeNearestNeighbor'],
+  sinkTransposes: ['Transpose'],
+};
+
+/** For each branch of src/bundler/branches.ts, an imported function that these files call only on that branch. */
+export const BRANCHES = {
+  downloads: {name: 'browserDownloads', files: ['io/routers.js']},
+  indexeddb: {name: 'indexedDBHandler', files: ['io/routers.js']},
+  localstorage: {name: 'localStorageHandler', files: ['io/routers.js']},
+  channelsFirst: {name: 'transpose', files: ['graph/windows.js', 'graph/executors/fused.js']},
+};
+
+/** The heading under which `tenon bundle` reports a file's size. */
+export function partOf(file) {
+  const [folder, inner] = file.split('/');
+  return folder === 'backends' ? `backends/${inner}` : folder === 'entries' ? 'core' : folder;
+}
+
+/** For the metadata: the folders of ops, of executors with their helpers, and of what handles stand for. */
+export const OP_CODE = /^ops\//;
+export const EXECUTOR_CODE = /^(graph|formats)\//;
+export const RESOURCE_CODE = /^graph\/resources\//;
+
+/** For the metadata: the code that may run a kernel by its name. */
+export const ENGINE_CODE = /^(core|kernels|contracts)\//;
