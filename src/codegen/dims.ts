@@ -1,5 +1,6 @@
 // Arithmetic on int32s that folds what is known while generating. Comparisons give 0 or 1.
-import {type Dim, i32} from './instructions.js';
+import {i32} from './instructions.js';
+import type {Dim} from './ir.js';
 
 export function isKnown(value: Dim): value is number {
   return typeof value === 'number';
@@ -43,13 +44,15 @@ export function ceilQuotient(a: Dim, b: Dim): Dim {
 
 /** A number that the value is known to be a multiple of. */
 function unitOf(value: Dim): number {
-  return isKnown(value) ? value : (value.multipleOf ?? 1);
+  return isKnown(value) ? value : value.multipleOf;
 }
 
 export function modulo(a: Dim, b: Dim): Dim {
   if (!isKnown(b)) return i32.rem(a, b);
   if (isKnown(a) || unitOf(a) % b === 0) return unitOf(a) % b;
-  return {...i32.rem(a, b), multipleOf: b % unitOf(a) === 0 ? unitOf(a) : 1};
+  const rest = i32.rem(a, b);
+  if (b % unitOf(a) === 0) rest.multipleOf = unitOf(a);
+  return rest;
 }
 
 export function isLess(a: Dim, b: Dim): Dim {

@@ -1,50 +1,56 @@
 import {isKnown, isLess, lesser, minus, modulo, plus, quotient, times} from './dims.js';
-import {type Code, encodeFunction, I32, type ValueType} from './wasm/encoder.js';
-import {control, type Dim, type Expr, i32, i32x4} from './instructions.js';
-import {Cursor, LANES, Pointer} from './pointer.js';
+import {cast, i32} from './instructions.js';
+import {type Dim, type Expr, type FunctionCode, node, PARAMETERS, type Statement, type Type} from './ir.js';
+import {Cursor, INT32, type LaneCount, type Local, Pointer} from './pointer.js';
 import type {Target} from './target.js';
-
-/** A variable of the function. */
-export interface Local extends Expr {
-  set(value: Dim): void;
-}
 
 /** Where a routine leaves word of bad input: a flag, and then the numbers that describe it. */
 export const FAULT_ADDRESS = 0;
 
-const PARAMETERS = 4;
+function get(local: number, type: Type): Expr {
+  return node('control', 'get', type, undefined, undefined, undefined, local);
+}
 
 /** Writes one function. Methods that take a callback emit what it emits, inside their loop or branch. */
 export class FunctionBuilder {
   /** The block of arguments. */
-  readonly args = new Pointer(this, {type: I32, code: control.get(0)});
+  readonly args = new Pointer(this, get(0, 'i32'));
   /** This call does the tasks from `start` up to `end`; there is at least one. */
-  readonly start: Expr = {type: I32, code: control.get(1)};
-  readonly end: Expr = {type: I32, code: control.get(2)};
+  readonly start = get(1, 'i32');
+  readonly end = get(2, 'i32');
   /** Memory that no other thread uses, of the size that the launch asked for. */
-  readonly workspace = new Pointer(this, {type: I32, code: control.get(3)});
-  private readonly locals: ValueType[] = [];
+  readonly workspace = new Pointer(this, get(3, 'i32'));
+  /** The lanes of a whole vector. */
+  readonly lanes: number;
+  private readonly locals: Type[] = [];
   private readonly constants = new Map<number, Expr>();
-  private prologue: Code = '';
-  private block: Code = '';
+  private readonly prologue: Statement[] = [];
+  private block: Statement[] = [];
 
-  constructor(readonly target: Target) {}
+  constructor(readonly target: Target) {
+    this.lanes = target.lanes;
+  }
 
-  emit(code: Code): void {
-    this.block += code;
+  emit(statement: Statement): void {
+    this.block.push(statement);
+  }
+
+  private assign(local: number, value: Dim, block: Statement[]): void {
+    block.push(node('control', 'set', 'none', value, undefined, undefined, local));
+  }
+
+  private declare(initial: Dim, block: Statement[]): Expr {
+    const type = typeof initial === 'number' ? 'i32' : initial.type;
+    const local = PARAMETERS + this.locals.push(type) - 1;
+    this.assign(local, initial, block);
+    return get(local, type);
   }
 
   /** A new variable. */
   variable(initial: Dim): Local {
-    const type = typeof initial === 'number' ? I32 : initial.type;
-    const index = PARAMETERS + this.locals.push(type) - 1;
-    this.block += control.set(index, initial);
-    return {
-      type,
-      code: control.get(index),
-      multipleOf: undefined,
-      set: (value) => void (this.block += control.set(index, value)),
-    };
+    const local = this.declare(initial, this.block) as Local;
+    local.set = (value) => this.assign(local.immediate, value, this.block);
+    return local;
   }
 
   /** Computes a value here, once. */
@@ -52,48 +58,59 @@ export class FunctionBuilder {
   let(value: Dim): Dim;
   let(value: Dim): Dim {
     if (typeof value === 'number') return value;
-    const local = this.variable(value);
+    const local = this.declare(value, this.block);
     local.multipleOf = value.multipleOf;
     return local;
   }
 
   /** Computes an address here, once. */
   cursor(pointer: Pointer): Cursor {
-    return new Cursor(this, this.variable(pointer.address));
+    return new Cursor(this, this.variable(pointer.address), pointer.encoding);
+  }
+
+  /** Something for each lane of a vector. */
+  eachLane<T>(make: (lane: number) => T): T[] {
+    return Array.from({length: this.lanes}, (_, lane) => make(lane));
+  }
+
+  /** Ints that are made where they are used. */
+  constant(valueOf: (lane: number) => number): Expr {
+    return node('ints', 'constant', 'ints', undefined, undefined, undefined, 0, this.eachLane(valueOf));
   }
 
   /** An int32 in every lane. It is made once, before all loops, since engines do not hoist it. */
   ints(value: number): Expr {
-    let vector = this.constants.get(value);
-    if (!vector) {
-      this.prologue += this.capture(() => (vector = this.let(i32x4.constant([value, value, value, value]))));
-      this.constants.set(value, vector as unknown as Expr);
-    }
-    return vector as Expr;
+    const vector =
+      this.constants.get(value) ??
+      this.declare(
+        this.constant(() => value),
+        this.prologue,
+      );
+    this.constants.set(value, vector);
+    return vector;
   }
 
   /** A float in every lane. */
   floats(value: number): Expr {
-    return this.ints(new Int32Array(Float32Array.of(value).buffer)[0]);
+    return cast(this.ints(new Int32Array(Float32Array.of(value).buffer)[0]), 'floats');
   }
 
-  private capture(body: () => unknown): Code {
+  private capture(body?: () => void): Statement[] {
     const outer = this.block;
-    this.block = '';
-    body();
-    const inner = this.block;
+    const inner = (this.block = []);
+    body?.();
     this.block = outer;
     return inner;
   }
 
   when(condition: Dim, body: () => void, otherwise?: () => void): void {
     if (isKnown(condition)) (condition ? body : otherwise)?.();
-    else this.emit(control.when(condition, this.capture(body), otherwise && this.capture(otherwise)));
+    else this.emit({op: 'when', condition, body: this.capture(body), otherwise: this.capture(otherwise)});
   }
 
   /** Runs the body, and again for as long as the condition then holds. */
   doWhile(body: () => void, condition: Dim): void {
-    this.emit(control.doWhile(this.capture(body), condition));
+    this.emit({op: 'doWhile', condition, body: this.capture(body), otherwise: []});
   }
 
   /** Counts from `from` up to but not including `to`. */
@@ -144,14 +161,16 @@ export class FunctionBuilder {
 
   /** Covers `count` elements with vectors. Give `lanes` to `load` and `store`. */
   vectors(count: Dim, body: (first: Dim, lanes: Dim) => void): void {
-    this.groups(count, LANES, (first, lanes) => body(first, this.lanes(lanes)));
+    this.groups(count, this.lanes, (first, lanes) => body(first, this.laneCount(lanes)));
   }
 
-  /** A count of lanes from 1 to 4, in a form that makes the loads and stores that take it short. */
-  lanes(count: Dim): Dim {
-    if (isKnown(count)) return count;
-    const last = this.let(times(minus(count, 1), 4));
-    return {...this.let(count), laneBytes: [4, 8, 12].map((bytes) => this.let(lesser(bytes, last)) as Expr)};
+  /** A count of lanes, from 1 to a whole vector, in a form that makes the loads and stores that take it short. */
+  laneCount(count: Dim): Dim {
+    if (isKnown(count) || this.target.hasMaskedMoves) return count;
+    const last = this.let(times(minus(count, 1), INT32.bytes));
+    const counted: LaneCount = this.let(count);
+    counted.laneBytes = this.eachLane((lane) => lane && this.let(lesser(INT32.bytes * lane, last)));
+    return counted;
   }
 
   /** Runs the body for each task of this call. */
@@ -173,10 +192,10 @@ export class FunctionBuilder {
   /** Ends the call, and has the launch's `onFault` called with up to seven numbers. */
   fault(...details: Dim[]): void {
     [1, ...details].forEach((value, index) => new Pointer(this, FAULT_ADDRESS).at(index).storeInt(value));
-    this.emit(control.leave);
+    this.emit(node('control', 'leave', 'none'));
   }
 
-  finish(): Code {
-    return encodeFunction(this.locals, this.prologue + this.block);
+  finish(): FunctionCode {
+    return {locals: this.locals, body: this.prologue.concat(this.block)};
   }
 }

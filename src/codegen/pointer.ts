@@ -1,89 +1,136 @@
 import {isKnown, lesser, minus, plus, times} from './dims.js';
-import type {FunctionBuilder, Local} from './function-builder.js';
-import {type Dim, type Expr, memory} from './instructions.js';
+import {type Dim, type Expr, node, type Type} from './ir.js';
+import type {Target} from './target.js';
 
-/** Elements in a vector. */
-export const LANES = 4;
+/** How elements lie in memory, and the type of vector that loading them gives. */
+export interface Encoding {
+  bytes: number;
+  type: 'floats' | 'ints';
+}
+
+export const FLOAT32: Encoding = {bytes: 4, type: 'floats'};
+export const INT32: Encoding = {bytes: 4, type: 'ints'};
+
+/** The encoding of a tensor's elements. A bool is the int32 0 or 1. */
+export function encodingOf(dtype: string): Encoding {
+  return dtype === 'float32' ? FLOAT32 : INT32;
+}
+
+/** A variable of a function. */
+export interface Local extends Expr {
+  set(value: Dim): void;
+}
+
+/** A count of lanes, with the bytes from the first 32-bit lane to where each one goes. */
+export interface LaneCount extends Expr {
+  laneBytes?: Dim[];
+}
+
+/** What a pointer needs of the function that it is in. */
+interface Emitter {
+  readonly target: Target;
+  emit(effect: Expr): void;
+  let(value: Expr): Expr;
+}
 
 /**
- * An address in generated code, counted in elements, all of which take four bytes. Known offsets go into the
- * load or store, where they are free but do not wrap: so the unknown part must itself be an address in memory.
+ * An address in generated code, counted in elements. Known offsets go into the load or store, where they are free but
+ * do not wrap: so the unknown part must itself be an address in memory. Floats and ints are stored alike, as their bits.
  */
 export class Pointer {
   // Declared, not initialised: field initialisers are slow until an engine has optimised them.
-  declare private readonly fn: FunctionBuilder;
+  declare readonly encoding: Encoding;
+  declare private readonly fn: Emitter;
   declare protected readonly base: Dim;
-  declare private readonly bytes: number;
+  declare private readonly offset: number;
 
-  constructor(fn: FunctionBuilder, base: Dim, bytes = 0) {
+  constructor(fn: Emitter, base: Dim, encoding = FLOAT32, offset = 0) {
+    this.encoding = encoding;
     this.fn = fn;
     this.base = base;
-    this.bytes = bytes;
+    this.offset = offset;
   }
 
   get address(): Dim {
-    return plus(this.base, this.bytes);
+    return plus(this.base, this.offset);
+  }
+
+  /** The same address, of other elements. */
+  as(encoding: Encoding): Pointer {
+    return new Pointer(this.fn, this.base, encoding, this.offset);
   }
 
   /** The address that many elements on. */
   at(elements: Dim): Pointer {
-    return typeof elements === 'number' && this.bytes + 4 * elements >= 0
-      ? new Pointer(this.fn, this.base, this.bytes + 4 * elements)
-      : new Pointer(this.fn, plus(this.base, times(elements, 4)), this.bytes);
+    const {fn, base, encoding, offset} = this;
+    return typeof elements === 'number' && offset + encoding.bytes * elements >= 0
+      ? new Pointer(fn, base, encoding, offset + encoding.bytes * elements)
+      : new Pointer(fn, plus(base, times(elements, encoding.bytes)), encoding, offset);
+  }
+
+  private access(op: string, type: Type, b?: Dim, c?: Dim, lanes?: number[]): Expr {
+    return node('memory', op, type, this.base, b, c, this.offset, lanes);
   }
 
   loadInt(): Expr {
-    return memory.loadInt(this.base, this.bytes);
+    return this.access('loadInt', 'i32');
   }
 
   storeInt(value: Dim): void {
-    this.fn.emit(memory.storeInt(this.base, this.bytes, value).code);
+    this.fn.emit(this.access('storeInt', 'none', value));
   }
 
   /** One element in every lane. */
   loadSplat(): Expr {
-    return memory.loadSplat(this.base, this.bytes);
+    return this.access('loadSplat', this.encoding.type);
   }
 
   /** `vector` with one lane replaced by the element here. */
   loadLane(vector: Expr, lane: number): Expr {
-    return memory.loadLane(this.base, this.bytes, vector, lane);
+    return this.access('loadLane', vector.type, vector, undefined, [lane]);
   }
 
-  storeLane(vector: Expr, lane: number): void {
-    this.fn.emit(memory.storeLane(this.base, this.bytes, vector, lane).code);
-  }
-
-  /** Reads exactly `lanes` elements, from 1 to 4, that lie `stride` apart. The other lanes are unspecified. */
-  load(lanes: Dim = LANES, stride: Dim = 1): Expr {
-    const {base, bytes} = this;
+  /** Reads exactly `lanes` elements, from 1 to a whole vector, that lie `stride` apart. Other lanes are unspecified. */
+  load(lanes: Dim = this.fn.target.lanes, stride: Dim = 1): Expr {
+    const {target} = this.fn;
+    const {type} = this.encoding;
     if (stride === 0) return this.loadSplat();
-    if (stride === 1 && lanes === LANES) return memory.load(base, bytes);
+    if (stride === 1 && lanes === target.lanes) return this.access('load', type);
+    if (stride === 1 && target.hasMaskedMoves) return this.access('loadFirst', type, lanes);
     const startsWithPair = stride === 1 && isKnown(lanes) && lanes > 1;
-    let vector = (startsWithPair ? memory.loadTwo : memory.loadOne)(base, bytes);
-    for (let lane = startsWithPair ? 2 : 1; lane < (isKnown(lanes) ? lanes : LANES); lane++) {
+    let vector = this.access(startsWithPair ? 'loadPair' : 'loadOne', type);
+    for (let lane = startsWithPair ? 2 : 1; lane < (isKnown(lanes) ? lanes : target.lanes); lane++) {
       vector = this.laneAt(lane, lanes, stride).loadLane(vector, lane);
     }
     return vector;
   }
 
-  /** Writes exactly `lanes` elements, from 1 to 4, `stride` apart. */
-  store(vector: Expr, lanes: Dim = LANES, stride: Dim = 1): void {
-    const {fn, base, bytes} = this;
-    if (stride === 1 && lanes === LANES) return fn.emit(memory.store(base, bytes, vector).code);
+  /** Writes exactly `lanes` elements, from 1 to a whole vector, `stride` apart. */
+  store(vector: Expr, lanes: Dim = this.fn.target.lanes, stride: Dim = 1): void {
+    const {fn} = this;
+    const {target} = fn;
+    if (stride === 1 && lanes === target.lanes) return fn.emit(this.access('store', 'none', vector));
+    if (stride === 1 && target.hasMaskedMoves)
+      return fn.emit(this.access('storeFirst', 'none', vector, lanes));
     const value = fn.let(vector);
     const startsWithPair = stride === 1 && isKnown(lanes) && lanes > 1;
     // Last lane first, so that the last real one overwrites what the spare ones left in its place.
-    for (let lane = (isKnown(lanes) ? lanes : LANES) - 1; lane >= (startsWithPair ? 2 : 0); lane--) {
-      this.laneAt(lane, lanes, stride).storeLane(value, lane);
+    for (let lane = (isKnown(lanes) ? lanes : target.lanes) - 1; lane >= (startsWithPair ? 2 : 0); lane--) {
+      fn.emit(this.laneAt(lane, lanes, stride).access('storeLane', 'none', value, undefined, [lane]));
     }
-    if (startsWithPair) fn.emit(memory.storeHalf(base, bytes, value, 0).code);
+    if (startsWithPair) fn.emit(this.access('storePair', 'none', value, undefined, [0]));
+  }
+
+  /** Copies `count` elements from here, as the host's `memcpy` does. */
+  copyTo(to: Pointer, count: Dim): void {
+    this.fn.emit(node('memory', 'copy', 'none', to.address, this.address, times(count, this.encoding.bytes)));
   }
 
   /** Where a lane goes. Spare lanes go to the last real one's place, which needs no branch. */
   private laneAt(lane: number, lanes: Dim, stride: Dim): Pointer {
-    const bytes = stride === 1 && !isKnown(lanes) && lanes.laneBytes?.[lane - 1];
-    if (bytes) return new Pointer(this.fn, plus(this.base, bytes), this.bytes);
+    const {fn, base, encoding, offset} = this;
+    const bytes = stride === 1 && encoding.bytes === INT32.bytes && (lanes as LaneCount).laneBytes?.[lane];
+    if (bytes) return new Pointer(fn, plus(base, bytes), encoding, offset);
     return this.at(times(lane && lesser(lane, minus(lanes, 1)), stride));
   }
 }
@@ -93,6 +140,6 @@ export class Cursor extends Pointer {
   declare protected readonly base: Local;
 
   advance(elements: Dim): void {
-    if (elements !== 0) this.base.set(plus(this.base, times(elements, 4)));
+    if (elements !== 0) this.base.set(plus(this.base, times(elements, this.encoding.bytes)));
   }
 }

@@ -1,3 +1,5 @@
+import type {FunctionCode} from './ir.js';
+
 /** What code is generated for. Routines read their widths and tiles from it, and assume none. */
 export interface Target {
   /** Part of the key of all code and packed weights: two targets that differ in anything have different names. */
@@ -10,4 +12,8 @@ export interface Target {
   tile: {rows: number; vectors: number};
   /** Whether a multiply-add is one instruction. */
   hasFma: boolean;
+  /** Whether `loadFirst` and `storeFirst` move a vector's first lanes at once. Otherwise they go one by one. */
+  hasMaskedMoves?: boolean;
+  /** A function's bytes, one to a character. */
+  print(code: FunctionCode): string;
 }

@@ -9,7 +9,7 @@ import {caseMakerOf, describeCase, mapCaseInputs, runCase} from '../conformance/
 import {Draw, type KernelCase, REAL, type TensorData} from '../conformance/draw.js';
 import {firstDifference} from '../support/closeness.js';
 
-const ROUNDS = 8;
+const ROUNDS = Number(process.env.ROUNDS ?? 8);
 const GUARD = 32;
 /** A NaN as a float and far out of range as an index, so that using it shows. */
 const POISON = 0x7fc12345;

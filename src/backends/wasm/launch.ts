@@ -5,7 +5,7 @@ import type {Chain} from '../../compiler/fusion.js';
 import type {TypedArray} from '../../core/dtypes.js';
 import type {Spec} from '../../core/types.js';
 import type {FunctionBuilder} from '../../codegen/function-builder.js';
-import type {Dim, Expr} from '../../codegen/instructions.js';
+import type {Dim, Expr} from '../../codegen/ir.js';
 import type {Pointer} from '../../codegen/pointer.js';
 import type {Target} from '../../codegen/target.js';
 import type {Window} from '../../kernels/geometry/window.js';

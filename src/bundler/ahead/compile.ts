@@ -1,4 +1,4 @@
-import {fmaProbe} from '../../codegen/instructions.js';
+import {fmaProbe} from '../../codegen/wasm/target.js';
 import {compileStandalone} from '../../backends/wasm/compile/standalone.js';
 import {compile, observePrograms} from '../../compiler/compile.js';
 import {usePasses} from '../../compiler/optimize.js';

@@ -1,7 +1,7 @@
 import {availableParallelism} from 'node:os';
 import type {Command} from 'commander';
 import {cApi} from '../../backends/native/library/c-api.js';
-import {hasFma} from '../../codegen/instructions.js';
+import {wasmTarget} from '../../codegen/wasm/target.js';
 import {getThreadsCount} from '../../backends/wasm/runtime/threads.js';
 import {findBackendFactory, getBackend} from '../../core/backend-registry.js';
 import {messageOf} from '../../core/errors.js';
@@ -41,7 +41,10 @@ function wasmFeatures(hasWasm: boolean): Record<string, Finding> {
   const threads = hasWasm ? getThreadsCount() : 1;
   return {
     simd: finding(hasWasm, 'It needs WebAssembly, and SSE4.1 or NEON. Is Node.js started with --jitless?'),
-    fma: finding(hasWasm && hasFma(), 'Node.js 22 and later have it, and multiply matrices faster with it.'),
+    fma: finding(
+      hasWasm && wasmTarget().hasFma,
+      'Node.js 22 and later have it, and multiply matrices faster with it.',
+    ),
     threads: {works: threads > 1, note: `${threads} on ${availableParallelism()} cores`},
   };
 }

@@ -3,7 +3,6 @@ import {backend} from '../../../core/backend-registry.js';
 import type {Call, Program, Value} from '../../../core/program.js';
 import {sizeOf} from '../../../core/shapes.js';
 import {encodeModule} from '../../../codegen/wasm/encoder.js';
-import {target} from '../../../codegen/instructions.js';
 import {wasmTarget} from '../../../codegen/wasm/target.js';
 import type {WasmBackend} from '../backend.js';
 import type {Place, Settings} from '../launch.js';
@@ -94,14 +93,6 @@ function layOut(program: Program, settings: Settings): Standalone {
 
 /** Compiles a program for another engine, with fused multiply-adds or without. The wasm backend must be the active one. */
 export function compileStandalone(program: Program, fma: boolean): Standalone {
-  const here = target.fma;
-  target.fma = fma;
-  try {
-    return layOut(program, {
-      target: wasmTarget(fma),
-      shortcuts: (backend() as WasmBackend).settings.shortcuts,
-    });
-  } finally {
-    target.fma = here;
-  }
+  const {shortcuts} = (backend() as WasmBackend).settings;
+  return layOut(program, {target: wasmTarget(fma), shortcuts});
 }

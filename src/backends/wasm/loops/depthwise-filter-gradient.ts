@@ -1,7 +1,8 @@
 import {sizeOf} from '../../../core/shapes.js';
 import type {Window} from '../../../kernels/geometry/window.js';
 import {ceilQuotient, greater, lesser, minus, plus, times} from '../../../codegen/dims.js';
-import {type Dim, f32x4, multiplyAdd} from '../../../codegen/instructions.js';
+import {floats, multiplyAdd} from '../../../codegen/instructions.js';
+import type {Dim} from '../../../codegen/ir.js';
 import type {Address, Launcher, Operand, Routine} from '../launch.js';
 import {FEW_CHANNELS, forCommon} from './channels.js';
 import {fill} from './fill.js';
@@ -42,7 +43,7 @@ const emitCorrelation: Routine<Correlation, boolean> = (fn, {x, dy, out, layout}
       });
       pieces.finish();
       sums.forEach((sum, at) =>
-        total.at(offsets[at]).store(f32x4.add(total.at(offsets[at]).load(lanes), sum), lanes),
+        total.at(offsets[at]).store(floats.add(total.at(offsets[at]).load(lanes), sum), lanes),
       );
     });
   fn.tasks((filterRow) => {

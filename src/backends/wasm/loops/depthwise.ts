@@ -13,9 +13,11 @@ import {
   quotient,
   times,
 } from '../../../codegen/dims.js';
-import type {FunctionBuilder, Local} from '../../../codegen/function-builder.js';
-import {type Dim, hasFma, multiplyAdd} from '../../../codegen/instructions.js';
-import type {Cursor, Pointer} from '../../../codegen/pointer.js';
+import type {FunctionBuilder} from '../../../codegen/function-builder.js';
+import {multiplyAdd} from '../../../codegen/instructions.js';
+import type {Dim} from '../../../codegen/ir.js';
+import type {Cursor, Local, Pointer} from '../../../codegen/pointer.js';
+import type {Target} from '../../../codegen/target.js';
 import type {Address, Launcher, Operand, Routine, Seen} from '../launch.js';
 import {channelClassOf, knowingClass} from './channels.js';
 import {
@@ -118,9 +120,10 @@ function tileColumns([filter, stride, dilation]: number[], pixels: number): numb
 }
 
 /** Wide filters load so many weights for a tile that a wide one pays, even though its sums then spill. */
-function tilePixels([filter]: number[], output: Dim): number {
+function tilePixels({registers, hasFma}: Target, [filter]: number[], output: Dim): number {
   if (!isKnown(output)) return 4;
-  return evenPart(output, filter > 3 ? 8 : hasFma() ? 6 : 4, 1);
+  const shareOfRegisters = filter > 3 ? 0.55 : hasFma ? 0.4 : 0.3;
+  return evenPart(output, Math.floor(shareOfRegisters * registers), 1);
 }
 
 /** Some pixels with their taps unrolled, so that each input is loaded once. Only columns from `low` up to `high` exist. */
@@ -160,7 +163,7 @@ function emitTile(
 function emitTiles(fn: FunctionBuilder, args: Seen<Depthwise>, row: Row, unrolled: number[]): void {
   const {input, output, before} = args.across;
   const [filter, stride, dilation] = unrolled;
-  const width = tilePixels(unrolled, output);
+  const width = tilePixels(fn.target, unrolled, output);
   const spanOf = (pixels: number): number => (pixels - 1) * stride + (filter - 1) * dilation + 1;
   if (isKnown(input) && isKnown(output) && isKnown(before)) {
     const tileAt = (pixel: number): number[] => {
@@ -220,7 +223,7 @@ const emitDepthwise: Routine<{depthwise: Depthwise; out: Address}, DepthwiseVari
   {depthwise, out},
   variant,
 ) => {
-  depthwise.channels = knowingClass(depthwise.channels, variant.channelClass);
+  depthwise.channels = knowingClass(fn, depthwise.channels, variant.channelClass);
   const emitRow = depthwiseRows(fn, depthwise, variant);
   fn.tasks((index) => emitRow(index, out.at(times(index, depthwise.across.output, depthwise.channels))));
 };
@@ -249,7 +252,7 @@ function planDepthwise(
     },
     {
       epilogue,
-      channelClass: channelClassOf(window.outChannels),
+      channelClass: channelClassOf(window.outChannels, launcher.target),
       unrolled: isUsual ? [across.filter, across.stride, across.dilation] : undefined,
     },
   ];

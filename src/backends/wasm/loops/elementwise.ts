@@ -1,8 +1,8 @@
 import {type Chain, chainFormulas, chainKey, type Reference} from '../../../compiler/fusion.js';
 import {broadcastStrides, sizeOf} from '../../../core/shapes.js';
 import {times} from '../../../codegen/dims.js';
-import type {Expr} from '../../../codegen/instructions.js';
-import {LANES, Pointer} from '../../../codegen/pointer.js';
+import type {Expr} from '../../../codegen/ir.js';
+import {Pointer} from '../../../codegen/pointer.js';
 import {renderFormulas} from '../../../codegen/render-formula.js';
 import type {Address, Float, Launcher, Operand, Routine} from '../launch.js';
 import {emitWalk, planWalk, type Walk} from './walk.js';
@@ -36,7 +36,7 @@ const emitChain: Routine<ChainArguments, ChainVariant> = (
         (index) => fixed[index] ?? fn.let(cursors[index].load(lanes)),
       );
       values.forEach((value, index) => cursors[sources.length + index].store(value, lanes));
-      cursors.forEach((cursor, index) => cursor.advance(times(LANES, steps[index])));
+      cursors.forEach((cursor, index) => cursor.advance(times(fn.lanes, steps[index])));
     });
   });
 };

@@ -4,7 +4,8 @@ import {Add} from '../../../core/contracts.js';
 import {sizeOf} from '../../../core/shapes.js';
 import {plus} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
-import {type Dim, type Expr, i32x4} from '../../../codegen/instructions.js';
+import {cast, ints} from '../../../codegen/instructions.js';
+import type {Dim, Expr} from '../../../codegen/ir.js';
 import {Pointer} from '../../../codegen/pointer.js';
 import {renderFormulas} from '../../../codegen/render-formula.js';
 import type {Address, Float, Launcher, Operand, Seen} from '../launch.js';
@@ -76,7 +77,10 @@ export interface EpilogueSite {
 }
 
 /** The site of no epilogue. */
-export const PLAIN_SITE: EpilogueSite = {initial: () => i32x4.splat(0), apply: (result) => result};
+export const PLAIN_SITE: EpilogueSite = {
+  initial: () => cast(ints.splat(0), 'floats'),
+  apply: (result) => result,
+};
 
 /**
  * Gives the site at a channel, and at an index into the flat output. A vector's lanes are neighbouring channels or,
@@ -106,7 +110,7 @@ export function emitEpilogue(
       return fn.let(source.at(plus(channels, elements)).load(lanes, laneStride));
     };
     return {
-      initial: (channels, lanes) => (bias === undefined ? fn.ints(0) : load(bias, channels, 0, lanes)),
+      initial: (channels, lanes) => (bias === undefined ? fn.floats(0) : load(bias, channels, 0, lanes)),
       apply: (result, channels, elements, lanes) =>
         renderFormulas(fn, formulas, (index) =>
           index === 0 ? result : load(index, channels, elements, lanes),

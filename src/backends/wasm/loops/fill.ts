@@ -2,8 +2,7 @@ import type {DataType} from '../../../core/dtypes.js';
 import {sizeOf} from '../../../core/shapes.js';
 import {type StridedView, wholeView} from '../../../kernels/geometry/strided-view.js';
 import {times} from '../../../codegen/dims.js';
-import {i32x4} from '../../../codegen/instructions.js';
-import {LANES} from '../../../codegen/pointer.js';
+import {ints} from '../../../codegen/instructions.js';
 import {type Address, type Launcher, offsetBy, type Operand, type Routine} from '../launch.js';
 import {emitWalk, planWalk, type Walk} from './walk.js';
 
@@ -11,11 +10,11 @@ type FillArguments = {to: Address; walk: Walk; step: number; word: number};
 
 const emitFill: Routine<FillArguments, boolean> = (fn, {to, walk, step, word}, isContiguous) => {
   const stride = isContiguous ? 1 : step;
-  const vector = fn.let(i32x4.splat(word));
+  const vector = fn.let(ints.splat(word));
   emitWalk(fn, walk, [to], [stride], ([out], count) =>
     fn.vectors(count, (_, lanes) => {
       out.store(vector, lanes, stride);
-      out.advance(times(LANES, stride));
+      out.advance(times(fn.lanes, stride));
     }),
   );
 };

@@ -1,17 +1,15 @@
 // The inner loops of a GEMM: tiles of sums held in registers.
 import {isKnown, lesser, minus, modulo, plus, quotient, times} from '../../../codegen/dims.js';
-import type {FunctionBuilder, Local} from '../../../codegen/function-builder.js';
-import {type Dim, type Expr, multiplyAdd} from '../../../codegen/instructions.js';
-import {type Cursor, LANES, type Pointer} from '../../../codegen/pointer.js';
+import type {FunctionBuilder} from '../../../codegen/function-builder.js';
+import {cast, multiplyAdd} from '../../../codegen/instructions.js';
+import type {Dim} from '../../../codegen/ir.js';
+import type {Cursor, Local, Pointer} from '../../../codegen/pointer.js';
 import type {Seen} from '../launch.js';
 import type {EpilogueSite} from './epilogue.js';
 import type {Product} from './gemm-layout.js';
 import {PIECE, sumInPieces} from './long-sums.js';
-import {emitAxes, PANEL} from './packing.js';
+import {emitAxes, panelWidth} from './packing.js';
 import {cover, partSize} from './parts.js';
-
-/** With two vectors of weights and a product, four rows fill the 15 vector registers that x64 leaves. */
-export const TILE_ROWS = 4;
 
 /** Where a block of results is read from and written to. `element` is the index of its first row in `out`. */
 export interface Block {
@@ -25,8 +23,6 @@ export interface Block {
   siteAt(channel: Dim, element: Dim): EpilogueSite;
   /** Set where the sums are long enough to need pieces. */
   isLong?: boolean;
-  /** Replaces that of floats. */
-  multiplyAdd?(a: Expr, b: Expr, c: Expr): Expr;
 }
 
 /** Emits `body`, which adds to `sums`, for each `unit` steps of the depth, over which `left` and `weights` move. */
@@ -68,37 +64,41 @@ function emitTile(
   lanes: Dim[],
 ): void {
   const {rowStride, depths, outRowStride} = product;
-  const panelSize = times(PANEL, ...depths);
+  const width = panelWidth(fn.target);
+  const {vectors} = fn.target.tile;
+  const panelSize = times(width, ...depths);
   const element = fn.let(plus(block.element, times(row, outRowStride), column));
   const site = block.siteAt(column, element);
-  const initial = lanes.map((count, vector) => site.initial(LANES * vector, count));
-  const sums = Array.from({length: rows}, () => initial.map((value) => fn.variable(value)));
+  const initial = lanes.map((count, vector) => site.initial(fn.lanes * vector, count));
+  const sums = Array.from({length: rows}, () =>
+    initial.map((value) => fn.variable(cast(value, block.left.encoding.type))),
+  );
   const left = fn.cursor(block.left.at(times(row, rowStride)));
-  const inPanel = isKnown(lanes[0]) ? 0 : modulo(column, PANEL);
+  const inPanel = isKnown(lanes[0]) ? 0 : modulo(column, width);
   const weights = fn.cursor(block.packed.at(plus(times(minus(column, inPanel), ...depths), inPanel)));
   const weightsOf = (vector: number): Pointer =>
-    weights.at(plus(times(Math.floor((LANES * vector) / PANEL), panelSize), (LANES * vector) % PANEL));
+    weights.at(plus(times(Math.floor(vector / vectors), panelSize), fn.lanes * (vector % vectors)));
 
-  emitDepth(fn, product, [left, weights], [1, PANEL], {sums: sums.flat(), isLong: block.isLong}, () => {
+  emitDepth(fn, product, [left, weights], [1, width], {sums: sums.flat(), isLong: block.isLong}, () => {
     const panel = lanes.map((_, vector) => fn.let(weightsOf(vector).load()));
     sums.forEach((line, r) => {
       const input = fn.let(left.at(times(r, rowStride)).loadSplat());
-      line.forEach((sum, vector) => sum.set((block.multiplyAdd ?? multiplyAdd)(input, panel[vector], sum)));
+      line.forEach((sum, vector) => sum.set(multiplyAdd(input, panel[vector], sum)));
     });
   });
 
   const out = fn.cursor(block.out.at(element));
   sums.forEach((line, r) =>
     line.forEach((sum, vector) => {
-      const result = site.apply(sum, LANES * vector, times(r, outRowStride), lanes[vector]);
-      out.at(plus(times(r, outRowStride), LANES * vector)).store(result, lanes[vector]);
+      const result = site.apply(sum, fn.lanes * vector, times(r, outRowStride), lanes[vector]);
+      out.at(plus(times(r, outRowStride), fn.lanes * vector)).store(result, lanes[vector]);
     }),
   );
 }
 
-function lanesOf(columns: number): number[] {
-  return Array.from({length: Math.ceil(columns / LANES)}, (_, vector) =>
-    Math.min(LANES, columns - LANES * vector),
+function lanesOf(fn: FunctionBuilder, columns: number): number[] {
+  return Array.from({length: Math.ceil(columns / fn.lanes)}, (_, vector) =>
+    Math.min(fn.lanes, columns - fn.lanes * vector),
   );
 }
 
@@ -112,18 +112,18 @@ export function emitBlock(
 ): void {
   const emitRows = (row: Dim, height: number): void => {
     // With few rows, a tile takes more panels, so that it still has enough sums to hide the latency of an add.
-    const width = PANEL * (height <= 2 && isKnown(columns) ? 2 : 1);
+    const width = panelWidth(fn.target) * (height <= 2 && isKnown(columns) ? 2 : 1);
     cover(fn, block.columns, columns, width, (first, size) => {
       const column = fn.let(plus(block.firstColumn, first));
-      if (isKnown(size)) return emitTile(fn, product, block, row, height, column, lanesOf(size));
-      fn.range(0, size, LANES, (at) =>
+      if (isKnown(size)) return emitTile(fn, product, block, row, height, column, lanesOf(fn, size));
+      fn.range(0, size, fn.lanes, (at) =>
         emitTile(fn, product, block, row, height, fn.let(plus(column, at)), [
-          fn.lanes(fn.let(lesser(LANES, minus(size, at)))),
+          fn.laneCount(fn.let(lesser(fn.lanes, minus(size, at)))),
         ]),
       );
     });
   };
-  cover(fn, block.rows, rows, TILE_ROWS, (row, height) =>
+  cover(fn, block.rows, rows, fn.target.tile.rows, (row, height) =>
     isKnown(height) ? emitRows(row, height) : fn.repeat(height, (r) => emitRows(fn.let(plus(row, r)), 1)),
   );
 }

@@ -2,13 +2,14 @@
 import {sizeOf} from '../../../core/shapes.js';
 import {plus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
-import {type Dim, i32x4} from '../../../codegen/instructions.js';
+import type {Dim} from '../../../codegen/ir.js';
+import {INT32} from '../../../codegen/pointer.js';
 import type {Address, Launcher, Operand, Routine, Seen} from '../launch.js';
 import {emitEpilogue, type EpilogueSources, type EpilogueVariant, planEpilogue} from './epilogue.js';
 import type {Gemm, Matrices} from './gemm-layout.js';
-import {type Block, emitBlock, TILE_ROWS} from './gemm-tiles.js';
+import {type Block, emitBlock} from './gemm-tiles.js';
 import {isLongSum} from './long-sums.js';
-import {pack, packedSize, PANEL} from './packing.js';
+import {pack, packedSize, panelWidth} from './packing.js';
 import {evenPart, partSize} from './parts.js';
 
 /** The weights of one block of columns stay in the second-level cache while all rows pass. */
@@ -78,10 +79,10 @@ const emitGemm: Routine<Blocks, GemmVariant> = (fn, args, {epilogue, isInt, isLo
   const {gemm} = args;
   if (unit === 'rows') gemm.rowStride = 1;
   if (unit === 'depth') gemm.depthStrides[gemm.depths.length - 1] = 1;
-  emitBlocks(fn, args, emitEpilogue(fn, args.sources, epilogue), (block) => {
-    if (isInt) block.multiplyAdd = (a, b, c) => i32x4.add(i32x4.mul(a, b), c);
-    emitBlock(fn, gemm, {...block, isLong}, gemm.rows, gemm.columns);
-  });
+  if (isInt) [args.left, args.packed] = [args.left.as(INT32), args.packed.as(INT32)];
+  emitBlocks(fn, args, emitEpilogue(fn, args.sources, epilogue), (block) =>
+    emitBlock(fn, gemm, {...block, isLong}, gemm.rows, gemm.columns),
+  );
 };
 
 /** Multiplies rows of `left` by matrices, and stores them through `out.epilogue`. */
@@ -100,18 +101,27 @@ export function runGemm(
   )
     return;
   const depth = sizeOf(depths);
-  const blocks = cutIntoBlocks(gemm, evenPart(columns, BLOCK_WEIGHTS / (depth || 1), 2 * PANEL), TILE_ROWS);
+  const {tile} = launcher.target;
+  const width = panelWidth(launcher.target);
+  const blocks = cutIntoBlocks(gemm, evenPart(columns, BLOCK_WEIGHTS / (depth || 1), 2 * width), tile.rows);
   const [sources, epilogue] = planEpilogue(out);
   const unit = depthStrides.at(-1) === 1 ? 'depth' : gemm.rowStride === 1 ? 'rows' : undefined;
   launcher.launch(
     emitGemm,
     {epilogue, isInt, isLong: !isInt && isLongSum(depth), unit: launcher.specializes ? undefined : unit},
-    {left, packed: pack(launcher, right), packedSize: packedSize(right), out, sources, ...blocks},
+    {
+      left,
+      packed: pack(launcher, right, width),
+      packedSize: packedSize(right, width),
+      out,
+      sources,
+      ...blocks,
+    },
     // A few rows are bound by reading the weights, which takes as long as a whole tile would.
     {
       specializesWhenHot: true,
       tasks: sizeOf(blocks.grid),
-      cost: sizeOf(lines) * Math.max(rows, TILE_ROWS) * columns * (depth + 4),
+      cost: sizeOf(lines) * Math.max(rows, tile.rows) * columns * (depth + 4),
     },
   );
 }

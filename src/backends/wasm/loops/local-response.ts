@@ -4,12 +4,13 @@ import {input} from '../../../formulas/expression.js';
 import type {ResponseAttrs} from '../../../kernels/normalization.js';
 import {plus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
-import {type Dim, type Expr, f32x4, multiplyAdd} from '../../../codegen/instructions.js';
-import {LANES, type Pointer} from '../../../codegen/pointer.js';
+import {floats, multiplyAdd} from '../../../codegen/instructions.js';
+import type {Dim, Expr} from '../../../codegen/ir.js';
+import type {Pointer} from '../../../codegen/pointer.js';
 import {renderFormulas} from '../../../codegen/render-formula.js';
 import type {Address, Float, Launcher, Operand, Routine} from '../launch.js';
 
-const {add, mul, div, sqrt} = f32x4;
+const {add, mul, div, sqrt} = floats;
 
 type Response = {x: Address; dy?: Address; out: Address; channels: number; radius: number; numbers: Float[]};
 
@@ -28,7 +29,7 @@ const emitResponse: Routine<Response, number | null> = (
   beta,
 ) => {
   const [bias, alpha, exponent] = numbers;
-  const length = fn.let(plus(channels, times(2, radius), LANES));
+  const length = fn.let(plus(channels, times(2, radius), fn.lanes));
   const [squares, shares] = [0, length].map((start) => fn.cursor(fn.workspace.at(start)));
   fn.vectors(times(2, length), (at, lanes) => fn.workspace.at(at).store(fn.floats(0), lanes));
   const sumNearby = (list: Pointer, channel: Dim): Expr => {
@@ -72,6 +73,10 @@ export function localResponse(
     emitResponse,
     beta === 0.5 || beta === 0.75 ? beta : null,
     {x, dy, out, channels, radius, numbers: [bias, alpha, -beta].map((float) => ({float}))},
-    {tasks: size / channels, cost: size * (4 * radius + 30), workspace: 2 * (channels + 2 * radius + LANES)},
+    {
+      tasks: size / channels,
+      cost: size * (4 * radius + 30),
+      workspace: 2 * (channels + 2 * radius + launcher.target.lanes),
+    },
   );
 }

@@ -1,7 +1,9 @@
 // A float32 that has grown large loses the low bits of each term, and after a million terms is off by a percent.
 import {isLess, plus} from '../../../codegen/dims.js';
-import type {FunctionBuilder, Local} from '../../../codegen/function-builder.js';
-import {type Dim, f32x4} from '../../../codegen/instructions.js';
+import type {FunctionBuilder} from '../../../codegen/function-builder.js';
+import {floats} from '../../../codegen/instructions.js';
+import type {Dim} from '../../../codegen/ir.js';
+import type {Local} from '../../../codegen/pointer.js';
 
 /** A long sum is added up in pieces of about this many terms. */
 export const PIECE = 4096;
@@ -27,11 +29,11 @@ export function sumInPieces(fn: FunctionBuilder, sums: Local[], isLong = false):
     added(terms): void {
       pending.set(plus(pending, terms));
       fn.when(isLess(PIECE - 1, pending), () => {
-        totals.forEach((total, index) => total.set(f32x4.add(total, sums[index])));
+        totals.forEach((total, index) => total.set(floats.add(total, sums[index])));
         for (const sum of sums) sum.set(fn.floats(0));
         pending.set(0);
       });
     },
-    finish: () => sums.forEach((sum, index) => sum.set(f32x4.add(totals[index], sum))),
+    finish: () => sums.forEach((sum, index) => sum.set(floats.add(totals[index], sum))),
   };
 }

@@ -2,13 +2,17 @@
 import {sizeOf} from '../../../core/shapes.js';
 import {greater, isLess, lesser, minus, plus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
-import type {Dim} from '../../../codegen/instructions.js';
-import {type Cursor, LANES} from '../../../codegen/pointer.js';
+import type {Dim} from '../../../codegen/ir.js';
+import type {Cursor} from '../../../codegen/pointer.js';
+import type {Target} from '../../../codegen/target.js';
 import type {Address, Launcher, Operand, Routine} from '../launch.js';
 import type {Matrices} from './gemm-layout.js';
+import {roundUp} from './parts.js';
 
-/** The columns of a panel. */
-export const PANEL = 8;
+/** The columns of a panel, which are those of a tile. */
+export function panelWidth({lanes, tile}: Target): number {
+  return lanes * tile.vectors;
+}
 
 /** A contiguous tensor as one matrix, with its last axis as the columns. */
 export function asMatrix(source: Operand): Matrices<Operand> {
@@ -42,15 +46,15 @@ export function emitAxes(
  * vectors. The spare columns of the last panel repeat real ones, and their results are never stored.
  */
 export function emitPanel(fn: FunctionBuilder, left: Dim, body: (vectors: Dim[][]) => void): void {
-  const firsts = Array.from({length: PANEL / LANES}, (_, index) => LANES * index);
+  const firsts = Array.from({length: fn.target.tile.vectors}, (_, index) => fn.lanes * index);
   const clamped = (first: number): Dim[] => [
     fn.let(lesser(first, minus(left, 1))),
-    fn.lanes(fn.let(greater(1, lesser(LANES, minus(left, first))))),
+    fn.laneCount(fn.let(greater(1, lesser(fn.lanes, minus(left, first))))),
   ];
   fn.when(
-    isLess(left, PANEL),
+    isLess(left, panelWidth(fn.target)),
     () => body(firsts.map(clamped)),
-    () => body(firsts.map((first) => [first, LANES])),
+    () => body(firsts.map((first) => [first, fn.lanes])),
   );
 }
 
@@ -73,27 +77,26 @@ const emitPack: Routine<PackArguments, {width: number; isContiguous: boolean}> =
       emitAxes(fn, source, depths, depthStrides, () => {
         vectors.forEach(([first, lanes], index) =>
           packed
-            .at(LANES * index)
-            .store(source.at(times(first, columnStride)).load(lanes, columnStride), Math.min(width, LANES)),
+            .at(fn.lanes * index)
+            .store(
+              source.at(times(first, columnStride)).load(lanes, columnStride),
+              Math.min(width, fn.lanes),
+            ),
         );
         packed.advance(width);
       });
     if (width === 1) copy([[0, 1]]);
-    else emitPanel(fn, fn.let(minus(columns, times(panel, PANEL))), copy);
+    else emitPanel(fn, fn.let(minus(columns, times(panel, width))), copy);
   });
 };
 
 /** The elements of one packed matrix. */
-export function packedSize({depths, columns}: Matrices<Operand>, width: number = PANEL): number {
-  return Math.ceil(columns / width) * width * sizeOf(depths);
+export function packedSize({depths, columns}: Matrices<Operand>, width: number): number {
+  return roundUp(columns, width) * sizeOf(depths);
 }
 
-/** The matrices in panels of `width` columns. Constant ones are packed only once. */
-export function pack(
-  launcher: Launcher,
-  matrices: Matrices<Operand>,
-  width: 1 | typeof PANEL = PANEL,
-): Address {
+/** The matrices in panels of `width` columns, which is 1 or the target's. Constant ones are packed only once. */
+export function pack(launcher: Launcher, matrices: Matrices<Operand>, width: number): Address {
   const {source, ...layout} = matrices;
   const size = layout.count * packedSize(matrices, width);
   const panels = Math.ceil(layout.columns / width);

@@ -1,13 +1,16 @@
 // Cutting a length into parts.
 import {isKnown, lesser, minus, modulo, plus} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
-import type {Dim} from '../../../codegen/instructions.js';
-import {LANES} from '../../../codegen/pointer.js';
+import type {Dim} from '../../../codegen/ir.js';
+
+export function roundUp(value: number, unit: number): number {
+  return Math.ceil(value / unit) * unit;
+}
 
 /** Cuts `total` into nearly equal parts of about `wanted`, each but the last a multiple of `unit`. */
 export function evenPart(total: number, wanted: number, unit: number): number {
   const parts = Math.ceil(total / Math.max(unit, wanted));
-  return Math.min(total, unit * Math.ceil(total / parts / unit));
+  return Math.min(total, roundUp(total / parts, unit));
 }
 
 /** Covers `count` things with groups of `width`, and then what is left. `total` is what `count` is a part of. */
@@ -36,9 +39,9 @@ export function forBlocks(
   width: number,
   body: (first: Dim, offsets: number[], lanes: Dim) => void,
 ): void {
-  const rest = fn.let(modulo(count, width * LANES));
+  const rest = fn.let(modulo(count, width * fn.lanes));
   const whole = fn.let(minus(count, rest));
-  const offsets = Array.from({length: width}, (_, vector) => vector * LANES);
-  fn.range(0, whole, width * LANES, (first) => body(first, offsets, LANES));
+  const offsets = Array.from({length: width}, (_, vector) => vector * fn.lanes);
+  fn.range(0, whole, width * fn.lanes, (first) => body(first, offsets, fn.lanes));
   fn.vectors(rest, (first, lanes) => body(fn.let(plus(whole, first)), [0], lanes));
 }

@@ -16,8 +16,10 @@ import {
   times,
 } from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
-import {type Dim, type Expr, f32x4, i32x4, v128} from '../../../codegen/instructions.js';
-import {LANES, type Pointer} from '../../../codegen/pointer.js';
+import {floats, ints} from '../../../codegen/instructions.js';
+import type {Dim, Expr} from '../../../codegen/ir.js';
+import {shuffle} from '../../../codegen/lanes.js';
+import {type Encoding, FLOAT32, INT32, type Pointer} from '../../../codegen/pointer.js';
 import type {Address, Launcher, Operand, Routine, Seen} from '../launch.js';
 import {channelClassOf, forCommon, knowingClass} from './channels.js';
 import {
@@ -48,6 +50,7 @@ type Pool = {
 };
 
 interface Fold {
+  encoding: Encoding;
   identity: Expr;
   combine(a: Expr, b: Expr): Expr;
   /** Set for a sum that needs pieces. */
@@ -57,9 +60,9 @@ interface Fold {
 const MAX_UNROLLED = 9;
 
 function foldOf(fn: FunctionBuilder, kind: Kind, isLong: boolean): Fold {
-  if (kind === 'average') return {identity: fn.floats(0), combine: f32x4.add, isLong};
-  if (kind === 'float32') return {identity: fn.floats(-Infinity), combine: f32x4.max};
-  return {identity: fn.ints(lowestValue(kind)), combine: i32x4.max};
+  if (kind === 'average') return {encoding: FLOAT32, identity: fn.floats(0), combine: floats.add, isLong};
+  if (kind === 'float32') return {encoding: FLOAT32, identity: fn.floats(-Infinity), combine: floats.max};
+  return {encoding: INT32, identity: fn.ints(lowestValue(kind)), combine: ints.max};
 }
 
 /** Where a window starts inside the input along one axis, and how many of its taps lie there. */
@@ -140,7 +143,7 @@ function foldColumns(
   const {channels} = layout;
   const {output, stride: anyStride, filter: anyFilter} = layout.axes[2];
   const foldTaps = (from: Pointer, filter: Dim, step: Dim, load: (tap: Pointer) => Expr): Expr => {
-    const tap = fn.cursor(from);
+    const tap = fn.cursor(from.as(fold.encoding));
     const result = fn.variable(load(tap));
     const pieces = sumInPieces(fn, [result], fold.isLong);
     const next = (index: Dim): void => {
@@ -155,20 +158,22 @@ function foldColumns(
   const byPixels = (filter: Dim, stride: Dim): void =>
     fn.vectors(output, (column, lanes) => {
       const load = (tap: Pointer): Expr =>
-        stride === 2 ? v128.shuffle(tap.load(), tap.at(LANES).load(), [0, 2, 4, 6]) : tap.load(lanes, stride);
+        stride === 2
+          ? shuffle(fn, tap.load(), tap.at(fn.lanes).load(), (lane) => 2 * lane)
+          : tap.load(lanes, stride);
       const result = foldTaps(fn.workspace.at(times(column, stride)), filter, 1, load);
       const value = shares
-        ? fn.let(f32x4.mul(result, f32x4.mul(rowShare, shares.at(column).load(lanes))))
+        ? fn.let(floats.mul(result, floats.mul(rowShare, shares.at(column).load(lanes))))
         : result;
       out.at(column).store(site.apply(value, 0, column, lanes), lanes);
     });
   const byChannels = (filter: Dim): void => {
     const [from, to] = [fn.cursor(fn.workspace), fn.cursor(out)];
     fn.repeat(output, (column) => {
-      const share = shares && fn.let(f32x4.mul(rowShare, shares.at(column).loadSplat()));
+      const share = shares && fn.let(floats.mul(rowShare, shares.at(column).loadSplat()));
       fn.vectors(channels, (channel, lanes) => {
         const result = foldTaps(from.at(channel), filter, channels, (tap) => tap.load());
-        const value = share ? fn.let(f32x4.mul(result, share)) : result;
+        const value = share ? fn.let(floats.mul(result, share)) : result;
         to.at(channel).store(site.apply(value, channel, times(column, channels), lanes), lanes);
       });
       from.advance(times(anyStride, channels));
@@ -195,7 +200,7 @@ const emitPool: Routine<Pool, PoolVariant> = (
   pool,
   {kind, epilogue, channelClass, isInPlace, isLong},
 ) => {
-  pool.layout.channels = knowingClass(pool.layout.channels, channelClass);
+  pool.layout.channels = knowingClass(fn, pool.layout.channels, channelClass);
   const {x, out, layout, span, shares} = pool;
   const {images, channels, axes} = layout;
   const [deep, down, across] = axes;
@@ -204,7 +209,7 @@ const emitPool: Routine<Pool, PoolVariant> = (
   const rowStep = fn.let(times(across.input, channels));
   const steps = [fn.let(times(down.input, rowStep)), rowStep, channels];
   const clear = (from: Dim, to: Dim): void =>
-    fn.range(times(from, channels), times(to, channels), LANES, (at) =>
+    fn.range(times(from, channels), times(to, channels), fn.lanes, (at) =>
       fn.workspace.at(at).store(fold.identity),
     );
   if (!isInPlace) {
@@ -215,10 +220,12 @@ const emitPool: Routine<Pool, PoolVariant> = (
     const [image, plane, row] = fn.coordinates(task, [images, deep.output, down.output]);
     const [[front, planes], [top, rows]] = [clip(fn, deep, plane), clip(fn, down, row)];
     const first = fn.cursor(
-      x.at(plus(times(plus(times(image, deep.input), front), steps[0]), times(top, rowStep))),
+      x
+        .as(fold.encoding)
+        .at(plus(times(plus(times(image, deep.input), front), steps[0]), times(top, rowStep))),
     );
     const rowShare = fn.let(
-      f32x4.div(fn.floats(1), f32x4.fromInts(i32x4.splat(greater(times(planes, rows), 1)))),
+      floats.div(fn.floats(1), floats.fromInts(ints.splat(greater(times(planes, rows), 1)))),
     );
     const start = fn.let(times(task, across.output, channels));
     const [to, site] = [fn.cursor(out.at(start)), siteAt(0, start)];
@@ -236,9 +243,9 @@ const emitPool: Routine<Pool, PoolVariant> = (
         fn.cursor(first.at(times(left, channels))),
         fn.cursor(to.at(times(column, channels))),
       ];
-      const share = shares && fn.let(f32x4.mul(rowShare, shares.at(column).loadSplat()));
+      const share = shares && fn.let(floats.mul(rowShare, shares.at(column).loadSplat()));
       foldBox(fn, fold, corner, counts, steps, channels, (result, at, lanes) => {
-        const value = share ? fn.let(f32x4.mul(result, share)) : result;
+        const value = share ? fn.let(floats.mul(result, share)) : result;
         pixel.at(at).store(site.apply(value, at, times(column, channels), lanes), lanes);
       });
     };
@@ -275,7 +282,8 @@ export function pool(
   const layout = layoutOf(window);
   const [deep, down, across] = layout.axes;
   const isInPlace =
-    layout.channels >= 4 * LANES && (across.filter <= 3 || across.output * across.filter <= 2 * across.input);
+    layout.channels >= 4 * launcher.target.lanes &&
+    (across.filter <= 3 || across.output * across.filter <= 2 * across.input);
   const span = isInPlace ? 0 : across.before + across.input + window.padAfter[window.padAfter.length - 1];
   const shares =
     type === 'average'
@@ -290,7 +298,7 @@ export function pool(
     cost:
       2 * tasks * deep.filter * down.filter * across.input * layout.channels +
       2 * sizeOf(out.shape) * (across.filter + 1),
-    workspace: span * layout.channels + 3 * LANES,
+    workspace: span * layout.channels + 3 * launcher.target.lanes,
   };
   computeWithEpilogue(launcher, out, !window.channelsFirst, (result) => {
     const [sources, epilogue] = planEpilogue(result, false);
@@ -299,7 +307,7 @@ export function pool(
       {
         kind: type === 'average' ? type : (x.dtype as Kind),
         epilogue,
-        channelClass: channelClassOf(layout.channels),
+        channelClass: channelClassOf(layout.channels, launcher.target),
         isInPlace,
         isLong: isLongSum(sizeOf(window.filter)),
       },

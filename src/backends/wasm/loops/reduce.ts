@@ -2,8 +2,8 @@ import {sizeOf} from '../../../core/shapes.js';
 import {type Axes, type Lanes, reductionPasses} from '../../../kernels/geometry/lanes.js';
 import {greater, isLess, minus, plus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
-import {type Dim, type Expr, f32x4} from '../../../codegen/instructions.js';
-import {LANES} from '../../../codegen/pointer.js';
+import {floats} from '../../../codegen/instructions.js';
+import type {Dim, Expr} from '../../../codegen/ir.js';
 import type {Address, Float, Launcher, Operand, Routine} from '../launch.js';
 import type {Fold} from './folds.js';
 import {partSize} from './parts.js';
@@ -29,7 +29,7 @@ const BAND = 8;
 type Common = {x: Address; out: Address; pieces: number; divisor: Float | undefined};
 
 function divided(total: Expr, divisor: Expr | undefined): Expr {
-  return divisor ? f32x4.div(total, divisor) : total;
+  return divisor ? floats.div(total, divisor) : total;
 }
 
 const emitRows: Routine<Common & {blocks: RowBlocks; piece: number}, Fold> = (
@@ -38,6 +38,7 @@ const emitRows: Routine<Common & {blocks: RowBlocks; piece: number}, Fold> = (
   fold,
 ) => {
   const {length} = blocks;
+  x = x.as(fold.encoding);
   const totalOf = (row: Row): Expr =>
     divided(
       row.fold(fold, ([slot]) => slot.load()),
@@ -75,6 +76,7 @@ const emitColumns: Routine<ColumnArguments, Fold> = (
   {x, out, pieces, divisor, length, inner, blocks},
   fold,
 ) => {
+  [x, out] = [x.as(fold.encoding), out.as(fold.encoding)];
   fn.tasks((task) => {
     const [plane, part, block] = fn.coordinates(task, [0, pieces, blocks]);
     const [firstRow, firstColumn] = [fn.let(times(part, COLUMN_PIECE)), fn.let(times(block, COLUMN_BLOCK))];
@@ -88,10 +90,10 @@ const emitColumns: Routine<ColumnArguments, Fold> = (
       forEachColumnGroup(fn, columns, (column, widths) => {
         const from = fn.cursor(source.at(column));
         const totals = widths.map(() => fn.variable(fold.initial(fn)));
-        const to = widths.map((_, index) => target.at(column).at(index * LANES));
+        const to = widths.map((_, index) => target.at(column).at(index * fn.lanes));
         fn.sweep(from, height, inner, () =>
           totals.forEach((total, index) =>
-            accumulate(fn, fold, total, from.at(index * LANES).load(widths[index])),
+            accumulate(fn, fold, total, from.at(index * fn.lanes).load(widths[index])),
           ),
         );
         fn.when(band, () =>

@@ -2,8 +2,9 @@ import {sizeOf} from '../../../core/shapes.js';
 import {linearTable, nearestTable, type ResizeOptions} from '../../../kernels/geometry/resampling.js';
 import {choose, isEqual, isKnown, isLess, minus, plus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
-import {type Dim, type Expr, f32x4, i32, multiplyAdd} from '../../../codegen/instructions.js';
-import {LANES, type Pointer} from '../../../codegen/pointer.js';
+import {floats, i32, multiplyAdd} from '../../../codegen/instructions.js';
+import type {Dim, Expr} from '../../../codegen/ir.js';
+import type {Pointer} from '../../../codegen/pointer.js';
 import type {Address, Launcher, Operand, Routine, Seen} from '../launch.js';
 import {channelClassOf, knowingClass} from './channels.js';
 import {
@@ -43,7 +44,7 @@ const MAX_ROW = 3072;
 /** The first value, or the place between it and the second. */
 function blend(fn: FunctionBuilder, [from, to]: Expr[], fraction?: Expr): Expr {
   const start = fn.let(from);
-  return to && fraction ? fn.let(multiplyAdd(f32x4.sub(to, start), fraction, start)) : start;
+  return to && fraction ? fn.let(multiplyAdd(floats.sub(to, start), fraction, start)) : start;
 }
 
 /** Samples input rows at each output column. */
@@ -84,7 +85,7 @@ function sampleRow(
     const pixel = fn.cursor(to.at(times(column, channels)));
     forBlocks(fn, channels, 2, (channel, steps, lanes) => {
       for (const step of steps) {
-        const width = spills ? LANES : lanes;
+        const width = spills ? fn.lanes : lanes;
         const value = mix(
           corners.map((pair) => pair.map((corner) => corner.at(channel).at(step).load(width))),
           across,
@@ -104,8 +105,9 @@ function sampleRow(
         : fn.repeat(lanes, (lane) => byPixels(fn.let(plus(first, lane)), 1)),
     );
   }
-  // Three channels move fastest as four, wherever another pixel follows both the one read and the one written.
-  const spilling = channels === 3 ? fn.let(choose(hasRoom, minus(outShape[2], 1), 0)) : 0;
+  // Channels that are one short of a vector move fastest as a whole one, wherever another pixel follows both the
+  // one read and the one written.
+  const spilling = channels === fn.lanes - 1 ? fn.let(choose(hasRoom, minus(outShape[2], 1), 0)) : 0;
   fn.repeat(spilling, (column) => byChannels(column, true));
   fn.range(spilling, outShape[2], 1, (column) => byChannels(column, false));
 }
@@ -122,7 +124,7 @@ function inputRows(fn: FunctionBuilder, {x, inShape}: Seen<Resize>, numbers: Dim
 /** Samples input rows across unless the workspace has them. It holds the numbers of an even and an odd row, and then their samples. */
 function sampledRows(fn: FunctionBuilder, resize: Seen<Resize>, numbers: Dim[], length: Dim): Pointer[] {
   const sampled = (number: Dim): Pointer =>
-    fn.cursor(fn.workspace.at(plus(LANES, times(i32.and(number, 1), length))));
+    fn.cursor(fn.workspace.at(plus(fn.lanes, times(i32.and(number, 1), length))));
   fn.range(numbers[0], plus(numbers[1], 1), 1, (number) => {
     const held = fn.cursor(fn.workspace.at(i32.and(number, 1)));
     fn.when(minus(held.loadInt(), number), () =>
@@ -149,7 +151,7 @@ const emitResize: Routine<Resize, {epilogue: EpilogueVariant; channelClass: numb
   {epilogue, channelClass},
 ) => {
   const {out, inShape, outShape, reusesRows, blendsFirst} = resize;
-  outShape[3] = knowingClass(outShape[3], channelClass);
+  outShape[3] = knowingClass(fn, outShape[3], channelClass);
   const {lower, upper, fraction} = resize.rows;
   const length = fn.let(times(outShape[2], outShape[3]));
   const siteAt = emitEpilogue(fn, resize.sources, epilogue);
@@ -217,7 +219,7 @@ export function resize(
       !result.epilogue?.steps.length && (!isLinear || (height >= x.shape[1] && width * channels <= MAX_ROW));
     launcher.launch(
       emitResize,
-      {epilogue, channelClass: channelClassOf(channels)},
+      {epilogue, channelClass: channelClassOf(channels, launcher.target)},
       {
         x,
         out: result,
@@ -232,7 +234,7 @@ export function resize(
       {
         tasks: batch * height,
         cost: 8 * sizeOf(out.shape),
-        workspace: LANES + (isLinear ? 2 * width * channels : 0),
+        workspace: launcher.target.lanes + (isLinear ? 2 * width * channels : 0),
       },
     );
   });

@@ -1,16 +1,15 @@
 // Loops over the rows or the columns of a matrix, for the kernels that work along one axis.
 import {isLess, minus, modulo, plus, times} from '../../../codegen/dims.js';
-import type {FunctionBuilder, Local} from '../../../codegen/function-builder.js';
-import {type Dim, type Expr, i32x4, v128} from '../../../codegen/instructions.js';
-import {LANES, type Pointer} from '../../../codegen/pointer.js';
+import type {FunctionBuilder} from '../../../codegen/function-builder.js';
+import {bits, ints} from '../../../codegen/instructions.js';
+import type {Dim, Expr} from '../../../codegen/ir.js';
+import {laneNumbers, shuffle} from '../../../codegen/lanes.js';
+import type {Local, Pointer} from '../../../codegen/pointer.js';
 import type {Fold} from './folds.js';
 import {partSize} from './parts.js';
 import {TASK_SIZE} from './walk.js';
 
-/** Rows shorter than this are taken four at a time, one in each lane. */
-const SHORT_ROW = 16;
-
-/** The vectors of one step, which hide the latency of an addition and fill a cache line. */
+/** The vectors of one step, which hide the latency of an addition and fill a cache line or more. */
 export const UNROLL = 4;
 
 /** A long row is folded in blocks of this many elements, which keeps the error of a sum small. */
@@ -51,19 +50,24 @@ export function longRow(fn: FunctionBuilder, operands: Pointer[], count: Dim): R
   ): Expr => {
     const cursors = operands.map((operand) => fn.cursor(operand.at(start)));
     const totals = Array.from({length: unroll}, () => fn.variable(fold.initial(fn)));
-    const rest = unroll > 1 ? fn.let(modulo(size, unroll * LANES)) : size;
+    const rest = unroll > 1 ? fn.let(modulo(size, unroll * fn.lanes)) : size;
     if (unroll > 1) {
-      fn.range(0, minus(size, rest), unroll * LANES, () => {
+      fn.range(0, minus(size, rest), unroll * fn.lanes, () => {
         totals.forEach((total, index) =>
-          accumulate(fn, fold, total, term(slotsAt(cursors, index * LANES, LANES))),
+          accumulate(fn, fold, total, term(slotsAt(cursors, index * fn.lanes, fn.lanes))),
         );
-        for (const cursor of cursors) cursor.advance(unroll * LANES);
+        for (const cursor of cursors) cursor.advance(unroll * fn.lanes);
       });
     }
     fn.vectors(rest, (first, lanes) => {
       const value = term(slotsAt(cursors, first, lanes));
-      const isReal = i32x4.less(i32x4.constant([0, 1, 2, 3]), i32x4.splat(lanes));
-      accumulate(fn, fold, totals[0], lanes === LANES ? value : v128.select(value, fold.initial(fn), isReal));
+      const isReal = ints.less(laneNumbers(fn), ints.splat(lanes));
+      accumulate(
+        fn,
+        fold,
+        totals[0],
+        lanes === fn.lanes ? value : bits.select(value, fold.initial(fn), isReal),
+      );
     });
     for (const total of totals.slice(1)) accumulate(fn, fold, totals[0], total);
     return totals[0];
@@ -76,11 +80,13 @@ export function longRow(fn: FunctionBuilder, operands: Pointer[], count: Dim): R
         const size = typeof count === 'number' && count < BLOCK ? count : partSize(fn, count, start, BLOCK);
         accumulate(fn, fold, total, foldBlock(fold, term, unroll, start, size));
       });
-      for (const lanes of [
-        [2, 3, 0, 1],
-        [1, 0, 3, 2],
-      ])
-        accumulate(fn, fold, total, v128.shuffle(total, total, lanes));
+      for (let apart = fn.lanes / 2; apart >= 1; apart /= 2)
+        accumulate(
+          fn,
+          fold,
+          total,
+          shuffle(fn, total, total, (lane) => lane ^ apart),
+        );
       return total;
     },
   };
@@ -109,7 +115,7 @@ export function planRows(rows: number, length: number): {blocks: RowBlocks; task
   return {blocks: {rows, length, rowsPerTask}, tasks: Math.ceil(rows / rowsPerTask)};
 }
 
-/** Visits the rows of one task: each long one by its index, and short ones in groups, by the index of the first. */
+/** Visits the rows of one task: each long one by its index, and short ones, one in each lane, by the index of the first. */
 export function forEachRow(
   fn: FunctionBuilder,
   {rows, length, rowsPerTask}: Record<keyof RowBlocks, Dim>,
@@ -120,7 +126,7 @@ export function forEachRow(
   const first = fn.let(times(task, rowsPerTask));
   const count = partSize(fn, rows, first, rowsPerTask);
   fn.when(
-    isLess(length, SHORT_ROW),
+    isLess(length, UNROLL * fn.lanes),
     () => fn.vectors(count, (row, lanes) => visitShort(fn.let(plus(first, row)), lanes)),
     () => fn.repeat(count, (row) => visitLong(fn.let(plus(first, row)))),
   );
@@ -132,8 +138,8 @@ export function forEachColumnGroup(
   count: Dim,
   visit: (first: Dim, widths: Dim[]) => void,
 ): void {
-  fn.groups(count, UNROLL * LANES, (first, size) => {
-    if (size === UNROLL * LANES) visit(first, new Array<Dim>(UNROLL).fill(LANES));
+  fn.groups(count, UNROLL * fn.lanes, (first, size) => {
+    if (size === UNROLL * fn.lanes) visit(first, new Array<Dim>(UNROLL).fill(fn.lanes));
     else fn.vectors(size, (offset, lanes) => visit(fn.let(plus(first, offset)), [lanes]));
   });
 }

@@ -1,12 +1,15 @@
 // Samples images at any coordinates. For each output row, one pass works out the addresses of the pixels to read,
-// four columns at a time, and a second reads them. A pixel outside the image has the address of the fill colour.
+// a vector of columns at a time, and a second reads them. A pixel outside the image has the address of the fill colour.
 import {sizeOf} from '../../../core/shapes.js';
 import {plus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
-import {type Dim, type Expr, f32x4, i32x4, multiplyAdd, v128} from '../../../codegen/instructions.js';
-import {LANES, Pointer} from '../../../codegen/pointer.js';
+import {bits, floats, ints, multiplyAdd} from '../../../codegen/instructions.js';
+import type {Dim, Expr} from '../../../codegen/ir.js';
+import {laneNumbers} from '../../../codegen/lanes.js';
+import {Pointer} from '../../../codegen/pointer.js';
 import type {Address, Launcher, Operand, Seen, Work} from '../launch.js';
 import {FEW_CHANNELS, forCommon} from './channels.js';
+import {roundUp} from './parts.js';
 
 export type Sampling = {
   x: Address;
@@ -17,19 +20,19 @@ export type Sampling = {
   pitch: number;
 };
 
-/** The image that an output row reads, and the `[y, x]` at which each of four columns reads it. */
+/** The image that an output row reads, and the `[y, x]` at which each of a vector of columns reads it. */
 export interface RowPlan {
   image: Dim;
   locate(columns: Expr): Expr[];
 }
 
 export function toFloats(value: Dim): Expr {
-  return f32x4.fromInts(i32x4.splat(value));
+  return floats.fromInts(ints.splat(value));
 }
 
 /** The lanes that lie from 0 to `last`, which NaN does not. */
 export function isInside(fn: FunctionBuilder, place: Expr, last: Expr): Expr {
-  return v128.and(f32x4.lessEqual(fn.floats(0), place), f32x4.lessEqual(place, last));
+  return bits.and(floats.lessEqual(fn.floats(0), place), floats.lessEqual(place, last));
 }
 
 /** With `isNearest` the coordinates must be whole. The workspace holds a list, `pitch` long, for each corner and fraction. */
@@ -44,33 +47,33 @@ export function emitSampling(
     fn.cursor(fn.workspace.at(times(list, pitch))),
   );
   const lasts = [height, width].map((length) => fn.let(toFloats(plus(length, -1))));
-  const steps = [times(4, width, anyChannels), times(4, anyChannels)].map((bytes) =>
-    fn.let(i32x4.splat(bytes)),
+  const steps = [times(width, anyChannels), anyChannels].map((elements) =>
+    fn.let(ints.splat(times(elements, x.encoding.bytes))),
   );
   const listRow = ({image, locate}: RowPlan): void => {
-    const origin = fn.let(i32x4.splat(x.at(times(image, height, width, anyChannels)).address));
-    fn.range(0, pitch, LANES, (first) => {
-      const columns = f32x4.fromInts(i32x4.add(i32x4.splat(first), i32x4.constant([0, 1, 2, 3])));
+    const origin = fn.let(ints.splat(x.at(times(image, height, width, anyChannels)).address));
+    fn.range(0, pitch, fn.lanes, (first) => {
+      const columns = floats.fromInts(ints.add(ints.splat(first), laneNumbers(fn)));
       const places = locate(fn.let(columns)).map((place) => fn.let(place));
       const [rows, across] = places.map((place, axis) =>
-        (isNearest ? [place] : [f32x4.floor(place), f32x4.ceil(place)]).map((side) => {
+        (isNearest ? [place] : [floats.floor(place), floats.ceil(place)]).map((side) => {
           const whole = fn.let(side);
           return {
             inside: fn.let(isInside(fn, whole, lasts[axis])),
-            bytes: fn.let(i32x4.mul(i32x4.fromFloats(whole), steps[axis])),
+            bytes: fn.let(ints.mul(ints.fromFloats(whole), steps[axis])),
           };
         }),
       );
       const corners = rows.flatMap((row) =>
         across.map((column) =>
-          v128.select(
-            i32x4.add(origin, i32x4.add(row.bytes, column.bytes)),
-            i32x4.splat(fill.address),
-            v128.and(row.inside, column.inside),
+          bits.select(
+            ints.add(origin, ints.add(row.bytes, column.bytes)),
+            ints.splat(fill.address),
+            bits.and(row.inside, column.inside),
           ),
         ),
       );
-      const fractions = places.map((place) => f32x4.sub(place, f32x4.floor(place)));
+      const fractions = places.map((place) => floats.sub(place, floats.floor(place)));
       lists.forEach((list, index) => list.at(first).store([...corners, ...fractions][index]));
     });
   };
@@ -82,10 +85,10 @@ export function emitSampling(
       // The mask keeps infinities, and the fraction of a coordinate that is NaN, from making NaN.
       const blend = (from: Expr, until: Expr, fraction: Expr): Expr =>
         fn.let(
-          v128.select(
-            multiplyAdd(f32x4.sub(until, from), fraction, from),
+          bits.select(
+            multiplyAdd(floats.sub(until, from), fraction, from),
             from,
-            v128.and(f32x4.less(fn.floats(0), fraction), f32x4.notEqual(from, until)),
+            bits.and(floats.less(fn.floats(0), fraction), floats.notEqual(from, until)),
           ),
         );
       fn.vectors(channels, (channel, lanes) => {
@@ -109,7 +112,7 @@ export function planSampling(
   fillOf: (channel: number) => number,
 ): [Sampling, Work] {
   const [count, height, width, channels] = out.shape;
-  const pitch = LANES * Math.ceil(width / LANES);
+  const pitch = roundUp(width, launcher.target.lanes);
   const fill = launcher.table(new Float32Array(channels).map((_, channel) => fillOf(channel)));
   return [
     {x, out, inShape: x.shape, outShape: out.shape, fill, pitch},

@@ -2,8 +2,10 @@ import {lanesAlong} from '../../../kernels/geometry/lanes.js';
 import type {ScanAttributes} from '../../../kernels/scan.js';
 import {isEqual, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
-import {type Dim, type Expr, f32x4, f64x2, i32x4, v128} from '../../../codegen/instructions.js';
-import {LANES} from '../../../codegen/pointer.js';
+import {doubles, floats, ints} from '../../../codegen/instructions.js';
+import type {Dim, Expr} from '../../../codegen/ir.js';
+import {interleave, upperHalf} from '../../../codegen/lanes.js';
+import {FLOAT32, INT32} from '../../../codegen/pointer.js';
 import {type Address, type Launcher, offsetBy, type Operand, type Routine} from '../launch.js';
 import {emitWalk, planWalk, TASK_SIZE, type Walk} from './walk.js';
 
@@ -19,14 +21,14 @@ function runningTotal(fn: FunctionBuilder, {operation, isFloat}: Variant): Runni
   const initial = operation === 'add' ? 0 : 1;
   if (!isFloat) {
     const total = fn.variable(fn.ints(initial));
-    return {value: total, include: (next) => total.set(i32x4[operation](total, next))};
+    return {value: total, include: (next) => total.set(ints[operation](total, next))};
   }
-  const [low, high] = [0, 1].map(() => fn.variable(f64x2.fromFloats(fn.floats(initial))));
+  const [low, high] = [0, 1].map(() => fn.variable(doubles.fromFloats(fn.floats(initial))));
   return {
-    value: v128.shuffle(f32x4.fromDoubles(low), f32x4.fromDoubles(high), [0, 1, 4, 5]),
+    value: interleave(fn, floats.fromDoubles(low), floats.fromDoubles(high), fn.lanes / 2),
     include(next): void {
-      low.set(f64x2[operation](low, f64x2.fromFloats(next)));
-      high.set(f64x2[operation](high, f64x2.fromFloats(v128.shuffle(next, next, [2, 3, 2, 3]))));
+      low.set(doubles[operation](low, doubles.fromFloats(next)));
+      high.set(doubles[operation](high, doubles.fromFloats(upperHalf(fn, next))));
     },
   };
 }
@@ -38,7 +40,7 @@ const emitScan: Routine<ScanArguments, Variant> = (fn, {ends, walk, stride, leng
   emitWalk(fn, walk, ends, [stride, stride], (starts, count) => {
     const scanLanes = (apart: Dim) => (): void =>
       fn.vectors(count, (_, lanes) => {
-        const [from, to] = starts.map((start) => fn.cursor(start));
+        const [from, to] = starts.map((start) => fn.cursor(start.as(variant.isFloat ? FLOAT32 : INT32)));
         const total = runningTotal(fn, variant);
         fn.sweep(from, length, step, () => {
           if (variant.exclusive) to.store(total.value, lanes, apart);
@@ -46,7 +48,7 @@ const emitScan: Routine<ScanArguments, Variant> = (fn, {ends, walk, stride, leng
           if (!variant.exclusive) to.store(total.value, lanes, apart);
           to.advance(step);
         });
-        for (const start of starts) start.advance(times(LANES, apart));
+        for (const start of starts) start.advance(times(fn.lanes, apart));
       });
     fn.when(isEqual(stride, 1), scanLanes(1), scanLanes(stride));
   });

@@ -2,7 +2,8 @@
 import {sizeOf} from '../../../core/shapes.js';
 import {isLess, isWithin, plus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
-import {type Dim, f32x4, i32, v128} from '../../../codegen/instructions.js';
+import {bits, floats, i32} from '../../../codegen/instructions.js';
+import type {Dim} from '../../../codegen/ir.js';
 import type {Pointer} from '../../../codegen/pointer.js';
 import type {Address, Launcher, Operand, Routine, Seen} from '../launch.js';
 import {fill, wordOf} from './fill.js';
@@ -61,20 +62,22 @@ type SumArguments = {
 const emitSum: Routine<SumArguments, Fold> = (
   fn,
   {rows, out, errors, compensates, skipsNegative},
-  {combine},
+  {encoding, combine},
 ) =>
   forEachUpdate(fn, rows, skipsNegative, (update, offset) => {
     const [sums, lost] = [fn.cursor(out.at(offset)), fn.cursor(errors.at(offset))];
-    const plain = (first: Dim, lanes: Dim): void =>
-      sums.at(first).store(combine(sums.at(first).load(lanes), update.at(first).load(lanes)), lanes);
+    const plain = (first: Dim, lanes: Dim): void => {
+      const [sum, term] = [sums, update].map((row) => row.as(encoding).at(first));
+      sum.store(combine(sum.load(lanes), term.load(lanes)), lanes);
+    };
     const kahan = (first: Dim, lanes: Dim): void => {
       const before = fn.let(sums.at(first).load(lanes));
-      const term = fn.let(f32x4.sub(update.at(first).load(lanes), lost.at(first).load(lanes)));
-      const after = fn.let(f32x4.add(before, term));
-      const error = fn.let(f32x4.sub(f32x4.sub(after, before), term));
+      const term = fn.let(floats.sub(update.at(first).load(lanes), lost.at(first).load(lanes)));
+      const after = fn.let(floats.add(before, term));
+      const error = fn.let(floats.sub(floats.sub(after, before), term));
       sums.at(first).store(after, lanes);
       // An infinite sum has no error to carry, and carrying one would make it NaN.
-      lost.at(first).store(v128.and(error, f32x4.less(f32x4.abs(error), fn.floats(Infinity))), lanes);
+      lost.at(first).store(bits.keep(error, floats.less(floats.abs(error), fn.floats(Infinity))), lanes);
     };
     fn.when(
       compensates,

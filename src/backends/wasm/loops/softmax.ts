@@ -3,7 +3,8 @@ import {input} from '../../../formulas/expression.js';
 import {lanesAlong} from '../../../kernels/geometry/lanes.js';
 import {times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
-import {type Dim, type Expr, f32x4, i32x4, multiplyAdd} from '../../../codegen/instructions.js';
+import {cast, floats, ints, multiplyAdd} from '../../../codegen/instructions.js';
+import type {Dim, Expr} from '../../../codegen/ir.js';
 import type {Pointer} from '../../../codegen/pointer.js';
 import {renderFormulas} from '../../../codegen/render-formula.js';
 import type {Address, Launcher, Operand, Routine} from '../launch.js';
@@ -23,13 +24,14 @@ const ROUNDER = 0xc00000 + 127;
 function weightOf(fn: FunctionBuilder, logit: Expr, greatest: Expr): Expr {
   const line = (x: Expr, slope: number, intercept: number): Expr =>
     multiplyAdd(x, fn.floats(slope), fn.floats(intercept));
-  const x = fn.let(f32x4.max(f32x4.sub(logit, greatest), fn.floats(-88)));
+  const x = fn.let(floats.max(floats.sub(logit, greatest), fn.floats(-88)));
   const power = fn.let(line(x, Math.LOG2E, ROUNDER));
-  const rest = fn.let(multiplyAdd(f32x4.sub(power, fn.floats(ROUNDER)), fn.floats(-Math.LN2), x));
-  const square = fn.let(f32x4.mul(rest, rest));
+  const rest = fn.let(multiplyAdd(floats.sub(power, fn.floats(ROUNDER)), fn.floats(-Math.LN2), x));
+  const square = fn.let(floats.mul(rest, rest));
   // A minimax fit, in pairs of terms, which makes a shorter chain than Horner's rule.
   const high = multiplyAdd(line(rest, 0.008290284, 0.0418981), square, line(rest, 0.16667638, 0.49999148));
-  return fn.let(f32x4.mul(multiplyAdd(high, square, line(rest, 0.9999997, 1)), i32x4.shiftLeft(power, 23)));
+  const scale = cast(ints.shiftLeft(cast(power, 'ints'), 23), 'floats');
+  return fn.let(floats.mul(multiplyAdd(high, square, line(rest, 0.9999997, 1)), scale));
 }
 
 export const probabilities: Normalizer = {
@@ -44,8 +46,8 @@ export const probabilities: Normalizer = {
       },
       1,
     );
-    const scale = fn.let(f32x4.div(fn.floats(1), total));
-    row.forEach(([, out]) => out.store(f32x4.mul(out.load(), scale)));
+    const scale = fn.let(floats.div(fn.floats(1), total));
+    row.forEach(([, out]) => out.store(floats.mul(out.load(), scale)));
   },
 };
 
@@ -54,7 +56,7 @@ export const logProbabilities: Normalizer = {
   emit(fn, row, greatest) {
     const total = row.fold(sumFold('float32'), ([logit]) => weightOf(fn, logit.load(), greatest), 1);
     const [shift] = renderFormulas(fn, [log(input(0, 'float'))], () => total);
-    row.forEach(([logit, out]) => out.store(f32x4.sub(f32x4.sub(logit.load(), greatest), shift)));
+    row.forEach(([logit, out]) => out.store(floats.sub(floats.sub(logit.load(), greatest), shift)));
   },
 };
 

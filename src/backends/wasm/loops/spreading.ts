@@ -2,7 +2,8 @@
 // the pixels of `dy` that read it, and those are found along each axis by itself.
 import {sizeOf} from '../../../core/shapes.js';
 import {plus, times} from '../../../codegen/dims.js';
-import {type Dim, type Expr, f32x4, multiplyAdd} from '../../../codegen/instructions.js';
+import {floats, multiplyAdd} from '../../../codegen/instructions.js';
+import type {Dim, Expr} from '../../../codegen/ir.js';
 import type {Address, Launcher, Operand, Routine} from '../launch.js';
 import {FEW_CHANNELS, forCommon} from './channels.js';
 import {isLongSum, sumInPieces} from './long-sums.js';
@@ -59,7 +60,7 @@ const emitSpread: Routine<Spread, boolean> = (fn, {dy, filter, dx, images, axes,
         : {
             pixel,
             tap: 0,
-            weight: fn.let(path.weight ? f32x4.mul(path.weight, weight.loadSplat()) : weight.loadSplat()),
+            weight: fn.let(path.weight ? floats.mul(path.weight, weight.loadSplat()) : weight.loadSplat()),
           };
       follow(bounds, axis + 1, next, visit);
     });

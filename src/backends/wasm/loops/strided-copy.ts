@@ -2,8 +2,8 @@ import {sameShape, sizeOf} from '../../../core/shapes.js';
 import {collapseAxes, type StridedView, wholeView} from '../../../kernels/geometry/strided-view.js';
 import {isEqual, isLess, minus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
-import {type Dim, memory} from '../../../codegen/instructions.js';
-import {type Cursor, LANES, type Pointer} from '../../../codegen/pointer.js';
+import type {Dim} from '../../../codegen/ir.js';
+import type {Cursor, Pointer} from '../../../codegen/pointer.js';
 import {type Address, type Launcher, offsetBy, type Routine} from '../launch.js';
 import {copyByTiles} from './transpose.js';
 import {emitWalk, planWalk, type Walk} from './walk.js';
@@ -18,17 +18,14 @@ const SMALL_TASK = 64;
 export function emitRunCopy(fn: FunctionBuilder, from: Pointer, to: Pointer, count: Dim): void {
   const byVectors = (): void => {
     // The last vector overlaps the one before it, so that no lanes are left over.
-    const last = fn.let(minus(count, LANES));
-    fn.range(0, last, LANES, (first) => to.at(first).store(from.at(first).load()));
+    const last = fn.let(minus(count, fn.lanes));
+    fn.range(0, last, fn.lanes, (first) => to.at(first).store(from.at(first).load()));
     to.at(last).store(from.at(last).load());
   };
   fn.when(
-    isLess(count, LANES),
+    isLess(count, fn.lanes),
     () => to.store(from.load(count), count),
-    () =>
-      fn.when(isLess(count, LONG_RUN), byVectors, () =>
-        fn.emit(memory.copy(to.address, from.address, times(count, 4))),
-      ),
+    () => fn.when(isLess(count, LONG_RUN), byVectors, () => from.copyTo(to, count)),
   );
 }
 
@@ -42,8 +39,8 @@ function emitSteppedCopy(
   const repeated = fromStep === 0 ? fn.let(from.loadSplat()) : undefined;
   fn.vectors(count, (_, lanes) => {
     to.store(repeated ?? from.load(lanes, fromStep), lanes, toStep);
-    from.advance(times(LANES, fromStep));
-    to.advance(times(LANES, toStep));
+    from.advance(times(fn.lanes, fromStep));
+    to.advance(times(fn.lanes, toStep));
   });
 }
 
@@ -79,6 +76,7 @@ export function stridedCopy(
   // The compiler may have put a part in its place in the whole already.
   if (x.place === out.place && ends[0].offset === ends[1].offset && sameShape(strides[0], strides[1])) return;
   const last = shape.length - 1;
+  const {lanes} = launcher.target;
   const moveAxis = (axis: number, place: number): void => {
     for (const list of [shape, ...strides]) list.splice(place, 0, list.splice(axis, 1)[0]);
   };
@@ -88,14 +86,14 @@ export function stridedCopy(
     contiguous >= 0 &&
     contiguous < last &&
     strides[1][last] === 1 &&
-    Math.min(shape[contiguous], shape[last]) >= LANES
+    Math.min(shape[contiguous], shape[last]) >= lanes
   ) {
     moveAxis(contiguous, last - 1);
     return copyByTiles(launcher, ends, shape, strides);
   }
   // The order of a copy is free, so a long axis stands in for short ones.
-  const long = shape.map((length) => length >= 2 * LANES).lastIndexOf(true);
-  if (shape[last] < LANES && long >= 0) moveAxis(long, last);
+  const long = shape.map((length) => length >= 2 * lanes).lastIndexOf(true);
+  if (shape[last] < lanes && long >= 0) moveAxis(long, last);
   if (last > 1 && shape[last - 1] * shape[last] < SMALL_TASK) {
     const outer = shape.slice(0, last);
     moveAxis(outer.lastIndexOf(Math.max(...outer)), last - 1);

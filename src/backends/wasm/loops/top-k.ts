@@ -1,12 +1,16 @@
-// A heap holds the best k so far with the worst on top. Most elements lose to that one, sixteen at a time.
+// A heap holds the best k so far with the worst on top. Most elements lose to that one, a group at a time.
 import {lanesAlong} from '../../../kernels/geometry/lanes.js';
 import {choose, isEqual, isLess, minus, plus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
-import {type Dim, type Expr, f32x4, i32, i32x4, v128} from '../../../codegen/instructions.js';
-import {LANES, type Pointer} from '../../../codegen/pointer.js';
+import {bits, familyOf, i32, masks} from '../../../codegen/instructions.js';
+import type {Dim, Expr} from '../../../codegen/ir.js';
+import {FLOAT32, INT32, type Pointer} from '../../../codegen/pointer.js';
 import type {Address, Launcher, Operand, Routine} from '../launch.js';
 import {partSize} from './parts.js';
-import {planRows, type RowBlocks, UNROLL} from './rows.js';
+import {planRows, type RowBlocks} from './rows.js';
+
+/** The elements that are compared at once: whole vectors, and no more than the bits of an int32. */
+const GROUP = 16;
 
 const GREATEST_KEY = 2 ** 31 - 1;
 
@@ -18,14 +22,14 @@ interface Entry {
 
 /** Both zeros get one key, and every NaN the greatest. */
 function floatKey(fn: FunctionBuilder, element: Pointer): Expr {
-  const bits = fn.let(element.loadInt());
-  const magnitude = fn.let(i32.and(bits, GREATEST_KEY));
+  const word = fn.let(element.loadInt());
+  const magnitude = fn.let(i32.and(word, GREATEST_KEY));
   const infinity = 0x7f800000;
   return fn.let(
     choose(
       isLess(infinity, magnitude),
       GREATEST_KEY,
-      choose(isLess(bits, 0), minus(0, magnitude), magnitude),
+      choose(isLess(word, 0), minus(0, magnitude), magnitude),
     ),
   ) as Expr;
 }
@@ -72,9 +76,9 @@ function sink(fn: FunctionBuilder, entry: Entry, start: Dim, size: Dim): void {
   write(fn, place, entry);
 }
 
-function selectRow(fn: FunctionBuilder, row: Pointer, length: Dim, k: Dim, isFloat: boolean): void {
+function selectRow(fn: FunctionBuilder, row: Pointer, length: Dim, k: Dim): void {
   const entryAt = (index: Dim): Entry => ({
-    key: isFloat ? floatKey(fn, row.at(index)) : fn.let(row.at(index).loadInt()),
+    key: row.encoding === FLOAT32 ? floatKey(fn, row.at(index)) : fn.let(row.at(index).loadInt()),
     index,
   });
   const worstValue = (): Expr => row.at(fn.workspace.at(1).loadInt()).loadSplat();
@@ -90,25 +94,25 @@ function selectRow(fn: FunctionBuilder, row: Pointer, length: Dim, k: Dim, isFlo
       threshold.set(worstValue());
     });
   };
-  fn.groups(minus(length, k), UNROLL * LANES, (offset, size) => {
+  fn.groups(minus(length, k), GROUP, (offset, size) => {
     const first = fn.let(plus(k, offset));
-    if (size !== UNROLL * LANES) return fn.repeat(size, (step) => offer(plus(first, step)));
-    const losers = Array.from({length: UNROLL}, (_, index) =>
+    if (size !== GROUP) return fn.repeat(size, (step) => offer(plus(first, step)));
+    const losers = Array.from({length: GROUP / fn.lanes}, (_, index) =>
       fn.let(
-        (isFloat ? f32x4 : i32x4).lessEqual(
+        familyOf(threshold).lessEqual(
           row
             .at(first)
-            .at(index * LANES)
+            .at(index * fn.lanes)
             .load(),
           threshold,
         ),
       ),
     );
-    fn.when(v128.anyTrue(v128.not(losers.reduce((a, b) => v128.and(a, b)))), () => {
+    fn.when(masks.any(bits.not(losers.reduce((a, b) => bits.and(a, b)))), () => {
       const candidates = fn.variable(
         minus(
           2 ** size - 1,
-          plus(...losers.map((mask, index) => times(i32x4.signs(mask), 2 ** (index * LANES)))),
+          plus(...losers.map((mask, index) => times(masks.toBits(mask), 2 ** (index * fn.lanes)))),
         ),
       );
       fn.doWhile(() => {
@@ -129,8 +133,8 @@ const emitTopK: Routine<TopArguments, boolean> = (
   fn.tasks((task) => {
     const first = fn.let(times(task, rowsPerTask));
     fn.range(first, plus(first, partSize(fn, rows, first, rowsPerTask)), 1, (lane) => {
-      const row = fn.cursor(x.at(times(lane, length)));
-      selectRow(fn, row, length, k, isFloat);
+      const row = fn.cursor(x.as(isFloat ? FLOAT32 : INT32).at(times(lane, length)));
+      selectRow(fn, row, length, k);
       fn.repeat(k, (step) => {
         const place = fn.let(minus(minus(k, 1), step));
         const {index} = read(fn, 0);

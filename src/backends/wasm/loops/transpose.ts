@@ -1,9 +1,8 @@
 import {sizeOf} from '../../../core/shapes.js';
 import {lesser, minus, plus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
-import type {Dim} from '../../../codegen/instructions.js';
+import type {Dim} from '../../../codegen/ir.js';
 import {transposeLanes} from '../../../codegen/lanes.js';
-import {LANES} from '../../../codegen/pointer.js';
 import type {Address, Launcher, Routine} from '../launch.js';
 import {TASK_SIZE} from './walk.js';
 
@@ -26,9 +25,9 @@ function forEachTile(
   visit: (first: Dim) => void,
 ): void {
   const start = fn.let(times(block, size));
-  const isEven = typeof length === 'number' && length % LANES === 0;
-  const last = fn.let(minus(length, LANES));
-  fn.range(start, lesser(plus(start, size), length), LANES, (first) =>
+  const isEven = typeof length === 'number' && length % fn.lanes === 0;
+  const last = fn.let(minus(length, fn.lanes));
+  fn.range(start, lesser(plus(start, size), length), fn.lanes, (first) =>
     visit(isEven ? first : fn.let(lesser(first, last))),
   );
 }
@@ -52,8 +51,8 @@ const emitTiles: Routine<TileArguments> = (fn, {ends, grid, block, rows, columns
       fn.cursor(end.at(plus(...position.map((at, axis) => times(at, strides[which][axis]))))),
     );
     forEachTile(fn, rowBlock, block[0], rows, (row) => {
-      const sources = [0, 1, 2, 3].map((lane) => fn.cursor(from.at(plus(row, times(lane, fromStep)))));
-      const targets = [0, 1, 2, 3].map((lane) => fn.cursor(to.at(times(plus(row, lane), toStep))));
+      const sources = fn.eachLane((lane) => fn.cursor(from.at(plus(row, times(lane, fromStep)))));
+      const targets = fn.eachLane((lane) => fn.cursor(to.at(times(plus(row, lane), toStep))));
       forEachTile(fn, columnBlock, block[1], columns, (column) => {
         const offset = fn.let(times(column, fromStep));
         const tile = transposeLanes(
@@ -67,8 +66,8 @@ const emitTiles: Routine<TileArguments> = (fn, {ends, grid, block, rows, columns
 };
 
 /**
- * Copies in tiles of 4×4, where the source is contiguous along the second last axis and the destination along the
- * last. Both axes have at least 4 elements.
+ * Copies in square tiles, where the source is contiguous along the second last axis and the destination along the
+ * last. Both axes are at least a vector long.
  */
 export function copyByTiles(launcher: Launcher, ends: Address[], shape: number[], strides: number[][]): void {
   const [rows, columns] = shape.slice(-2);

@@ -3,7 +3,7 @@ import {sizeOf} from '../../../core/shapes.js';
 import {collapseAxes} from '../../../kernels/geometry/strided-view.js';
 import {plus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
-import type {Dim} from '../../../codegen/instructions.js';
+import type {Dim} from '../../../codegen/ir.js';
 import type {Cursor, Pointer} from '../../../codegen/pointer.js';
 import type {Seen} from '../launch.js';
 import {partSize} from './parts.js';

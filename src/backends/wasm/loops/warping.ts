@@ -9,24 +9,25 @@ import {
 } from '../../../kernels/resampling.js';
 import {isLess, isWithin, plus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
-import {type Expr, f32x4, i32, i32x4, v128} from '../../../codegen/instructions.js';
+import {bits, floats, i32, masks} from '../../../codegen/instructions.js';
+import type {Expr} from '../../../codegen/ir.js';
 import type {Address, Float, Launcher, Operand, Routine} from '../launch.js';
 import {emitSampling, isInside, planSampling, type Sampling, toFloats} from './sampling.js';
 
-const {add, sub, mul, div, less, lessEqual, trunc} = f32x4;
-const {select} = v128;
+const {add, sub, mul, div, less, lessEqual, trunc} = floats;
+const {select} = bits;
 
 /** Rounds halves up. */
 function roundUp(fn: FunctionBuilder, value: Expr): Expr {
   const place = fn.let(value);
-  const whole = fn.let(f32x4.floor(place));
-  return add(whole, v128.and(fn.floats(1), lessEqual(fn.floats(0.5), sub(place, whole))));
+  const whole = fn.let(floats.floor(place));
+  return add(whole, bits.keep(fn.floats(1), lessEqual(fn.floats(0.5), sub(place, whole))));
 }
 
 /** Rounds halves away from zero. */
 function roundAway(fn: FunctionBuilder, value: Expr): Expr {
   const place = fn.let(value);
-  return v128.or(roundUp(fn, f32x4.abs(place)), v128.and(place, fn.floats(-0)));
+  return bits.or(roundUp(fn, floats.abs(place)), bits.and(place, fn.floats(-0)));
 }
 
 const emitBoxCheck: Routine<{boxInd: Address; count: number; batch: number}> = (fn, {boxInd, count, batch}) =>
@@ -48,13 +49,13 @@ const emitCrop: Routine<{sampling: Sampling; boxes: Address; boxInd: Address}, b
       const [last, gaps] = [sampling.inShape, sampling.outShape].map((shape) =>
         fn.let(toFloats(plus(shape[axis + 1], -1))),
       );
-      const isSpan = fn.let(i32x4.splat(i32.sub(0, isLess(1, sampling.outShape[axis + 1]))));
+      const isSpan = fn.let(masks.splat(i32.sub(0, isLess(1, sampling.outShape[axis + 1]))));
       const origin = fn.let(mul(select(start, mul(fn.floats(0.5), add(start, end)), isSpan), last));
-      const pitch = fn.let(v128.and(div(mul(sub(end, start), last), gaps), isSpan));
+      const pitch = fn.let(bits.keep(div(mul(sub(end, start), last), gaps), isSpan));
       // Rounding can carry the last sample out of its box, and so out of the image.
-      const [low, high] = [f32x4.min, f32x4.max].map((pick) => fn.let(mul(pick(start, end), last)));
+      const [low, high] = [floats.min, floats.max].map((pick) => fn.let(mul(pick(start, end), last)));
       return (step: Expr): Expr => {
-        const place = fn.let(f32x4.min(f32x4.max(add(origin, mul(step, pitch)), low), high));
+        const place = fn.let(floats.min(floats.max(add(origin, mul(step, pitch)), low), high));
         return select(isNearest ? roundUp(fn, place) : place, fn.floats(NaN), isInside(fn, place, last));
       };
     });
@@ -90,17 +91,17 @@ function bringInside(fn: FunctionBuilder, place: Expr, length: Expr, mode: FillM
   if (mode === 'reflect') {
     const period = fn.let(add(length, length));
     const rest = fn.let(sub(place, mul(period, trunc(div(place, period)))));
-    const fromBelow = select(add(rest, period), sub(f32x4.neg(rest), one), less(rest, f32x4.neg(length)));
+    const fromBelow = select(add(rest, period), sub(floats.neg(rest), one), less(rest, floats.neg(length)));
     moved = select(
       fromBelow,
       select(rest, sub(sub(period, rest), one), less(rest, length)),
       less(rest, zero),
     );
   } else if (mode === 'wrap') {
-    const turns = sub(trunc(div(place, f32x4.max(last, one))), v128.and(one, less(place, zero)));
+    const turns = sub(trunc(div(place, floats.max(last, one))), bits.keep(one, less(place, zero)));
     moved = select(place, sub(place, mul(length, turns)), isInside(fn, place, last));
   }
-  return f32x4.min(f32x4.max(moved, zero), last);
+  return floats.min(floats.max(moved, zero), last);
 }
 
 type TransformVariant = Pick<TransformAttrs, 'interpolation' | 'fillMode'>;
@@ -118,7 +119,7 @@ const emitTransform: Routine<{sampling: Sampling; transforms: Address; step: num
         fn.let(add(add(mul(entry(first), columns), mul(entry(first + 1), row)), entry(first + 2)));
       const scale = project(6);
       // Where the scale is zero, all bits are set, which is NaN.
-      const divisor = fn.let(v128.or(scale, f32x4.equal(scale, fn.floats(0))));
+      const divisor = fn.let(bits.fill(scale, floats.equal(scale, fn.floats(0))));
       return [3, 0].map((first, axis) => {
         const place = bringInside(
           fn,

@@ -4,7 +4,10 @@ import type {Window} from '../../../kernels/geometry/window.js';
 import {lowestValue} from '../../../kernels/pooling.js';
 import {isWithin, minus, plus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
-import {type Dim, f32x4, i32x4, v128} from '../../../codegen/instructions.js';
+import {bits, familyOf, floats, ints} from '../../../codegen/instructions.js';
+import type {Dim} from '../../../codegen/ir.js';
+import {laneNumbers} from '../../../codegen/lanes.js';
+import {encodingOf} from '../../../codegen/pointer.js';
 import type {Address, Launcher, Operand, Routine, Seen} from '../launch.js';
 import {FEW_CHANNELS, forCommon} from './channels.js';
 import {fill} from './fill.js';
@@ -82,7 +85,6 @@ function searchWindow(
   indexBase: Dim,
 ): void {
   const {x, filter, maxima, indices, dy, dx, dFilter} = args;
-  const isFloat = dtype === 'float32';
   // Written-out taps are the same for all channels, so they are found once.
   const known: [Dim, Dim][] = [];
   if (unrolled) forEachTap(fn, args.layout, channels, origins, unrolled, (...tap) => known.push(tap));
@@ -92,28 +94,25 @@ function searchWindow(
       : forEachTap(fn, args.layout, channels, origins, undefined, visit);
   fn.vectors(channels, (channel, lanes) => {
     const [from, to] = [fn.let(plus(inside, channel)), fn.let(plus(target, channel))];
-    const best = fn.variable(isFloat ? fn.floats(-Infinity) : fn.ints(lowestValue(dtype)));
+    const best = fn.variable(dtype === 'float32' ? fn.floats(-Infinity) : fn.ints(lowestValue(dtype)));
     const winner = fn.variable(fn.ints(-1));
     taps((source, weight) => {
-      const pixel = x.at(plus(from, source)).load(lanes);
-      const value = fn.let(filter ? f32x4.add(pixel, filter.at(plus(weight, channel)).load(lanes)) : pixel);
+      const pixel = x.as(encodingOf(dtype)).at(plus(from, source)).load(lanes);
+      const value = fn.let(filter ? floats.add(pixel, filter.at(plus(weight, channel)).load(lanes)) : pixel);
       if (indices || dy)
-        winner.set(v128.select(i32x4.splat(source), winner, (isFloat ? f32x4 : i32x4).less(best, value)));
-      best.set((isFloat ? f32x4 : i32x4).max(best, value));
+        winner.set(bits.select(ints.splat(source), winner, familyOf(best).less(best, value)));
+      best.set(familyOf(best).max(best, value));
     });
     maxima?.at(to).store(best, lanes);
     if (indices) {
-      const index = i32x4.add(
-        winner,
-        i32x4.add(i32x4.splat(plus(indexBase, channel)), i32x4.constant([0, 1, 2, 3])),
-      );
-      indices.at(to).store(v128.or(index, i32x4.less(winner, fn.ints(0))), lanes);
+      const index = ints.add(winner, ints.add(ints.splat(plus(indexBase, channel)), laneNumbers(fn)));
+      indices.at(to).store(bits.fill(index, ints.less(winner, fn.ints(0))), lanes);
     }
     if (!dy) return;
     const flow = fn.let(dy.at(to).load(lanes));
     taps((source, weight) => {
       const sum = fn.cursor(dx ? dx.at(plus(from, source)) : (dFilter as typeof x).at(plus(weight, channel)));
-      sum.store(f32x4.add(sum.load(lanes), v128.and(flow, i32x4.equal(winner, i32x4.splat(source)))), lanes);
+      sum.store(floats.add(sum.load(lanes), bits.keep(flow, ints.equal(winner, ints.splat(source)))), lanes);
     });
   });
 }

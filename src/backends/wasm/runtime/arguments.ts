@@ -58,7 +58,7 @@ export function generate({routine, target, variant, args}: Launch, specialize: b
     return 'place' in argument ? new Pointer(fn, fn.let(word.loadInt())) : fn.let(word.loadSplat());
   };
   routine(fn, see(args) as never, variant as never);
-  return fn.finish();
+  return target.print(fn.finish());
 }
 
 /** Writes a word at an index into memory. */

@@ -4,9 +4,10 @@ import type {TypedArray} from '../../../core/dtypes.js';
 import {sizeOf} from '../../../core/shapes.js';
 import {isLess, lesser, minus, plus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
-import {type Dim, multiplyAdd} from '../../../codegen/instructions.js';
+import {multiplyAdd} from '../../../codegen/instructions.js';
+import type {Dim} from '../../../codegen/ir.js';
 import {transposeLanes} from '../../../codegen/lanes.js';
-import {LANES, Pointer} from '../../../codegen/pointer.js';
+import {FLOAT32, Pointer} from '../../../codegen/pointer.js';
 import type {Routine, Seen, Shortcut} from '../launch.js';
 import {emitEpilogue, type EpilogueVariant, planEpilogue} from '../loops/epilogue.js';
 import type {Gemm} from '../loops/gemm-layout.js';
@@ -27,12 +28,12 @@ function emitTile(
   rows: Dim,
   height: number,
 ): void {
-  const inputs = fn.workspace.at(LANES * height);
+  const inputs = fn.workspace.at(fn.lanes * height);
   const eachGroup = (body: (row: Dim, members: Dim[]) => void, end: Dim): void =>
-    fn.range(0, end, LANES, (row) =>
+    fn.range(0, end, fn.lanes, (row) =>
       body(
         row,
-        [0, 1, 2, 3].map((r) => plus(row, r)),
+        fn.eachLane((r) => plus(row, r)),
       ),
     );
 
@@ -52,16 +53,16 @@ function emitTile(
   const entries = fn.cursor(block.packed);
   fn.vectors(gemm.columns, (column, lanes) => {
     fn.repeat(lanes, (lane) => {
-      const sums = Array.from({length: height / LANES}, () => fn.variable(fn.ints(0)));
+      const sums = Array.from({length: height / fn.lanes}, () => fn.variable(fn.floats(0)));
       const count = fn.let(entries.loadInt());
       entries.advance(1);
       fn.sweep(entries, count, 2, () => {
         const input = fn.cursor(new Pointer(fn, plus(fn.workspace.address, entries.loadInt())));
         const weight = fn.let(entries.at(1).loadSplat());
-        sums.forEach((sum, vector) => sum.set(multiplyAdd(input.at(LANES * vector).load(), weight, sum)));
+        sums.forEach((sum, vector) => sum.set(multiplyAdd(input.at(fn.lanes * vector).load(), weight, sum)));
       });
       const to = fn.cursor(fn.workspace.at(times(lane, height)));
-      sums.forEach((sum, vector) => to.at(LANES * vector).store(sum));
+      sums.forEach((sum, vector) => to.at(fn.lanes * vector).store(sum));
     });
     eachGroup((row, members) => {
       const element = fn.let(plus(block.element, times(plus(first, row), gemm.outRowStride), column));
@@ -95,13 +96,13 @@ const emitSparse: Routine<Blocks, {epilogue: EpilogueVariant; height: number}> =
   );
 
 /** For each column its count of weights, and then for each weight its input's offset in the workspace and its value. */
-function listWeights(weights: TypedArray, columns: number, height: number): Int32Array {
-  const bits = new Int32Array(weights.buffer, weights.byteOffset, weights.length);
+function listWeights(weights: TypedArray, columns: number, height: number, lanes: number): Int32Array {
+  const words = new Int32Array(weights.buffer, weights.byteOffset, weights.length);
   const entries: number[] = [];
   for (let column = 0; column < columns; column++) {
     const head = entries.push(0) - 1;
-    for (let index = column, row = 0; index < bits.length; index += columns, row++) {
-      if (weights[index] !== 0) entries.push(4 * height * (LANES + row), bits[index]);
+    for (let index = column, row = 0; index < words.length; index += columns, row++) {
+      if (weights[index] !== 0) entries.push(FLOAT32.bytes * height * (lanes + row), words[index]);
     }
     entries[head] = (entries.length - head - 1) / 2;
   }
@@ -125,9 +126,12 @@ export const sparseShortcut: Shortcut = {
       right.columnStride === 1 && sizeOf(right.source.shape) === depth * columns && right.count === 1;
     if (!right.source.read || !isPlain || depths.length > 1 || depthStrides[0] !== 1 || depth === 0)
       return false;
+    const {lanes, registers} = launcher.target;
     // A taller tile spreads the loads of a weight and its offset over more work, but may waste more rows.
-    const costOf = (height: number): number => Math.ceil(rows / height) * (height + 6);
-    const height = [24, 20, 16].reduce((best, other) => (costOf(other) < costOf(best) ? other : best));
+    const costOf = (height: number): number => Math.ceil(rows / height) * (height + 1.5 * lanes);
+    const height = [0, 1, 2]
+      .map((fewer) => lanes * (Math.floor(0.4 * registers) - fewer))
+      .reduce((best, other) => (costOf(other) < costOf(best) ? other : best));
     const weights = right.source.read();
     const work =
       estimateDensity(weights) * depth * columns + TRANSPOSE_COST * (depth + columns) + COLUMN_COST * columns;
@@ -140,7 +144,7 @@ export const sparseShortcut: Shortcut = {
       {epilogue, height},
       {
         left,
-        packed: launcher.table(listWeights(weights, columns, height)),
+        packed: launcher.table(listWeights(weights, columns, height, lanes)),
         packedSize: 0,
         out,
         sources,
@@ -149,7 +153,7 @@ export const sparseShortcut: Shortcut = {
       {
         tasks: sizeOf(blocks.grid),
         cost: sizeOf(lines) * costOf(height) * work,
-        workspace: height * (depth + 2 * LANES),
+        workspace: height * (depth + 2 * lanes),
       },
     );
     return true;

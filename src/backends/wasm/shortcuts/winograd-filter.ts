@@ -1,8 +1,8 @@
 // Transforms a 3×3 filter into one packed matrix for each point of a Winograd tile.
 import {minus, plus, times} from '../../../codegen/dims.js';
-import {LANES, Pointer} from '../../../codegen/pointer.js';
+import type {Pointer} from '../../../codegen/pointer.js';
 import type {Address, Routine} from '../launch.js';
-import {emitPanel, PANEL} from '../loops/packing.js';
+import {emitPanel, panelWidth} from '../loops/packing.js';
 import {transform, TRANSFORMS} from './winograd-transforms.js';
 
 type FilterArguments = {filter: Address; to: Address; channels: number; columns: number; pointSize: number};
@@ -13,14 +13,15 @@ export const emitFilter: Routine<FilterArguments, number> = (
   {filter, to, channels, columns, pointSize},
   side,
 ) => {
+  const width = panelWidth(fn.target);
   const matrix = TRANSFORMS[side].filter;
   fn.tasks((panel) =>
-    emitPanel(fn, fn.let(minus(columns, times(panel, PANEL))), (vectors) =>
+    emitPanel(fn, fn.let(minus(columns, times(panel, width))), (vectors) =>
       fn.repeat(channels, (channel) =>
         vectors.forEach(([first, lanes], vector) => {
-          const from = fn.cursor(filter.at(plus(times(channel, columns), times(panel, PANEL), first)));
+          const from = fn.cursor(filter.at(plus(times(channel, columns), times(panel, width), first)));
           const packed = fn.cursor(
-            to.at(plus(times(plus(times(panel, channels), channel), PANEL), LANES * vector)),
+            to.at(plus(times(plus(times(panel, channels), channel), width), fn.lanes * vector)),
           );
           const tap = (index: number): Pointer => from.at(times(index, channels, columns));
           const down = [0, 1, 2].map((x) =>

@@ -1,6 +1,7 @@
 // Winograd's minimal filtering for a filter of three taps, after Lavin and Gray (2015).
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
-import {type Expr, f32x4, multiplyAdd} from '../../../codegen/instructions.js';
+import {floats, multiplyAdd} from '../../../codegen/instructions.js';
+import type {Expr} from '../../../codegen/ir.js';
 
 type Matrix = number[][];
 
@@ -40,8 +41,8 @@ export function transform(fn: FunctionBuilder, matrix: Matrix, values: Expr[]): 
     factors.forEach((factor, index) => {
       const value = values[index];
       if (factor === 0 || index === start) return;
-      if (!sum) sum = f32x4.mul(value, fn.floats(factor));
-      else if (Math.abs(factor) === 1) sum = (factor > 0 ? f32x4.add : f32x4.sub)(sum, value);
+      if (!sum) sum = floats.mul(value, fn.floats(factor));
+      else if (Math.abs(factor) === 1) sum = (factor > 0 ? floats.add : floats.sub)(sum, value);
       else sum = multiplyAdd(value, fn.floats(factor), sum);
     });
     return fn.let(sum);

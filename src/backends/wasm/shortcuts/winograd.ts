@@ -4,8 +4,8 @@ import {sizeOf} from '../../../core/shapes.js';
 import type {Window} from '../../../kernels/geometry/window.js';
 import {choose, isLess, isWithin, minus, plus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
-import type {Dim} from '../../../codegen/instructions.js';
-import {LANES, Pointer} from '../../../codegen/pointer.js';
+import type {Dim} from '../../../codegen/ir.js';
+import {Pointer} from '../../../codegen/pointer.js';
 import type {Address, Routine, Seen, Shortcut} from '../launch.js';
 import {
   emitEpilogue,
@@ -14,9 +14,9 @@ import {
   PLAIN_SITE,
   planEpilogue,
 } from '../loops/epilogue.js';
-import {type Block, emitBlock, TILE_ROWS} from '../loops/gemm-tiles.js';
-import {PANEL} from '../loops/packing.js';
-import {evenPart, partSize} from '../loops/parts.js';
+import {type Block, emitBlock} from '../loops/gemm-tiles.js';
+import {panelWidth} from '../loops/packing.js';
+import {evenPart, partSize, roundUp} from '../loops/parts.js';
 import {emitFilter} from './winograd-filter.js';
 import {transform, TRANSFORMS} from './winograd-transforms.js';
 
@@ -24,10 +24,6 @@ import {transform, TRANSFORMS} from './winograd-transforms.js';
 const WORKSPACE = 64 * 1024;
 /** Keeps the points of a tile out of each other's cache sets. */
 const STAGGER = 16;
-
-function roundUp(value: number, unit: number): number {
-  return Math.ceil(value / unit) * unit;
-}
 
 type Winograd = {
   x: Address;
@@ -61,7 +57,7 @@ function transformInPlace(
   [count, step, stride, width]: Dim[],
 ): void {
   fn.repeat(count, (index) =>
-    fn.range(0, width, LANES, (channel) => {
+    fn.range(0, width, fn.lanes, (channel) => {
       const at = fn.cursor(start.at(plus(times(index, step), channel)));
       const values = matrix[0].map((_, member) => fn.let(at.at(times(member, stride)).load()));
       transform(fn, matrix, values).forEach((value, member) => at.at(times(member, stride)).store(value));
@@ -242,30 +238,32 @@ export const winogradShortcut: Shortcut = {
     const points = (side + 2) ** 2;
     const tileGrid = [batch, ...output.map((length) => Math.ceil(length / side))];
     const tiles = sizeOf(tileGrid);
-    const tileSize = roundUp(channels, LANES);
+    const {target} = launcher;
+    const width = panelWidth(target);
+    const tileSize = roundUp(channels, target.lanes);
     // A small image is cut by columns as well, so that threads can share it.
-    const blockColumns = roundUp(evenPart(columns, tiles > 64 ? 128 : 64, 2 * PANEL), PANEL);
+    const blockColumns = roundUp(evenPart(columns, tiles > 64 ? 128 : 64, 2 * width), width);
     const blockTiles = evenPart(
       tiles,
       Math.min(32, Math.max(16, WORKSPACE / points / (channels + blockColumns))),
-      TILE_ROWS,
+      target.tile.rows,
     );
     const grid = [Math.ceil(columns / blockColumns), Math.ceil(tiles / blockTiles)];
     const pointSizes = [
       blockTiles * tileSize,
       blockTiles * blockColumns,
-      channels * roundUp(columns, PANEL),
+      channels * roundUp(columns, width),
     ].map((size) => size + STAGGER);
     const packed = launcher.derived(
       filter,
-      `winograd ${launcher.target.name} ${side} ${filter.shape}`,
+      `winograd ${target.name} ${side} ${filter.shape}`,
       points * pointSizes[2],
       (to, setup) =>
         setup.launch(
           emitFilter,
           side,
           {filter, to, channels, columns, pointSize: pointSizes[2]},
-          {tasks: Math.ceil(columns / PANEL), cost: 8 * points * pointSizes[2]},
+          {tasks: Math.ceil(columns / width), cost: 8 * points * pointSizes[2]},
         ),
     );
     const [sources, epilogue] = planEpilogue(out, false);
