@@ -4,7 +4,7 @@ import {defineConfig} from 'vitest/config';
 
 const entries = fileURLToPath(new URL('src/entries/', import.meta.url));
 
-export default defineConfig({
+export default defineConfig(({mode}) => ({
   cacheDir: '.cache/vite',
   resolve: {
     // `tenonjs/backend/cpu/kernels` is `src/entries/backend-cpu-kernels.ts`.
@@ -17,10 +17,10 @@ export default defineConfig({
     ],
   },
   test: {
-    include: ['test/**/*.test.ts'],
+    include: [mode === 'firefox' ? 'test/firefox/*.firefox.ts' : 'test/**/*.test.ts'],
     setupFiles: ['src/entries/node-platform.ts', 'test/support/event-loop.ts'],
     maxWorkers: Math.min(availableParallelism(), 8),
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },
-});
+}));

@@ -5,6 +5,13 @@ import * as kernels from '../backends/webgpu/kernels/all.js';
 import {registerBackend} from '../core/backend-registry.js';
 import {registerKernel} from '../core/kernel-registry.js';
 
-registerBackend('webgpu', createBackend, priorityInBrowsers(4));
+// Firefox looks for finished work only every 100 ms, which each read must wait for. There it ranks between webgl and wasm.
+const priority = /\bFirefox\//.test(globalThis.navigator?.userAgent) ? 2.5 : 4;
+
+registerBackend('webgpu', createBackend, priorityInBrowsers(priority));
 Object.values(kernels).forEach(registerKernel);
-registerFlags('WEBGPU', {DEFERRED_SUBMIT_BATCH_SIZE: 256, USE_LOW_POWER_GPU: false});
+registerFlags('WEBGPU', {
+  DEFERRED_SUBMIT_BATCH_SIZE: 256,
+  ENGINE_COMPILE_ONLY: false,
+  USE_LOW_POWER_GPU: false,
+});

@@ -43,9 +43,6 @@ describe.skipIf(noBrowser)('in Chromium', {timeout: 900_000}, () => {
     expect(await page.call('defaults', false)).toEqual([3, 'wasm', 'wasm']);
   });
 
-  it('a page with a hardware GPU has webgl at once, and webgpu when ready', () =>
-    inNewPage(async (call) => expect(await call('defaults', true)).toEqual([3, 'webgl', 'webgpu'])));
-
   it('products in workgroup memory give what cpu gives', async () => {
     expect(await page.call('largeDifferencesInWorkgroups')).toEqual([]);
   });

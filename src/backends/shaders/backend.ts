@@ -3,9 +3,12 @@ import {type BackendMemoryInfo, type BackendTimingInfo, ownerOf} from '../../cor
 import {BufferBackend, type KernelBody} from '../../core/buffer-backend.js';
 import type {Attributes, Inputs} from '../../core/contract.js';
 import {type BackendValues, type DataType, type TypedArray, zeroValues} from '../../core/dtypes.js';
+import {fail, messageOf} from '../../core/errors.js';
 import type {Executable, Program} from '../../core/program.js';
 import type {DataId, TensorInfo} from '../../core/types.js';
+import type {Canvas} from '../../ops/browser/canvas.js';
 import {type Block, type Operand, record, table} from './dispatch.js';
+import {computePattern, isPattern, PATTERN_SIZE} from './known-pattern.js';
 import {computeChain} from './routines/elementwise.js';
 import {compileProgram} from './runtime/compile.js';
 import {Device} from './runtime/device.js';
@@ -34,11 +37,25 @@ export abstract class GpuBackend<M extends Memory = Memory> extends BufferBacken
     this.compilesAtOnce = true;
   }
 
-  /** The first `channels` of each pixel of an image, a canvas or a video frame of that size. */
-  abstract fromPixels(
-    source: TexImageSource,
-    shape: [height: number, width: number, channels: number],
-  ): TensorInfo;
+  /** The first `channels` of each pixel of a canvas of that size. */
+  abstract fromPixels(source: Canvas, shape: [height: number, width: number, channels: number]): TensorInfo;
+
+  /** Computes and reads a known pattern. If that goes wrong, it says so and ranks this backend below the others. */
+  checkPattern(): void {
+    if (this.isFallback) return;
+    const {dataId} = this.makeTensorInfo([PATTERN_SIZE], 'int32');
+    try {
+      const out = this.operand({dataId, shape: [PATTERN_SIZE], dtype: 'int32'});
+      this.gpu.runOnce(record(this.gpu.driver, () => computePattern(out)));
+      if (!isPattern(this.download(out.block) as Int32Array))
+        fail('a known pattern came back changed, as by a privacy mode.');
+    } catch (error) {
+      this.isFallback = true;
+      console.warn(`Tenon does not choose ${this.gpu.driver.name} here: ${messageOf(error)}`);
+    } finally {
+      this.disposeData(dataId);
+    }
+  }
 
   override operand({dataId, shape, dtype}: TensorInfo): Operand {
     return {shape, dtype, block: dataId as Block};
@@ -80,11 +97,12 @@ export abstract class GpuBackend<M extends Memory = Memory> extends BufferBacken
     try {
       const out = this.operand(info);
       write(this.provide(out), out);
-      this.gpu.driver.endBatch();
       return info;
     } catch (error) {
       this.disposeData(info.dataId);
       throw error;
+    } finally {
+      this.gpu.driver.endBatch();
     }
   }
 

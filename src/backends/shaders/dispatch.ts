@@ -52,7 +52,7 @@ const MAX_STEPS = 2 ** 28;
 
 /** Cuts `count` groups of `size` invocations into the stretches that a driver submits one by one. */
 export function slicesOf(
-  {steps = 1}: Dispatch,
+  {steps = 1}: Pick<Dispatch, 'steps'>,
   count: number,
   size: number,
 ): [first: number, count: number][] {

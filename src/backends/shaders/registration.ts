@@ -7,11 +7,12 @@ export function priorityInBrowsers(priority: number): number {
 }
 
 /**
- * Registers `GPU_HOST_THRESHOLD`, and the flags of TensorFlow.js's backend that programs set. Of those, turning off
+ * Registers `GPU_HOST_THRESHOLD`, `ENGINE_COMPILE_ONLY`, and the flags of TensorFlow.js's backend that programs set. Of those, turning off
  * `<prefix>_CPU_FORWARD` sets the threshold to 0, and the rest change nothing.
  */
 export function registerFlags(prefix: string, inert: Record<string, boolean | number>): void {
   env().registerFlag('GPU_HOST_THRESHOLD', () => HOST_THRESHOLD);
+  env().registerFlag('ENGINE_COMPILE_ONLY', () => false);
   env().registerFlag(
     `${prefix}_CPU_FORWARD`,
     () => true,

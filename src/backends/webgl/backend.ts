@@ -1,12 +1,18 @@
+import {moveData, ownerOf} from '../../core/backend.js';
+import {BoundedCache} from '../../core/bounded-cache.js';
 import type {DataType} from '../../core/dtypes.js';
 import {fail} from '../../core/errors.js';
 import {showShape, sizeOf} from '../../core/shapes.js';
 import {adopt, type Tensor} from '../../core/tensor.js';
 import type {DataId, DataToGPUOptions, GPUData, TensorInfo, WebGLData, WebGPUData} from '../../core/types.js';
+import type {Canvas} from '../../ops/browser/canvas.js';
 import {GpuBackend} from '../shaders/backend.js';
 import {bitsOf, type Block, vectorsIn} from '../shaders/dispatch.js';
+import type {Storage} from '../shaders/runtime/driver.js';
+import {CUSTOM_UNIFORMS, customSource, type GPGPUProgram, uniformSetter} from './custom-program.js';
 import {type LinkedProgram, WebGLDriver} from './driver.js';
 import {header} from './glsl.js';
+import {resetUploading} from './shared-state.js';
 import {bindFramebuffer, extentOf, type Texture, useNearestTexel} from './textures.js';
 
 /** The uniforms are the width, the count of channels, whether to give floats and the scale; then which channels; then the rounding. */
@@ -33,11 +39,14 @@ void main() {
   result = uniforms[0].z == 1 ? intBitsToFloat(bits) : vec4(bits);
 }`;
 
+const MAX_CUSTOM_PROGRAMS = 128;
+
 /** Tensors in textures, and kernels as fragment shaders. */
 export class WebGLBackend extends GpuBackend<Texture> {
   private readonly driver: WebGLDriver;
   private importer: LinkedProgram | undefined;
   private exporter: LinkedProgram | undefined;
+  private readonly customPrograms = new BoundedCache<string, LinkedProgram>(MAX_CUSTOM_PROGRAMS);
   /** The textures that `dataToGPU` has given out, each of which lives as long as a buffer. */
   private readonly exported = new WeakMap<Block, WebGLTexture>();
 
@@ -59,12 +68,58 @@ export class WebGLBackend extends GpuBackend<Texture> {
     return this.gpgpu;
   }
 
-  override fromPixels(source: TexImageSource, [height, width, channels]: number[]): TensorInfo {
+  /** Blocks until the shaders that were started under `ENGINE_COMPILE_ONLY` are compiled, and throws if one cannot be. */
+  checkCompileCompletion(): void {
+    this.driver.finishCompiling();
+  }
+
+  /** Like `checkCompileCompletion`, but the page goes on meanwhile. It gives true for each shader. */
+  async checkCompileCompletionAsync(): Promise<boolean[]> {
+    await this.driver.whenLinked();
+    return this.driver.finishCompiling();
+  }
+
+  /** The last step of TensorFlow.js's warm-up, which here is part of the check. */
+  getUniformLocations(): void {
+    this.checkCompileCompletion();
+  }
+
+  /** Runs a shader that was written for TensorFlow.js. The output's dtype is that of the first input unless given. */
+  compileAndRun(
+    program: GPGPUProgram,
+    inputs: TensorInfo[],
+    outputDtype?: DataType | null,
+    customUniformValues?: number[][] | null,
+  ): TensorInfo {
+    const {gl, driver} = this;
+    const dtype = outputDtype ?? inputs[0]?.dtype ?? 'float32';
+    const source = customSource(program, inputs, dtype);
+    const setUniforms = uniformSetter(gl, program, customUniformValues ?? []);
+    for (const input of inputs) {
+      if ((input as Tensor).isDisposed) fail('compileAndRun: an input is disposed.');
+      if (ownerOf(input.dataId) !== this) moveData(input, this);
+    }
+    return this.makeOnDevice([...program.outputShape], dtype, (output, {block}) => {
+      if (block.size === 0) return;
+      const samplers = inputs.map((_, index) => `tenonInput${index}`);
+      const linked = this.customPrograms.obtain(source, () => driver.link(source, samplers));
+      const storages = inputs.map(({dataId}) => this.gpu.storageOf(dataId as Block) as Storage<Texture>);
+      driver.runProgram(linked, CUSTOM_UNIFORMS, storages, output, {count: output.partLength}, setUniforms);
+    });
+  }
+
+  /** Another name for `compileAndRun`. */
+  runWebGLProgram(...args: Parameters<WebGLBackend['compileAndRun']>): TensorInfo {
+    return this.compileAndRun(...args);
+  }
+
+  override fromPixels(source: Canvas, [height, width, channels]: number[]): TensorInfo {
     const {gl} = this;
     this.checkSides(height, width);
     const texture = gl.createTexture();
     try {
-      this.driver.setState();
+      this.driver.beginBatch();
+      resetUploading(gl);
       gl.bindTexture(gl.TEXTURE_2D, texture);
       gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, gl.RGBA, gl.UNSIGNED_BYTE, source);
       return this.importTexture(
@@ -75,6 +130,7 @@ export class WebGLBackend extends GpuBackend<Texture> {
       );
     } finally {
       gl.deleteTexture(texture);
+      this.driver.endBatch();
     }
   }
 
@@ -111,6 +167,7 @@ export class WebGLBackend extends GpuBackend<Texture> {
     const copy = this.makeOnDevice([size], dtype, ({memory}, out) => {
       this.exported.set(out.block, texture);
       this.copyTo(id, out);
+      driver.beginBatch();
       const framebuffer = gl.createFramebuffer();
       gl.activeTexture(gl.TEXTURE0);
       gl.bindTexture(gl.TEXTURE_2D, texture);
@@ -152,6 +209,7 @@ export class WebGLBackend extends GpuBackend<Texture> {
   ): TensorInfo {
     const {gl, driver} = this;
     return this.makeOnDevice(shape, dtype, ({memory, partLength}) => {
+      driver.beginBatch();
       bindFramebuffer(gl, memory);
       gl.activeTexture(gl.TEXTURE0);
       gl.bindTexture(gl.TEXTURE_2D, texture);
@@ -178,12 +236,17 @@ export class WebGLBackend extends GpuBackend<Texture> {
 export function createBackend(
   target?: HTMLCanvasElement | OffscreenCanvas | WebGL2RenderingContext,
 ): WebGLBackend {
-  if (target && !('getContext' in target)) return new WebGLBackend(target);
+  const backend = new WebGLBackend(target && !('getContext' in target) ? target : contextOf(target));
+  backend.checkPattern();
+  return backend;
+}
+
+function contextOf(target?: Canvas): WebGL2RenderingContext {
   const canvas =
     target ??
     globalThis.document?.createElement('canvas') ??
     (globalThis.OffscreenCanvas && new OffscreenCanvas(1, 1));
   const settings = {alpha: false, antialias: false, depth: false, powerPreference: 'high-performance'};
   const gl = canvas?.getContext('webgl2', settings) as WebGL2RenderingContext | null | undefined;
-  return new WebGLBackend(gl ?? fail('WebGL 2 is not available here.'));
+  return gl ?? fail('WebGL 2 is not available here.');
 }

@@ -1,8 +1,10 @@
 import {fail} from '../../core/errors.js';
+import {flag} from '../../core/flags.js';
 import type {Launch, Shader} from '../shaders/code/link.js';
-import {slicesOf, vectorsIn} from '../shaders/dispatch.js';
+import {type Dispatch, slicesOf, vectorsIn} from '../shaders/dispatch.js';
 import type {Driver, Storage} from '../shaders/runtime/driver.js';
 import {toGlsl, VERTEX_SHADER} from './glsl.js';
+import {resetDrawing, resetReading, resetUploading} from './shared-state.js';
 import {
   bindFramebuffer,
   createTexture,
@@ -39,8 +41,15 @@ export class WebGLDriver implements Driver<Texture> {
   private readonly noVertices: WebGLVertexArrayObject;
   /** Stands in for the inputs that a launch does not read. */
   private readonly blank: Texture;
+  private readonly linking = new Set<LinkedProgram>();
+  /** What was asked for under `ENGINE_COMPILE_ONLY`. It is put off, not dropped, since later values may depend on it. */
+  private readonly deferred: (() => void)[] = [];
   private failure: string | undefined;
   private isStateSet = false;
+  /** How many texture units are known to have no sampler in this batch. */
+  private plainUnits = 0;
+  /** All work so far is known to have caused no error. */
+  private isChecked = true;
 
   constructor(readonly gl: WebGL2RenderingContext) {
     // A restored context has none of the old objects, so a loss is for good.
@@ -69,16 +78,20 @@ export class WebGLDriver implements Driver<Texture> {
   }
 
   allocate(vectors: number, parts: number): Texture {
+    this.forgetOthersErrors();
     return createTexture(this.gl, vectors, parts);
   }
 
   free(texture: Texture): void {
-    deleteTexture(this.gl, texture);
+    if (this.deferred.length > 0) this.deferred.push(() => deleteTexture(this.gl, texture));
+    else deleteTexture(this.gl, texture);
   }
 
   upload(texture: Texture, words: Int32Array): void {
-    this.setState();
-    uploadWords(this.gl, texture, words);
+    this.perform(() => {
+      resetUploading(this.gl);
+      uploadWords(this.gl, texture, words);
+    });
   }
 
   compile(shader: Shader): void {
@@ -98,7 +111,32 @@ export class WebGLDriver implements Driver<Texture> {
     gl.attachShader(program, this.vertexShader);
     gl.attachShader(program, fragment);
     gl.linkProgram(program);
-    return {program, fragment, samplers};
+    const linked = {program, fragment, samplers};
+    this.linking.add(linked);
+    return linked;
+  }
+
+  /** Resolves when all programs are linked, where the browser can tell. Meanwhile the page goes on. */
+  async whenLinked(): Promise<void> {
+    const {gl} = this;
+    const status = gl.getExtension('KHR_parallel_shader_compile')?.COMPLETION_STATUS_KHR;
+    for (const {program} of this.linking) {
+      while (status && !gl.isContextLost() && !gl.getProgramParameter(program, status))
+        await new Promise((resolve) => setTimeout(resolve));
+    }
+  }
+
+  /** Blocks until all programs are linked, starts the work that waited for them, and gives true for each. */
+  finishCompiling(): boolean[] {
+    try {
+      const results = [...this.linking].map((linked) =>
+        Boolean((linked.locations = this.finishLinking(linked))),
+      );
+      this.beginBatch();
+      return results;
+    } finally {
+      this.endBatch();
+    }
   }
 
   run(
@@ -106,21 +144,35 @@ export class WebGLDriver implements Driver<Texture> {
     inputs: (Storage<Texture> | undefined)[],
     output: Storage<Texture>,
   ): void {
+    this.runProgram(this.programs.get(shader) as LinkedProgram, uniforms, inputs, output, dispatch);
+  }
+
+  /** Runs a program for the first `count` texels of the output. `prepare` may set more of its uniforms. */
+  runProgram(
+    linked: LinkedProgram,
+    uniforms: Int32List,
+    inputs: (Storage<Texture> | undefined)[],
+    output: Storage<Texture>,
+    dispatch: Pick<Dispatch, 'count' | 'steps'>,
+    prepare?: (program: WebGLProgram) => void,
+  ): void {
     const {gl} = this;
     const layouts = [output, ...inputs].flatMap((storage) => {
       const {shift, parts} = storage?.memory ?? this.blank;
       return [shift, 2 ** shift - 1, storage && parts > 1 ? storage.partLength : UNPARTED, 0];
     });
-    bindFramebuffer(gl, output.memory);
-    inputs.forEach((storage, unit) => {
-      gl.activeTexture(gl.TEXTURE0 + unit);
-      gl.bindTexture(gl.TEXTURE_2D_ARRAY, (storage?.memory ?? this.blank).texture);
+    this.perform(() => {
+      bindFramebuffer(gl, output.memory);
+      inputs.forEach((storage, unit) => {
+        gl.activeTexture(gl.TEXTURE0 + unit);
+        gl.bindTexture(gl.TEXTURE_2D_ARRAY, (storage?.memory ?? this.blank).texture);
+      });
+      const [width, height] = extentOf(output.memory, dispatch.count);
+      for (const [top, rows] of slicesOf(dispatch, height, width)) {
+        this.draw(linked, layouts, uniforms, [width, rows, top], prepare);
+        if (rows < height) gl.flush();
+      }
     });
-    const [width, height] = extentOf(output.memory, dispatch.count);
-    for (const [top, rows] of slicesOf(dispatch, height, width)) {
-      this.draw(this.programs.get(shader) as LinkedProgram, layouts, uniforms, [width, rows, top]);
-      if (rows < height) gl.flush();
-    }
   }
 
   /** Runs a program on the bound textures and framebuffer. */
@@ -129,26 +181,37 @@ export class WebGLDriver implements Driver<Texture> {
     layouts: number[],
     uniforms: Int32List,
     [width, height, top = 0]: number[],
+    prepare?: (program: WebGLProgram) => void,
   ): void {
     const {gl} = this;
-    this.setState();
+    while (this.plainUnits < linked.samplers.length) gl.bindSampler(this.plainUnits++, null);
     const locations = (linked.locations ??= this.finishLinking(linked));
     gl.useProgram(linked.program);
+    prepare?.(linked.program);
     gl.uniform4iv(locations.layouts, layouts);
     gl.uniform4iv(locations.uniforms, uniforms);
     gl.viewport(0, top, width, height);
     gl.drawArrays(gl.TRIANGLES, 0, 3);
   }
 
+  /** Comes before anything is bound, since the work that was put off binds what it needs. */
+  beginBatch(): void {
+    this.forgetOthersErrors();
+    if (!this.isStateSet) resetDrawing(this.gl, this.noVertices);
+    this.isStateSet = true;
+    for (const work of this.deferred.splice(0)) work();
+  }
+
   endBatch(): void {
     this.isStateSet = false;
+    this.plainUnits = 0;
   }
 
   async read(storage: Storage<Texture>, size: number): Promise<Int32Array> {
     const {gl} = this;
     const words = this.roomToRead(storage, size);
     const buffer = gl.createBuffer();
-    gl.bindBuffer(gl.PIXEL_PACK_BUFFER, buffer);
+    resetReading(gl, buffer);
     gl.bufferData(gl.PIXEL_PACK_BUFFER, words.byteLength, gl.STREAM_READ);
     this.readParts(storage, size, (width, height, at) =>
       gl.readPixels(0, 0, width, height, gl.RGBA_INTEGER, gl.INT, 4 * at),
@@ -173,6 +236,7 @@ export class WebGLDriver implements Driver<Texture> {
   readSync(storage: Storage<Texture>, size: number): Int32Array {
     const {gl} = this;
     const words = this.roomToRead(storage, size);
+    resetReading(gl, null);
     this.readParts(storage, size, (width, height, at) =>
       gl.readPixels(0, 0, width, height, gl.RGBA_INTEGER, gl.INT, words, at),
     );
@@ -184,17 +248,10 @@ export class WebGLDriver implements Driver<Texture> {
     this.failure ??= 'the webgl backend was removed.';
   }
 
-  /** The context may be the program's own, so what it may have changed is set again for each batch. */
-  setState(): void {
-    const {gl} = this;
-    if (this.isStateSet) return;
-    this.isStateSet = true;
-    gl.bindVertexArray(this.noVertices);
-    for (const feature of [gl.SCISSOR_TEST, gl.CULL_FACE, gl.BLEND, gl.RASTERIZER_DISCARD])
-      gl.disable(feature);
-    gl.colorMask(true, true, true, true);
-    for (const setting of [gl.UNPACK_FLIP_Y_WEBGL, gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL])
-      gl.pixelStorei(setting, 0);
+  private perform(work: () => void): void {
+    if (flag('ENGINE_COMPILE_ONLY', false)) return void this.deferred.push(work);
+    this.beginBatch();
+    work();
   }
 
   private noteLoss(): void {
@@ -205,10 +262,18 @@ export class WebGLDriver implements Driver<Texture> {
   private checkErrors(): void {
     const {gl} = this;
     const error = gl.getError();
+    this.isChecked = true;
     if (error === gl.OUT_OF_MEMORY) this.failure ??= 'the GPU ran out of memory.';
     this.check();
     if (error !== gl.NO_ERROR)
       fail(`WebGL reports the error 0x${error.toString(16)}, so the values cannot be trusted.`);
+  }
+
+  /** An error that the program's own drawing has left in the context says nothing about the work to come. */
+  private forgetOthersErrors(): void {
+    // A lost context reports that once, so this ends.
+    while (this.isChecked && this.gl.getError() !== this.gl.NO_ERROR);
+    this.isChecked = false;
   }
 
   private startShader(type: GLenum, source: string): WebGLShader {
@@ -218,12 +283,10 @@ export class WebGLDriver implements Driver<Texture> {
     return shader;
   }
 
-  private finishLinking({
-    program,
-    fragment,
-    samplers,
-  }: LinkedProgram): NonNullable<LinkedProgram['locations']> {
+  private finishLinking(linked: LinkedProgram): NonNullable<LinkedProgram['locations']> {
     const {gl} = this;
+    const {program, fragment, samplers} = linked;
+    this.linking.delete(linked);
     if (!gl.getProgramParameter(program, gl.LINK_STATUS)) {
       this.check();
       fail(
@@ -241,6 +304,7 @@ export class WebGLDriver implements Driver<Texture> {
   /** Whole rows are read, so the last may reach past the values. */
   private roomToRead({memory}: Storage<Texture>, size: number): Int32Array {
     this.check();
+    if (this.deferred.length > 0) this.finishCompiling();
     return new Int32Array(4 * (vectorsIn(size) + 2 ** memory.shift));
   }
 

@@ -3,6 +3,7 @@ import {fail} from '../../core/errors.js';
 import {showShape, sizeOf} from '../../core/shapes.js';
 import {adopt, type Tensor} from '../../core/tensor.js';
 import type {DataId, GPUData, TensorInfo, WebGLData, WebGPUData} from '../../core/types.js';
+import type {Canvas} from '../../ops/browser/canvas.js';
 import {GpuBackend} from '../shaders/backend.js';
 import {perElement, record, temporary} from '../shaders/dispatch.js';
 import {type DeviceBuffer, WebGPUDriver} from './driver.js';
@@ -31,7 +32,13 @@ export class WebGPUBackend extends GpuBackend<DeviceBuffer> {
     this.driver = driver;
   }
 
-  override fromPixels(source: TexImageSource, [height, width, channels]: number[]): TensorInfo {
+  /** Resolves when all shaders that were started are compiled, and rejects if one cannot be. */
+  async checkCompileCompletionAsync(): Promise<void> {
+    await this.driver.queue.submitSoon();
+    this.driver.check();
+  }
+
+  override fromPixels(source: Canvas, [height, width, channels]: number[]): TensorInfo {
     const {device, driver} = this;
     const side = device.limits.maxTextureDimension2D;
     if (Math.max(height, width) > side)

@@ -1,14 +1,15 @@
 // WebGPU cannot map a buffer synchronously, but a canvas that it has drawn on can be read so.
 import {fail} from '../../core/errors.js';
 
-/** Each pixel carries 16 bits in red and green. Blue proves that the shader ran, and full alpha keeps the rest as it is. */
+/** Each pixel carries 16 bits in red and green. Blue is their checksum. Full alpha proves that the shader ran, and keeps the rest as it is. */
 const SHADER = `@group(0) @binding(0) var<storage> words: array<u32>;
 @vertex fn corner(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
   return vec4f(f32(index & 1) * 4 - 1, f32(index & 2) * 2 - 1, 0, 1);
 }
 @fragment fn paint(@builtin(position) place: vec4f) -> @location(0) vec4f {
   let half = u32(place.y) * 512 + u32(place.x);
-  return vec4f(unpack4x8unorm(words[half >> 1] >> (16 * (half & 1))).xy, 1, 1);
+  let bits = (words[half >> 1] >> (16 * (half & 1))) & 0xffff;
+  return vec4f(unpack4x8unorm(bits | ((7 * bits + 49 * (bits >> 8) + 85) << 16)).xyz, 1);
 }`;
 const WIDTH = 512;
 const MAX_ROWS = 2048;
@@ -43,8 +44,16 @@ export class CanvasReader {
     for (let start = 0; start < halves.length; start += WIDTH * MAX_ROWS) {
       const count = Math.min(halves.length - start, WIDTH * MAX_ROWS);
       const pixels = this.paint({buffer, offset: 2 * start, size: 2 * count}, Math.ceil(count / WIDTH));
-      if (pixels[2] !== 255) return undefined;
-      for (let at = 0; at < count; at++) halves[start + at] = pixels[4 * at] | (pixels[4 * at + 1] << 8);
+      if (pixels[3] === 0) return undefined;
+      for (let at = 0; at < count; at++) {
+        const [red, green] = [pixels[4 * at], pixels[4 * at + 1]];
+        if (pixels[4 * at + 2] !== ((7 * red + 49 * green + 85) & 255)) {
+          fail(
+            "this browser changes what is read from a canvas, so WebGPU cannot be read synchronously. First await the tensor's data(), or use setBackend('wasm').",
+          );
+        }
+        halves[start + at] = red | (green << 8);
+      }
     }
     return new Int32Array(halves.buffer);
   }

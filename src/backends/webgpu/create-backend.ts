@@ -29,7 +29,10 @@ async function requestBackend(gpu: GPU): Promise<WebGPUBackend> {
     (await gpu.requestAdapter({powerPreference: 'high-performance'})) ?? fail('WebGPU has no adapter here.');
   const {maxBufferSize, maxStorageBufferBindingSize} = adapter.limits;
   const device = await adapter.requestDevice({requiredLimits: {maxBufferSize, maxStorageBufferBindingSize}});
-  return new WebGPUBackend(device, adapter.info?.isFallbackAdapter);
+  const backend = new WebGPUBackend(device, adapter.info?.isFallbackAdapter);
+  // Dawn has no canvas to read through, and is never chosen unasked.
+  if (gpu !== dawn) backend.checkPattern();
+  return backend;
 }
 
 /** The factory to give to `registerBackend('webgpu', …)`. With a device, tensors can share its buffers. */

@@ -3,31 +3,45 @@ import {fail} from '../../core/errors.js';
 import type {HostTensor} from '../../core/kernel-forms.js';
 import {type PixelSource, sizeOfSource} from '../../kernels/pixels.js';
 
+export type Canvas = HTMLCanvasElement | OffscreenCanvas;
 type Context = CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D;
 
-let scratch: Context | null | undefined;
+/** One on the host, and one that may lie on the GPU. */
+const scratchContexts = new Map<boolean, Context>();
 
-function scratchContext(): Context {
-  const settings = {willReadFrequently: true};
-  scratch ??= globalThis.document?.createElement('canvas').getContext('2d', settings) as Context | undefined;
-  scratch ??= globalThis.OffscreenCanvas && new OffscreenCanvas(1, 1).getContext('2d', settings);
-  return scratch ?? fail('there is no canvas here on which to draw the image: give {data, width, height}.');
+function createContext(willReadFrequently: boolean): Context {
+  const canvas =
+    globalThis.document?.createElement('canvas') ?? (globalThis.OffscreenCanvas && new OffscreenCanvas(1, 1));
+  const context = canvas?.getContext('2d', {willReadFrequently}) as Context | null | undefined;
+  return context ?? fail('there is no canvas here on which to draw the image: give {data, width, height}.');
+}
+
+/** Draws a source on a scratch canvas of its size, for `use` to take from there. */
+export function withDrawn<T>(
+  pixels: CanvasImageSource & PixelSource,
+  onHost: boolean,
+  use: (context: Context) => T,
+): T {
+  const [height, width] = sizeOfSource(pixels);
+  const context = scratchContexts.get(onHost) ?? createContext(onHost);
+  // It is kept only after a use that works, since an image from another origin taints it for good.
+  scratchContexts.delete(onHost);
+  // Setting the size also clears the last image, which would show through transparent pixels.
+  Object.assign(context.canvas, {width, height});
+  context.drawImage(pixels, 0, 0, width, height);
+  const result = use(context);
+  scratchContexts.set(onHost, context);
+  return result;
 }
 
 /** The RGBA bytes of any source. */
 export function readPixels(pixels: PixelSource): Uint8Array | Uint8ClampedArray {
   if ('data' in pixels) return pixels.data;
   const [height, width] = sizeOfSource(pixels);
+  const read = (context: Context): Uint8ClampedArray => context.getImageData(0, 0, width, height).data;
   // Where there is no document, a canvas may come from a library, and only its own context can read it.
-  let context =
-    !globalThis.document && 'getContext' in pixels ? (pixels.getContext('2d') as Context | null) : null;
-  if (!context) {
-    context = scratchContext();
-    // Setting the size also clears the last image, which would show through transparent pixels.
-    Object.assign(context.canvas, {width, height});
-    context.drawImage(pixels, 0, 0, width, height);
-  }
-  return context.getImageData(0, 0, width, height).data;
+  const own = !globalThis.document && 'getContext' in pixels && (pixels.getContext('2d') as Context | null);
+  return own ? read(own) : withDrawn(pixels, true, read);
 }
 
 /** An image of floats from 0 to 1, or of integers from 0 to 255, as RGBA bytes. `alpha` is for images that have none. */

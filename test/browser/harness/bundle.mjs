@@ -19,15 +19,24 @@ const sources = {
   },
 };
 
+const swapped = {
+  name: 'swapped',
+  setup(plugin) {
+    plugin.onResolve({filter: /^@tensorflow\/tfjs[a-z-]*$/}, () => ({
+      path: join(root, 'src/entries/compat.ts'),
+    }));
+  },
+};
+
 /** Bundles code for a browser, with `tenonjs` taken from src/ and other packages also from peers/. */
-export async function bundleForBrowser(code) {
+export async function bundleForBrowser(code, swap = false) {
   const {outputFiles} = await build({
     stdin: {contents: code, resolveDir: root},
     bundle: true,
     format: 'esm',
     target: 'es2022',
     nodePaths: [peerPath('')],
-    plugins: [sources],
+    plugins: swap ? [sources, swapped] : [sources],
     logLevel: 'error',
     write: false,
   });

@@ -1,4 +1,4 @@
-// Runs a module in Chromium, on a page's main thread or in a worker.
+// Runs a module in a browser, on a page's main thread or, in Chromium, in a worker.
 import {fileURLToPath} from 'node:url';
 import {bundleForBrowser} from './bundle.mjs';
 import {launchChromium} from './chromium.mjs';
@@ -6,6 +6,7 @@ import {serve} from './server.mjs';
 
 export {bundleForBrowser} from './bundle.mjs';
 export {CHROMIUM, launchChromium, noBrowser} from './chromium.mjs';
+export {launchFirefox, noFirefox} from './firefox.mjs';
 export {serve} from './server.mjs';
 
 async function start(page, inWorker) {
@@ -24,16 +25,17 @@ async function start(page, inWorker) {
 
 /**
  * Bundles a module and loads it in a fresh page. The module is a file's URL or path, or a name such as `tenonjs`.
- * The options are those of `serve`, and `worker` to load it in a worker, and `browser` to share a browser that
- * `launchChromium` has started. It gives:
+ * The options are those of `serve`, and `worker` to load it in a worker, and `browser` to share one that
+ * `launchChromium` or `launchFirefox` has started, and `swap` to give libraries Tenon in place of TensorFlow.js. It gives:
  * - `call(name, ...args)`, which calls an export of the module;
  * - `run(fn, ...args)`, which calls `fn(module, ...args)` there, so `fn` cannot use the variables around it;
- * - `logs`, the console's lines and uncaught errors; `page`, Playwright's; `server`; and `close`.
+ * - `logs`, the console's lines and uncaught errors; `page`, Playwright's or Puppeteer's; `server`; and `close`.
  */
-export async function openPage(module, {worker = false, browser, files, ...serverOptions} = {}) {
+export async function openPage(module, {worker = false, browser, swap, files, ...serverOptions} = {}) {
   const specifier = JSON.stringify(module instanceof URL ? fileURLToPath(module) : module);
   const code = await bundleForBrowser(
     `import * as tested from ${specifier}; globalThis.tested = tested; ${worker ? 'postMessage(0);' : ''}`,
+    swap,
   );
   const server = await serve({
     ...serverOptions,
@@ -57,10 +59,10 @@ export async function openPage(module, {worker = false, browser, files, ...serve
     const run = async (fn, ...args) => {
       const handle = await thread.evaluateHandle(`(${fn})`);
       // The debugger exempts its own task from the page's content security policy, so the call gets a new one.
-      return thread.evaluate(
-        ([action, values]) =>
+      return handle.evaluate(
+        (action, values) =>
           new Promise((resume) => setTimeout(resume)).then(() => action(globalThis.tested, ...values)),
-        [handle, args],
+        args,
       );
     };
     const call = (name, ...args) => run((tested, key, values) => tested[key](...values), name, args);

@@ -1,33 +1,31 @@
 import {checkedKernel} from '../../../core/kernel-forms.js';
 import type {Spec} from '../../../core/types.js';
 import {FromPixels, type PixelSource} from '../../../kernels/pixels.js';
+import {withDrawn} from '../../../ops/browser/canvas.js';
 import {drawKernel as cpuDraw, fromPixelsKernel as cpuFromPixels} from '../../cpu/kernels/pixels.js';
 import type {GpuBackend} from '../backend.js';
 import {implementHost, UNNAMED} from '../forms.js';
 
-function isBrowsersOwn(source: object): boolean {
-  return /HTML|Offscreen|ImageBitmap|VideoFrame/.test(Object.prototype.toString.call(source));
-}
-
-/** An image element counts at the size at which it is shown, and a texture takes it at its own. */
-function atSize(source: TexImageSource, height: number, width: number): TexImageSource {
-  if (!('naturalWidth' in source) || (source.naturalWidth === width && source.naturalHeight === height))
-    return source;
-  const canvas = Object.assign(document.createElement('canvas'), {width, height});
-  canvas.getContext('2d')?.drawImage(source, 0, 0, width, height);
-  return canvas;
+/** Bytes need no texture, and nor does a library's stand-in for a canvas. */
+function isBrowsersOwn(source: PixelSource): source is CanvasImageSource & PixelSource {
+  return /^\[object (HTML(Canvas|Image|Video)Element|OffscreenCanvas|ImageBitmap|VideoFrame)]/.test(
+    Object.prototype.toString.call(source),
+  );
 }
 
 export const fromPixelsKernel = checkedKernel(UNNAMED, FromPixels, (backend, _inputs, attrs, specs) => {
   const pixels = attrs.pixels as PixelSource;
   const [height, width, channels] = (specs as Spec[])[0].shape;
-  // Bytes that are on the host need no texture, and nor do those of a library's stand-in for a canvas.
-  if ('data' in pixels || !isBrowsersOwn(pixels)) {
+  if (!isBrowsersOwn(pixels)) {
     return cpuFromPixels
       .onHost({}, attrs, specs)
       .map(({shape, dtype, values}) => backend.makeTensorInfo(shape, dtype, values));
   }
-  return [(backend as GpuBackend).fromPixels(atSize(pixels, height, width), [height, width, channels])];
+  // Sources differ in how a texture takes their alpha, size and rotation. Drawn first, they give what cpu gives.
+  // An image element is decoded on the host, and so is scaled there, by the same filter.
+  return withDrawn(pixels, 'naturalWidth' in pixels, ({canvas}) => [
+    (backend as GpuBackend).fromPixels(canvas, [height, width, channels]),
+  ]);
 });
 
 export const drawKernel = implementHost(cpuDraw);

@@ -75,8 +75,8 @@ export class Device<M extends Memory = Memory> {
       }
     } finally {
       for (const block of lastUse.keys()) drop(block);
+      this.driver.endBatch();
     }
-    this.driver.endBatch();
   }
 
   release(block: Block): void {
