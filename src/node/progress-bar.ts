@@ -10,7 +10,10 @@ function describe(logs: UnresolvedLogs): string {
     .join(' ');
 }
 
-/** Shows how `fit` goes, where standard error is a terminal: a bar during each epoch, and a line after it. */
+/**
+ * Shows how `fit` goes. In a terminal that is a bar during each epoch and a line after it. Elsewhere it is the lines
+ * that TensorFlow.js logs, and only if `verbose` was given.
+ */
 export class ProgressBar extends BaseCallback {
   override readonly takesNumbers = true;
   private bar?: SingleBar;
@@ -25,6 +28,7 @@ export class ProgressBar extends BaseCallback {
   override async onEpochBegin(epoch: number): Promise<void> {
     const {steps, samples, batchSize, verbose} = this.params;
     this.started = performance.now();
+    if (!process.stderr.isTTY && !this.isByDefault) console.log(`Epoch ${epoch + 1} / ${this.params.epochs}`);
     if (!process.stderr.isTTY || Number(verbose) !== 1) return;
     const total = Number(steps ?? Math.ceil(Number(samples) / Number(batchSize))) || this.batches;
     const format = `${this.title(epoch)} ${total ? '[{bar}] {value}/{total} {eta}s left' : '{value}'} {measures}`;
@@ -40,8 +44,12 @@ export class ProgressBar extends BaseCallback {
 
   override async onEpochEnd(epoch: number, logs: UnresolvedLogs = {}): Promise<void> {
     this.close();
-    const seconds = ((performance.now() - this.started) / 1000).toFixed(1);
+    const elapsed = performance.now() - this.started;
+    const seconds = (elapsed / 1000).toFixed(1);
+    const perStep = (1000 * elapsed) / (Number(this.params.samples) || this.batches || 1);
     if (process.stderr.isTTY) process.stderr.write(`${this.title(epoch)} ${seconds}s ${describe(logs)}\n`);
+    else if (!this.isByDefault)
+      console.log(`${elapsed.toFixed(0)}ms ${perStep.toFixed(0)}us/step - ${describe(logs)}`);
   }
 
   override close(): void {

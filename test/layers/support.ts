@@ -1,3 +1,4 @@
+import * as h5wasm from 'h5wasm';
 import * as tf from 'tenonjs';
 import {expect} from 'vitest';
 import {expectClose} from '../support/closeness.js';
@@ -33,6 +34,16 @@ export async function artifactsOf(model: any, config?: object) {
   let saved: any;
   await model.save({save: async (artifacts: any) => ((saved = artifacts), {})}, config);
   return {...JSON.parse(JSON.stringify(saved)), weightData: saved.weightData};
+}
+
+/** The bytes of an HDF5 file after a change. */
+export async function editedHdf5(bytes: Uint8Array, edit: (root: h5wasm.File) => void) {
+  const {FS} = await h5wasm.ready;
+  FS.writeFile('edited.h5', bytes);
+  const root = new h5wasm.File('edited.h5', 'a');
+  edit(root);
+  root.close();
+  return FS.readFile('edited.h5') as Uint8Array;
 }
 
 /** `y = x · kernel`, with a kernel of ones. */

@@ -1,6 +1,7 @@
 import {scoped} from '../../core/scopes.js';
 import type {ConfigDict} from '../../core/serializable.js';
 import type {Tensor} from '../../core/tensor.js';
+import {noteLogits} from '../engine/logits.js';
 import type {Defaulted} from '../engine/options.js';
 import {serialize} from '../engine/registry.js';
 import {Configurable, objectOption} from '../weights/identifiers.js';
@@ -38,11 +39,16 @@ export function activation(Default = LinearActivation): ActivationOption {
   };
 }
 
+/** Applies the activation that ends a layer. */
+export function activate(chosen: ActivationFunction, x: Tensor): Tensor {
+  return noteLogits(chosen.getClassName?.(), x, chosen.apply(x));
+}
+
 /** Runs a fused op with the activation where the op knows it, and otherwise applies it afterwards. */
 export function withActivation(
   chosen: ActivationFunction,
   fused: (name: 'linear' | 'relu' | 'relu6') => Tensor,
 ): Tensor {
   const name = chosen instanceof ActivationFunction && chosen.getClassName();
-  return name === 'relu' || name === 'relu6' ? fused(name) : chosen.apply(fused('linear'));
+  return name === 'relu' || name === 'relu6' ? fused(name) : activate(chosen, fused('linear'));
 }

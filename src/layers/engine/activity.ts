@@ -10,11 +10,11 @@ export interface Penalty {
 let penalties: Penalty[] | undefined;
 
 /** Runs a model, and gives with its outputs the penalties on the activity of its layers. */
-export function withPenalties(run: () => Tensor[]): {outputs: Tensor[]; penalties: Penalty[]} {
+export function withPenalties<T>(run: () => T): T & {penalties: Penalty[]} {
   const outer = penalties;
   const collected: Penalty[] = (penalties = []);
   try {
-    return {outputs: run(), penalties: collected.map(({total, count}) => ({total: total.clone(), count}))};
+    return {...run(), penalties: collected.map(({total, count}) => ({total: total.clone(), count}))};
   } finally {
     for (const {total} of collected) total.dispose();
     penalties = outer;

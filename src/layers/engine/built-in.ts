@@ -1,12 +1,13 @@
 import {fail} from '../../core/errors.js';
 import {scoped} from '../../core/scopes.js';
-import type {ConfigDict, ConfigDictValue, Serializable} from '../../core/serializable.js';
+import type {ConfigDict, ConfigDictValue} from '../../core/serializable.js';
 import type {Tensor} from '../../core/tensor.js';
 import type {Constraint} from '../weights/constraints.js';
 import type {Initializer} from '../weights/initializers.js';
 import type {Regularizer} from '../weights/regularizers.js';
 import {penalize} from './activity.js';
 import {blaming} from './blame.js';
+import {addFacts} from './facts.js';
 import {Layer, type LayerArgs} from './layer.js';
 import type {ArgsOf, OptionTable, SettingsOf} from './options.js';
 import {type Kwargs, listOf, type RegularizerFn, type Shape, shapesOf, show} from './types.js';
@@ -37,7 +38,6 @@ export class BuiltIn extends Layer {
   /** The number of spatial axes, in a family of layers that differ by it. */
   static rank = 0;
   readonly rank: number;
-  declare readonly keras?: 2 | 3;
   override traceable = true;
   /** The options of this layer's class. */
   readonly options: OptionTable = {};
@@ -48,6 +48,10 @@ export class BuiltIn extends Layer {
     super(args);
     this.rank = new.target.rank;
     if (args.keras) this.keras = args.keras;
+  }
+
+  override get isUserDefined(): boolean {
+    return this.call !== BuiltIn.prototype.call;
   }
 
   /** What a layer of one input computes. */
@@ -122,14 +126,17 @@ export class BuiltIn extends Layer {
   }
 
   override describeForCompiler(facts: unknown[]): boolean {
-    let isOwnCode = this.call === BuiltIn.prototype.call && !Object.hasOwn(this, 'apply');
+    let isOwnCode = !this.isUserDefined && !Object.hasOwn(this, 'apply');
     for (const name in this.options) {
-      const value = this.setting(name) as (Serializable & {traceable?: boolean}) | undefined;
-      facts.push(value);
-      // Activations, regularizers and constraints may be the user's. Initializers never run in a step.
-      if (typeof value === 'function' || (value?.getClassName && !name.endsWith('Initializer'))) {
+      const value = this.setting(name) as {apply?: unknown; traceable?: boolean} | undefined;
+      // Initializers never run in a step.
+      if (value == null || name.endsWith('Initializer')) facts.push(value);
+      else if (typeof value === 'function' || value.apply) {
+        // Activations, regularizers and constraints may be the user's.
         isOwnCode &&= value.traceable === true;
-      }
+        addFacts(facts, value);
+      } else if (Array.isArray(value)) addFacts(facts, value);
+      else facts.push(value);
     }
     return isOwnCode && super.describeForCompiler(facts);
   }
@@ -152,7 +159,7 @@ export class BuiltIn extends Layer {
         show(value ?? null) === show(written(option.read(undefined as never, name)) ?? null);
       if (!isDefault) config[name] = value;
     }
-    return {...config, ...super.getConfig(), ...(this.keras && {keras: this.keras})};
+    return {...config, ...super.getConfig()};
   }
 }
 

@@ -37,10 +37,11 @@ export function deserializeLayer(serialized: Serialized | ConfigDict): Layer {
   });
   const layer = cls.fromConfig(cls, config);
   // A user's subclass has options of its own.
-  if (layer instanceof BuiltIn && layer.call === BuiltIn.prototype.call) {
+  if (layer instanceof BuiltIn && !layer.isUserDefined) {
     const [unknown] = layer.unknownOptions(config);
     if (unknown) blaming(name, () => fail(`a ${className} has no option '${unknown}'.`));
   }
+  if (config.keras === 2 || config.keras === 3) layer.keras ??= config.keras;
   layer.setFastWeightInitDuringBuild(skipsInitializers);
   return layer;
 }

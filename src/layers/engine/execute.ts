@@ -5,6 +5,7 @@ import {blaming} from './blame.js';
 import {BuiltIn} from './built-in.js';
 import type {Graph} from './graph.js';
 import type {Layer} from './layer.js';
+import {passOn} from './logits.js';
 import {type Node, SymbolicTensor} from './symbolic.js';
 import {type Kwargs, listOf, type Mask, unwrap} from './types.js';
 
@@ -72,10 +73,10 @@ export function execute(
       const firstNewId = state.nextTensorId;
       // A custom layer may return a tensor that it keeps, which must not be freed here.
       const own = (tensor: Tensor): Tensor =>
-        tensor.id < firstNewId || tensor.kept ? tensor.clone() : tensor;
+        tensor.id < firstNewId || tensor.kept ? passOn(tensor) : tensor;
       const result = callLayer(layer, flowOf(node.inputTensors), kwargs, isNested);
       result.tensors = result.tensors.map((tensor, index, all) =>
-        all.indexOf(tensor) < index ? tensor.clone() : tensor,
+        all.indexOf(tensor) < index ? passOn(tensor) : tensor,
       );
       store(node.outputTensors, result, own);
       if ('takesMasksAway' in layer && layer.takesMasksAway)
@@ -89,6 +90,6 @@ export function execute(
     store(inputs, fed, (tensor, {dtype}) => tensor.cast(dtype));
     graph.nodes.forEach(run);
     const result = flowOf(graph.outputs);
-    return {...result, tensors: result.tensors.map((tensor) => tensor.clone())};
+    return {...result, tensors: result.tensors.map(passOn)};
   });
 }

@@ -37,6 +37,10 @@ export class InputLayer extends Layer {
     this.inboundNodes.push(new Node(this, [tensor], [tensor]));
   }
 
+  override get isUserDefined(): boolean {
+    return false;
+  }
+
   override apply(): AnyTensors {
     return blaming(this.name, () => fail('an input layer cannot be applied: use its output.'));
   }

@@ -3,11 +3,16 @@ import {fail} from '../../core/errors.js';
 import {scoped} from '../../core/scopes.js';
 import type {ConfigDict} from '../../core/serializable.js';
 import {copyIfForeign, isAnyTensor, Tensor} from '../../core/tensor.js';
+import {zeros} from '../../ops/filling.js';
 import type {Regularizer} from '../weights/regularizers.js';
+import {PastAllowance, reserve} from './allowance.js';
 import {blaming} from './blame.js';
+import {addFacts, callingOwnCode, countChanges} from './facts.js';
+import {passOn} from './logits.js';
 import {inNameScope, numbered, toSnakeCase} from './names.js';
+import {heldLayers, layersWithin, sublayersOf} from './sublayers.js';
 import {checkInput, type InputSpec, Node, SymbolicTensor} from './symbolic.js';
-import {type Kwargs, listOf, type Mask, type Shape, shapesOf, show, unwrap} from './types.js';
+import {fits, type Kwargs, listOf, type Mask, type Shape, shapesOf, show, unwrap} from './types.js';
 import {WeightHolder} from './weight-holder.js';
 
 /** What every layer accepts. */
@@ -38,6 +43,9 @@ export type AnyTensors = Tensor | Tensor[] | SymbolicTensor | SymbolicTensor[];
 
 let nextId = 0;
 
+/** Stands for an unknown length. It is long, so that windows and strides fit. */
+const TRIAL_LENGTH = 32;
+
 /** A function of tensors with weights. A subclass writes `call` and, as needed, `build`, `computeOutputShape` and `getConfig`. */
 export abstract class Layer extends WeightHolder {
   readonly id = nextId++;
@@ -59,6 +67,8 @@ export abstract class Layer extends WeightHolder {
   protected _stateful = false;
   protected _refCount: number | null = null;
   protected _callHook: CallHook | null = null;
+  /** The ids of the layers in fields that were made before this one, of each of which it has one use. */
+  private borrowedIds: number[] = [];
 
   constructor(args: LayerArgs = {}) {
     super();
@@ -121,9 +131,9 @@ export abstract class Layer extends WeightHolder {
       this._refCount ??= 1;
       return scoped(() => {
         const own = Array.isArray(inputs) ? list.map(copyIfForeign) : copyIfForeign(inputs);
-        const outputs = listOf(this.call(own as Tensor | Tensor[], kwargs ?? {}));
+        const outputs = listOf(callingOwnCode(this, () => this.call(own as Tensor | Tensor[], kwargs ?? {})));
         if (!outputs.every((output) => output instanceof Tensor)) fail('its call must return tensors.');
-        return unwrap(outputs.map((output) => (list.includes(output) ? output.clone() : output)));
+        return unwrap(outputs.map((output) => (list.includes(output) ? passOn(output) : output)));
       });
     });
   }
@@ -135,10 +145,51 @@ export abstract class Layer extends WeightHolder {
     if (scope) inNameScope(scope, build);
     else build();
     this.built = true;
+    if (this.isFrozen) this.spreadFrozen(true);
+    const borrowed = [...heldLayers<Layer>(this).keys()].filter(({id}) => id < this.id);
+    for (const layer of borrowed) layer._refCount = (layer._refCount ?? 0) + 1;
+    this.borrowedIds = borrowed.map(({id}) => id);
     if (this.initialWeights) this.setWeights(this.initialWeights);
   }
 
+  /** The layers in a custom layer's fields are built by its first call, so this makes one, on zeros. */
+  private buildSublayers(inputs: SymbolicTensor[], kwargs: Kwargs): void {
+    const isPending = (): boolean => layersWithin<Layer>(this).some(({built}) => !built);
+    if ('graph' in this || !isPending()) return;
+    const sample = (value: unknown): unknown => {
+      if (!(value instanceof SymbolicTensor)) return Array.isArray(value) ? value.map(sample) : value;
+      const shape = value.shape.map((length, axis) => length ?? (axis === 0 ? 1 : TRIAL_LENGTH));
+      reserve('an input', shape);
+      return zeros(shape, value.dtype);
+    };
+    scoped(() => {
+      const tensors = sample(inputs) as Tensor[];
+      const named = Object.fromEntries(Object.entries(kwargs).map(([key, value]) => [key, sample(value)]));
+      // A layer may be written for a list of inputs or for a single one, or refuse zeros. Its real calls will tell.
+      for (const given of new Set([tensors, unwrap(tensors)])) {
+        try {
+          return void inNameScope(this.name, () => this.call(given, {...named, training: false}));
+        } catch (error) {
+          if (error instanceof PastAllowance) throw error;
+        }
+      }
+    });
+    if (this.stateful) this.resetStates();
+  }
+
   private addNode(inputs: SymbolicTensor[], kwargs: Kwargs): SymbolicTensor | SymbolicTensor[] {
+    const {batchInputShape: stated, name} = this;
+    // An embedding states a shape that it was not given, and takes any other.
+    if (
+      stated &&
+      !fits(inputs[0].shape, stated) &&
+      !('embeddings' in this && show(stated) === '[null,null]')
+    ) {
+      console.warn(
+        `Layer '${name}': the shape of the input tensor ${show(inputs[0].shape)} does not match its batchInputShape ${show(stated)}.`,
+      );
+    }
+    this.buildSublayers(inputs, kwargs);
     const shapes = shapesOf(this.computeOutputShape(unwrap(inputs.map(({shape}) => shape))));
     const outputs = shapes.map((shape, tensorIndex) => {
       const index = shapes.length > 1 ? tensorIndex : undefined;
@@ -150,7 +201,7 @@ export abstract class Layer extends WeightHolder {
     });
     const node = new Node(this, [...inputs], outputs, kwargs);
     this.inboundNodes.push(node);
-    for (const layer of node.inboundLayers) layer.outboundNodes.push(node);
+    for (const layer of node.inboundLayers) layer?.outboundNodes.push(node);
     this._refCount = (this._refCount ?? 0) + 1;
     return unwrap([...outputs]);
   }
@@ -178,11 +229,16 @@ export abstract class Layer extends WeightHolder {
 
   /** Adds what a compiled call depends on besides its tensors to a list, and says whether the layer may be compiled. */
   describeForCompiler(facts: unknown[]): boolean {
-    facts.push(this, this.isFrozen, this._losses.length);
+    if (this.traceable !== true || this._callHook) return false;
+    facts.push(this, this.isFrozen, this.supportsMasking, this._losses.length);
+    if (this.isUserDefined) facts.push(countChanges(this));
+    const rules = this.activityRegularizer
+      ? [...this.weightRules, this.activityRegularizer]
+      : this.weightRules;
+    for (const rule of rules) addFacts(facts, rule);
     return (
-      this.traceable === true &&
-      !this._callHook &&
-      this.innerLayers.every((layer) => layer.describeForCompiler(facts))
+      rules.every(({traceable}) => traceable === true) &&
+      sublayersOf<Layer>(this).every((layer) => layer.describeForCompiler(facts))
     );
   }
 
@@ -225,11 +281,11 @@ export abstract class Layer extends WeightHolder {
 
   /** True if it carries state from one batch to the next. */
   get stateful(): boolean {
-    return this._stateful || this.innerLayers.some(({stateful}) => stateful);
+    return this._stateful || sublayersOf<Layer>(this).some(({stateful}) => stateful);
   }
 
   resetStates(): void {
-    for (const layer of this.innerLayers) if (layer.stateful) layer.resetStates();
+    for (const layer of sublayersOf<Layer>(this)) if (layer.stateful) layer.resetStates();
   }
 
   override countParams(): number {
@@ -238,8 +294,14 @@ export abstract class Layer extends WeightHolder {
   }
 
   getConfig(): ConfigDict {
-    const {name, trainable, batchInputShape, dtype} = this;
-    return {name, trainable, ...(batchInputShape && {batchInputShape}), ...(dtype && {dtype})};
+    const {name, trainable, batchInputShape, dtype, keras} = this;
+    return {
+      name,
+      trainable,
+      ...(batchInputShape && {batchInputShape}),
+      ...(dtype && {dtype}),
+      ...(keras && {keras}),
+    };
   }
 
   get isDisposed(): boolean {
@@ -268,7 +330,10 @@ export abstract class Layer extends WeightHolder {
   }
 
   protected override disposeWeights(): number {
-    return this.innerLayers.reduce(
+    const held = [...heldLayers<Layer>(this).keys()].filter(
+      ({id}) => id > this.id || this.borrowedIds.includes(id),
+    );
+    return [...this.innerLayers, ...held].reduce(
       (count, layer) => count + (layer.isDisposed ? 0 : layer.dispose().numDisposedVariables),
       super.disposeWeights(),
     );

@@ -73,14 +73,17 @@ export class Node {
 
   getConfig(): ConfigDict {
     const {outboundLayer, inboundLayers, nodeIndices, tensorIndices} = this;
-    const names = inboundLayers.map(({name}) => name);
+    const names = inboundLayers.map((layer) => layer?.name ?? null);
     return {outboundLayer: outboundLayer.name, inboundLayers: names, nodeIndices, tensorIndices};
   }
 }
 
 /** The call that made a symbolic tensor. */
-export function nodeOf({sourceLayer, nodeIndex}: SymbolicTensor): Node {
-  return sourceLayer.inboundNodes[nodeIndex];
+export function nodeOf({sourceLayer, nodeIndex, name}: SymbolicTensor): Node {
+  return (
+    sourceLayer?.inboundNodes[nodeIndex] ??
+    fail(`No layer made '${name}': a model's graph must start at input().`)
+  );
 }
 
 export interface InputSpecArgs {

@@ -9,19 +9,26 @@ import {zeros} from '../../ops/filling.js';
 import type {Constraint} from '../weights/constraints.js';
 import type {Initializer} from '../weights/initializers.js';
 import type {Regularizer} from '../weights/regularizers.js';
+import {reserve} from './allowance.js';
 import {blaming} from './blame.js';
+import {kerasVersionOf, sublayersOf} from './sublayers.js';
 import {listOf, type RegularizerFn, type Shape, show} from './types.js';
 import {LayerVariable} from './variable.js';
 
 /** The half of a layer that holds weights: its own and those of the layers inside it. */
 export abstract class WeightHolder extends Serializable {
+  abstract readonly id: number;
   abstract name: string;
+  /** The version of Keras that wrote the layer, as which it behaves where TensorFlow.js differs. */
+  declare keras?: 2 | 3;
   protected trainable_ = true;
   /** True where this layer or one around it is not trainable. */
   protected isFrozen = false;
   protected _trainableWeights: LayerVariable[] = [];
   protected _nonTrainableWeights: LayerVariable[] = [];
   protected _losses: RegularizerFn[] = [];
+  /** The regularizers and constraints that the weights were made with. */
+  protected readonly weightRules: (Regularizer | Constraint)[] = [];
   private readonly addedWeights = new Map<string, LayerVariable>();
   private skipsInitializers = false;
 
@@ -30,10 +37,15 @@ export abstract class WeightHolder extends Serializable {
     return [];
   }
 
+  /** False where `call` is Tenon's own. */
+  get isUserDefined(): boolean {
+    return true;
+  }
+
   /** The weights that this layer made itself, in the order in which it did. */
   get ownWeights(): LayerVariable[] {
     // A custom layer may show the weights of its parts by overriding the getters.
-    const shown = this.innerLayers.length === 0 ? this.weights : [];
+    const shown = this.innerLayers.length === 0 && overridesGetters(this) ? this.weights : [];
     return [
       ...new Set([
         ...this.addedWeights.values(),
@@ -44,24 +56,58 @@ export abstract class WeightHolder extends Serializable {
     ];
   }
 
+  /** The weights that are not those of a sublayer, as Keras lists them: first those that were made trainable. */
+  get ownWeightsAsInKeras(): LayerVariable[] {
+    const others = new Set(
+      this.isUserDefined ? sublayersOf<WeightHolder>(this).flatMap(({weights}) => weights) : [],
+    );
+    return [...new Set([...this._trainableWeights, ...this.ownWeights])].filter(
+      (weight) => !others.has(weight),
+    );
+  }
+
   get trainable(): boolean {
     return this.trainable_;
   }
 
   set trainable(trainable: boolean) {
+    // In TensorFlow.js each layer inside keeps its own flag. Keras sets them too, in version 3 only on a change.
+    const version = kerasVersionOf(this);
+    const setsAll = version === 2 || (version === 3 && trainable !== this.trainable_);
     this.trainable_ = trainable;
-    this.freeze(false);
+    if (setsAll) for (const layer of sublayersOf<WeightHolder>(this)) layer.trainable = trainable;
+    this.spreadFrozen(false);
   }
 
-  private freeze(fromOutside: boolean): void {
+  /** Runs a function while some frozen layers, this one or inside it, are trainable. */
+  whileThawed<T>(layers: WeightHolder[], action: () => T): T {
+    const frozen = layers.filter(({trainable_}) => !trainable_);
+    const set = (trainable: boolean): void => {
+      for (const layer of frozen) layer.trainable_ = trainable;
+      this.spreadFrozen(false);
+    };
+    set(true);
+    try {
+      return action();
+    } finally {
+      set(false);
+    }
+  }
+
+  protected spreadFrozen(fromOutside: boolean): void {
     this.isFrozen = fromOutside || !this.trainable_;
     for (const weight of this._trainableWeights) weight.trainable = !this.isFrozen;
-    for (const layer of this.innerLayers) layer.freeze(this.isFrozen);
+    for (const layer of sublayersOf<WeightHolder>(this)) layer.spreadFrozen(this.isFrozen);
   }
 
   get trainableWeights(): LayerVariable[] {
     if (!this.trainable_) return [];
-    const inner = this.innerLayers.flatMap((layer) => layer.trainableWeights);
+    // In Keras 3 a layer that is unfrozen inside a frozen one trains.
+    const inner = sublayersOf<WeightHolder>(this).flatMap((layer) =>
+      !layer.trainable_ && kerasVersionOf(layer) === 3
+        ? layer.weights.filter(({trainable}) => trainable)
+        : layer.trainableWeights,
+    );
     return [...new Set([...this._trainableWeights.filter(({trainable}) => trainable), ...inner])];
   }
 
@@ -70,7 +116,9 @@ export abstract class WeightHolder extends Serializable {
   }
 
   get nonTrainableWeights(): LayerVariable[] {
-    const {innerLayers, trainable_} = this;
+    const {trainable_} = this;
+    const innerLayers = sublayersOf<WeightHolder>(this);
+    const learning = new Set(kerasVersionOf(this) === 3 ? this.trainableWeights : []);
     return [
       ...new Set([
         ...this._trainableWeights.filter(({trainable}) => !trainable || !trainable_),
@@ -78,7 +126,7 @@ export abstract class WeightHolder extends Serializable {
         ...innerLayers.flatMap((layer) => (trainable_ ? [] : layer.trainableWeights)),
         ...innerLayers.flatMap((layer) => layer.nonTrainableWeights),
       ]),
-    ];
+    ].filter((weight) => !learning.has(weight));
   }
 
   set nonTrainableWeights(weights: LayerVariable[]) {
@@ -87,7 +135,7 @@ export abstract class WeightHolder extends Serializable {
 
   /** The trainable weights, and then the others. */
   get weights(): LayerVariable[] {
-    return [...this.trainableWeights, ...this.nonTrainableWeights];
+    return [...new Set([...this.trainableWeights, ...this.nonTrainableWeights])];
   }
 
   /** The variables themselves, in the order of `weights`. */
@@ -119,6 +167,7 @@ export abstract class WeightHolder extends Serializable {
     if (shape.some((length) => length == null)) {
       fail(`the weight '${name}' would have shape ${show(shape)}: give the input a known length there.`);
     }
+    reserve(`the weight '${name}'`, shape);
     checkShape(shape as number[]);
     const type = dtype ?? 'float32';
     const learns = trainable ?? true;
@@ -130,6 +179,7 @@ export abstract class WeightHolder extends Serializable {
     initial.dispose();
     this.addedWeights.set(name, weight);
     (learns ? this._trainableWeights : this._nonTrainableWeights).push(weight);
+    this.weightRules.push(...[regularizer, constraint].filter((rule) => rule != null));
     if (regularizer) this._losses.push(() => regularizer.apply(weight.read()));
     return weight;
   }
@@ -142,7 +192,9 @@ export abstract class WeightHolder extends Serializable {
 
   /** Functions whose values training adds to the loss. */
   get losses(): RegularizerFn[] {
-    return [...new Set([...this._losses, ...this.innerLayers.flatMap((layer) => layer.losses)])];
+    return [
+      ...new Set([...this._losses, ...sublayersOf<WeightHolder>(this).flatMap((layer) => layer.losses)]),
+    ];
   }
 
   addLoss(losses: RegularizerFn | RegularizerFn[]): void {
@@ -159,6 +211,14 @@ export abstract class WeightHolder extends Serializable {
     for (const weight of alive) weight.dispose();
     return alive.length;
   }
+}
+
+function overridesGetters(layer: object): boolean {
+  if (layer === WeightHolder.prototype) return false;
+  return (
+    ['weights', 'trainableWeights', 'nonTrainableWeights'].some((name) => Object.hasOwn(layer, name)) ||
+    overridesGetters(Object.getPrototypeOf(layer) as object)
+  );
 }
 
 export function countValues(weights: LayerVariable[]): number {

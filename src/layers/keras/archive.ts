@@ -1,83 +1,84 @@
-// The `.keras` format: a zip of config.json and model.weights.h5, in which a layer is known by its class and place.
-import {fail, messageOf} from '../../core/errors.js';
+// The weights of the `.keras` format. A layer's folder is named after the Python attribute that holds it or, in a
+// collection, after its class and its place.
+import {fail} from '../../core/errors.js';
 import type {Layer} from '../engine/layer.js';
+import {isLayer, layersInFields, layersWithin, membersOf} from '../engine/sublayers.js';
 import type {LayerVariable} from '../engine/variable.js';
 import type {LayersModel} from '../models/layers-model.js';
 import type {Folder, StoredArray} from './hdf5.js';
-import type {KerasReaders} from './readers.js';
 
-const DIRECTORY_ENTRY = 0x02014b50;
-
-/** The checksum that the directory at the end of a zip gives for a file. */
-function storedChecksum(bytes: Uint8Array, name: string): number | undefined {
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  for (let at = bytes.length - 46 - name.length; at >= 0; at--) {
-    if (view.getUint32(at, true) !== DIRECTORY_ENTRY) continue;
-    const found = bytes.subarray(at + 46, at + 46 + view.getUint16(at + 28, true));
-    if (new TextDecoder().decode(found) === name) return view.getInt32(at + 16, true);
-  }
-  return undefined;
-}
-
-/** The files of an archive that a model needs, each checked against its checksum. */
-export async function unzip(
-  readers: KerasReaders,
-  bytes: Uint8Array,
-): Promise<Record<string, Uint8Array | undefined>> {
-  const {unzipSync, ZipPassThrough} = await readers.zip();
-  try {
-    const files = unzipSync(bytes, {
-      filter: ({name}) => /^(config\.json|metadata\.json|model\.weights\.h5)$/.test(name),
-    });
-    for (const [name, content] of Object.entries(files)) {
-      // The library checks nothing when it reads, but works the checksum out when it writes.
-      const copy = Object.assign(new ZipPassThrough(name), {ondata: () => undefined});
-      copy.push(content, true);
-      if ((copy.crc | 0) !== storedChecksum(bytes, name)) fail(`${name} does not match its checksum`);
-    }
-    return files;
-  } catch (error) {
-    return fail(`The archive is damaged (${messageOf(error)}).`);
-  }
-}
-
-/** The folders of an attention layer's projections, in the order of its weights. Keras 2 puts `_` before each. */
+/** The folders of an attention layer's projections, in the order of its weights. */
 const PROJECTIONS = ['query_dense', 'key_dense', 'value_dense', 'output_dense'];
 
-/** The folders that hold the layers inside a layer, by the names of Keras's attributes. */
-function innerFolders(layer: Layer, folder: Folder | undefined): [Layer, Folder | undefined][] {
-  const list = ['layers', '_layer_checkpoint_dependencies', 'cells']
-    .map((name) => folder?.folder(name))
-    .find(Boolean);
-  if ('graph' in layer || 'cells' in layer) {
-    const counts = new Map<string, number>();
-    return ((layer as LayersModel).layersAsRead ?? layer.innerLayers).map((inner) => {
-      const key = kerasKey(inner);
-      const count = counts.get(key) ?? 0;
-      counts.set(key, count + 1);
-      return [inner, list?.folder(count === 0 ? key : `${key}_${count}`)];
-    });
-  }
-  const names =
-    'forwardLayer' in layer ? ['forward_layer', 'backward_layer'] : 'cell' in layer ? ['cell'] : ['layer'];
-  return layer.innerLayers.map((inner, index) => [
-    inner,
-    folder?.folder(names[index]) ?? folder?.folder(inner.name),
-  ]);
-}
+/** Folders that hold the state of training, and no weights. */
+const NOT_WEIGHTS = /(optimizer|metrics)$/;
 
 /** A class's name as the archive has it: `ConvLSTM2D` is `conv_lstm2d`. */
 function kerasKey(layer: Layer): string {
-  return layer
-    .getClassName()
+  return (layer.getClassName() ?? layer.constructor.name)
     .replace(/^.*>/, '')
+    .replace(/^Model$/, 'Functional')
     .replace(/(?<=.)(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])/g, '_')
     .toLowerCase();
+}
+
+/** The folder of an attribute. `layerNorm` also finds `layer_norm` and `_layer_norm`. */
+function folderFor(attribute: string, folder: Folder): Folder | undefined {
+  const plain = (name: string): string => name.replace(/_/g, '').toLowerCase();
+  const keys = folder.keys();
+  const key = keys.includes(attribute) ? attribute : keys.find((name) => plain(name) === plain(attribute));
+  return key == null ? undefined : folder.folder(key);
+}
+
+/** A model's own lists of layers. */
+const LISTS = ['layers', 'layersAsRead', 'internalContainerRefs'];
+
+/** What a layer holds, by the names of Keras's attributes. */
+function attributesOf(layer: Layer): [name: string, value: unknown][] {
+  const inner = layer.innerLayers;
+  const isModel = 'graph' in layer;
+  const fields = Object.entries(layer).filter(([name]) => !isModel || !LISTS.includes(name));
+  if (!isModel && !layer.isUserDefined) {
+    const held = fields.filter(([, value]) => value === inner || inner.includes(value as Layer));
+    return [...held, ...inner.map((one): [string, Layer] => [one.name, one])];
+  }
+  // A subclass of Model also lists the layers in its attributes, in the order in which it set them.
+  const held = [...layersInFields<Layer>(Object.fromEntries(fields)).keys()];
+  const isAllHeld = inner.every((one) => held.includes(one) || one.weights.length === 0);
+  const listed = (layer as LayersModel).layersAsRead ?? (isAllHeld ? held : inner);
+  return [['layers', listed], ['_layer_checkpoint_dependencies', listed], ...fields];
 }
 
 function arraysIn(folder: Folder | undefined): StoredArray[] {
   const vars = folder?.folder('vars');
   return vars?.keys().map((_, index) => vars.array(`${index}`)) ?? [];
+}
+
+/** The arrays of each layer that has any. A layer that is held in several places is stored in one of them. */
+function storedByLayer(model: Layer, root: Folder): Map<Layer, StoredArray[]> {
+  const stored = new Map<Layer, StoredArray[]>();
+  const queue: [value: unknown, folder: Folder | undefined][] = [[model, root]];
+  const visited = new Set<unknown>();
+  for (const [value, folder] of queue) {
+    if (!folder || visited.has(value)) continue;
+    if (isLayer<Layer>(value)) {
+      visited.add(value);
+      const projections = 'heads' in value && !value.isUserDefined ? PROJECTIONS : [];
+      stored.set(value, [folder, ...projections.map((name) => folderFor(name, folder))].flatMap(arraysIn));
+      for (const [name, held] of attributesOf(value))
+        if (isLayer(held) || membersOf(held).length > 0) queue.push([held, folderFor(name, folder)]);
+      continue;
+    }
+    const counts = new Map<string, number>();
+    for (const [, member] of membersOf(value)) {
+      if (typeof member !== 'object' || !member) continue;
+      const key = isLayer<Layer>(member) ? kerasKey(member) : 'container';
+      const count = counts.get(key) ?? 0;
+      counts.set(key, count + 1);
+      queue.push([member, folder.folder(count === 0 ? key : `${key}_${count}`)]);
+    }
+  }
+  return stored;
 }
 
 /** The stored values of each weight. */
@@ -86,32 +87,32 @@ export function archivedWeights(
   root: Folder,
   strict: boolean,
 ): Map<LayerVariable, StoredArray> {
-  const queue: [Layer, Folder | undefined][] = [[model, root]];
-  const layers: {layer: Layer; stored: StoredArray[]}[] = [];
-  for (const [layer, folder] of queue) {
-    const projections = PROJECTIONS.flatMap((name) =>
-      arraysIn(folder?.folder(name) ?? folder?.folder(`_${name}`)),
-    );
-    layers.push({layer, stored: [...arraysIn(folder), ...projections]});
-    for (const inner of innerFolders(layer, folder)) queue.push(inner);
-  }
+  const stored = storedByLayer(model, root);
   const found = new Map<LayerVariable, StoredArray>();
-  for (const {layer, stored} of layers) {
-    const own = layer.ownWeights;
-    // A layer that nested models share is read once for each of them, but stored once.
-    const isElsewhere = stored.length === 0 && own.length > 0;
-    const twins = isElsewhere
-      ? layers.filter(
-          (other) =>
-            other.stored.length > 0 && other.layer.ownWeights[0]?.originalName === own[0].originalName,
-        )
-      : [];
-    const values = twins.length === 1 ? twins[0].stored : stored;
+  const problems: string[] = [];
+  for (const layer of layersWithin(model)) {
+    const own = layer.ownWeightsAsInKeras;
+    let values = stored.get(layer) ?? [];
+    if (values.length === 0 && own.length > 0) {
+      // A layer that nested models share is read once for each of them, but stored once.
+      const twins = [...stored].filter(
+        ([other, {length}]) =>
+          length > 0 && other.ownWeightsAsInKeras[0]?.originalName === own[0].originalName,
+      );
+      if (twins.length === 1 && layer.keras) [[, values]] = twins;
+    }
     if (values.length === own.length) own.forEach((weight, index) => found.set(weight, values[index]));
-    else if (strict)
-      fail(
+    else
+      problems.push(
         `The layer '${layer.name}' has ${own.length} weights, but the file holds ${values.length} for it.`,
       );
   }
-  return found;
+  if (!strict) return found;
+  const taken = new Set([...stored.values()].flat().map(({path}) => path));
+  const stray = root.arrayPaths(NOT_WEIGHTS).find((path) => !taken.has(path));
+  if (stray) {
+    const hint = "A custom layer must hold each sublayer in a field that is named as Python's attribute.";
+    fail([...problems.slice(0, 1), `No weight takes the stored array ${stray}.`, hint].join(' '));
+  }
+  return problems.length > 0 ? fail(problems[0]) : found;
 }

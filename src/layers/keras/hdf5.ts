@@ -1,9 +1,12 @@
 import type {Dataset, Group} from 'h5wasm';
 import {fail, messageOf} from '../../core/errors.js';
+import {sizeOf} from '../../core/shapes.js';
+import {allowanceFor} from '../engine/allowance.js';
 import type {KerasReaders} from './readers.js';
 
 /** An array in a file, which is read when asked for. */
 export interface StoredArray {
+  path: string;
   shape: number[];
   read(): Float32Array;
 }
@@ -14,6 +17,8 @@ export interface Folder {
   keys(): string[];
   folder(path: string): Folder | undefined;
   array(path: string): StoredArray;
+  /** The paths of the arrays in it at any depth, but for those in folders whose names fit `skipped`. */
+  arrayPaths(skipped: RegExp): string[];
   /** An attribute's texts. Keras cuts a long list into numbered parts. */
   texts(name: string): string[];
 }
@@ -53,16 +58,33 @@ function valuesOf(dataset: Dataset, library: Awaited<ReturnType<KerasReaders['hd
     : Float32Array.from(typeof value === 'object' ? (value as Float64Array) : [value as number], Number);
 }
 
+const MOST_DEPTH = 100;
+
+/** What a listed name counts as, in bytes. */
+const COST_OF_A_NAME = 2048;
+
 let opened = 0;
 
-/** Opens the bytes of an HDF5 file for as long as `use` runs. */
+/** Opens the bytes of an HDF5 file for as long as `use` runs. They came in a file of `fileBytes`. */
 export async function withHdf5<T>(
   readers: KerasReaders,
   bytes: Uint8Array,
+  fileBytes: number,
   use: (root: Folder) => Promise<T>,
 ): Promise<T> {
   const library = await readers.hdf5();
   const module = await library.ready;
+  const spend = allowanceFor(fileBytes);
+  const pathsIn = (group: Group, skipped: RegExp, depth = 0): string[] =>
+    group.keys().flatMap((key) => {
+      // Links can make a folder hold itself, or be reached in countless ways.
+      if (depth > MOST_DEPTH) fail(`Its folders lie more than ${MOST_DEPTH} deep.`);
+      spend(COST_OF_A_NAME, 'Listing its folders');
+      const member = group.get(key);
+      if (member instanceof library.Group)
+        return skipped.test(key) ? [] : pathsIn(member, skipped, depth + 1);
+      return member instanceof library.Dataset ? [member.path] : [];
+    });
   const folderOf = (group: Group): Folder => ({
     keys: () => group.keys(),
     folder(path) {
@@ -72,8 +94,15 @@ export async function withHdf5<T>(
     array(path) {
       const member = group.get(path);
       if (!(member instanceof library.Dataset)) fail(`It has no array ${group.path}/${path}.`);
-      return {shape: member.shape ?? [], read: () => valuesOf(member, library)};
+      const read = (): Float32Array => {
+        // A chunk is inflated whole, and may be larger than its array.
+        const {chunks, size, total_size: count} = member.metadata;
+        spend(Math.max(size, 4) * Math.max(count, sizeOf(chunks ?? [])), `The array ${member.path}`);
+        return valuesOf(member, library);
+      };
+      return {path: member.path, shape: member.shape ?? [], read};
     },
+    arrayPaths: (skipped) => pathsIn(group, skipped),
     texts(name) {
       const {attrs} = group;
       const parts = name in attrs ? [name] : [];

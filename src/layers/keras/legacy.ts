@@ -2,7 +2,7 @@
 import {fail} from '../../core/errors.js';
 import type {LayerVariable} from '../engine/variable.js';
 import type {LayersModel} from '../models/layers-model.js';
-import {findNames} from '../saving/weight-names.js';
+import {findNames, inKerasOrder} from '../saving/weight-names.js';
 import type {Folder, StoredArray} from './hdf5.js';
 
 /** The stored values of each weight: by name where that is clear, and otherwise by order, as Keras takes them. */
@@ -14,7 +14,7 @@ export function legacyWeights(
   const groups = root.folder('model_weights') ?? root;
   const found = new Map<LayerVariable, StoredArray>();
   for (const layer of model.layers) {
-    const {weights} = layer;
+    const weights = inKerasOrder(layer);
     const group = groups.folder(layer.name);
     const stored = group?.texts('weight_names') ?? [];
     const names = findNames(layer, stored);
@@ -30,5 +30,9 @@ export function legacyWeights(
       found.set(weight, group.array(isByName ? (names.get(weight) as string) : stored[index])),
     );
   }
-  return found;
+  const taken = new Set(model.layers.map(({name}) => name));
+  const stray = [...groups.texts('layer_names'), 'top_level_model_weights'].find(
+    (name) => !taken.has(name) && groups.folder(name)?.texts('weight_names').length,
+  );
+  return stray && strict ? fail(`No layer takes the weights that are stored for '${stray}'.`) : found;
 }

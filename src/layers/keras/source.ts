@@ -11,13 +11,16 @@ import {show} from '../engine/types.js';
 import type {LayerVariable} from '../engine/variable.js';
 import type {LayersModel} from '../models/layers-model.js';
 import type {KerasSource} from '../saving/load.js';
-import {archivedWeights, unzip} from './archive.js';
+import {archivedWeights} from './archive.js';
 import {type StoredArray, withHdf5} from './hdf5.js';
 import {legacyWeights} from './legacy.js';
 import type {KerasReaders} from './readers.js';
+import {unzip} from './zip.js';
 
 /** An open `.keras` or `.h5` file. */
 export interface KerasFile {
+  /** Its length in bytes. */
+  size: number;
   topology: ConfigDict;
   compileConfig?: ConfigDict;
   loadWeights(model: LayersModel, strict: boolean): void;
@@ -59,19 +62,25 @@ async function openArchive<T>(readers: KerasReaders, bytes: Uint8Array, use: Use
   const {keras_version = '3'} = files['metadata.json']
     ? parseJson('metadata.json', files['metadata.json'])
     : {};
-  return withHdf5(readers, files['model.weights.h5'] ?? fail('It holds no model.weights.h5.'), (root) =>
-    use({
-      topology: {model_config: config, keras_version},
-      compileConfig: config.compile_config as ConfigDict,
-      loadWeights: (model, strict) => assign(archivedWeights(model, root, strict)),
-    }),
+  return withHdf5(
+    readers,
+    files['model.weights.h5'] ?? fail('It holds no model.weights.h5.'),
+    bytes.length,
+    (root) =>
+      use({
+        size: bytes.length,
+        topology: {model_config: config, keras_version},
+        compileConfig: config.compile_config as ConfigDict,
+        loadWeights: (model, strict) => assign(archivedWeights(model, root, strict)),
+      }),
   );
 }
 
 function openLegacy<T>(readers: KerasReaders, bytes: Uint8Array, use: Use<T>): Promise<T> {
-  return withHdf5(readers, bytes, (root) => {
+  return withHdf5(readers, bytes, bytes.length, (root) => {
     const [settings] = root.texts('training_config');
     return use({
+      size: bytes.length,
       topology: {
         model_config: parseJson('model_config', root.texts('model_config')[0]),
         keras_version: root.texts('keras_version')[0] ?? '2',

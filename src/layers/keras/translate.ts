@@ -9,10 +9,6 @@ import {isOperation, operationEntry} from './operations.js';
 
 type Version = 2 | 3 | undefined;
 
-/** The layers that compute something else in Keras than in TensorFlow.js, and so are told where they came from. */
-const DIFFERING =
-  /^(Softmax|ELU|(Leaky|Thresholded)ReLU|Rescaling|GlobalAveragePooling1D|UpSampling2D|Resizing|CenterCrop|RandomWidth|CategoryEncoding|Add|Subtract|Multiply|Average|Maximum|Minimum|Concatenate|(Simple)?RNN|GRU|LSTM|ConvLSTM\dD|StackedRNNCells|(MultiHead|Group(ed)?Query)Attention)$/;
-
 const AUGMENTATION =
   /^(Random(Flip|Rotation|Zoom|Translation|Contrast|Brightness|Hue|Saturation|Sharpness|Shear|Grayscale|Invert|Erasing|Perspective|Posterization|GaussianBlur|Color\w+|ElasticTransform|Height)|RandAugment|AugMix|CutMix|MixUp)$/;
 
@@ -95,7 +91,7 @@ function translateLayer(
   if (batchShape) result.batchInputShape = plain(batchShape);
   if (dtype != null) result.dtype = dtypeOf(dtype);
   if (className === 'InputLayer' && result.ragged) fail('ragged inputs are not supported.');
-  if (version && DIFFERING.test(className)) result.keras = version;
+  if (version) result.keras = version;
   if (AUGMENTATION.test(className)) return {className: 'Augmentation', config: {...result, kind: className}};
   return {className: CLASS_NAMES.get(className) ?? className, config: result};
 }

@@ -6,8 +6,9 @@ import {greater, where} from '../../ops/logic.js';
 import {exp} from '../../ops/math.js';
 import {softmax as softmaxOp} from '../../ops/softmax.js';
 import {logSumExp} from '../../ops/statistics.js';
-import {activation as activationOption} from '../activations/activation.js';
+import {activate, activation as activationOption} from '../activations/activation.js';
 import {type ArgsFor, BuiltIn, factory, withOptions} from '../engine/built-in.js';
+import {noteLogits} from '../engine/logits.js';
 import {extra, list, maybe, oneOrMore, or, real, whole} from '../engine/options.js';
 import type {Kwargs, Shape} from '../engine/types.js';
 import type {LayerVariable} from '../engine/variable.js';
@@ -24,7 +25,7 @@ export class Activation extends withOptions(BuiltIn, () => ({activation: activat
   override supportsMasking = true;
 
   protected override forward(x: Tensor): Tensor {
-    return this.activation.apply(x);
+    return activate(this.activation, x);
   }
 }
 
@@ -122,6 +123,7 @@ export class Softmax extends SoftmaxOptions {
   protected override forward(x: Tensor, {mask}: Kwargs): Tensor {
     const scores = mask ? maskScores(x, mask) : x;
     const axes = parseAxes(this.axis, x.rank);
+    if (!mask && axes.length === 1 && axes[0] === x.rank - 1) return noteLogits('softmax', x, softmaxOp(x));
     return axes.length === 1 ? softmaxOp(scores, axes[0]) : exp(sub(scores, logSumExp(scores, axes, true)));
   }
 }

@@ -2,7 +2,7 @@ import {fail} from '../../core/errors.js';
 import type {Tensor} from '../../core/tensor.js';
 import {add} from '../../ops/arithmetic.js';
 import {einsum} from '../../ops/einsum.js';
-import {activation} from '../activations/activation.js';
+import {activate, activation} from '../activations/activation.js';
 import {BuiltIn, withOptions} from '../engine/built-in.js';
 import {list, maybe, positive, text} from '../engine/options.js';
 import type {Shape} from '../engine/types.js';
@@ -64,6 +64,6 @@ export class EinsumDense extends withOptions(BuiltIn, () => ({
   protected override forward(x: Tensor): Tensor {
     const [input, kernel, output] = this.spelt(x.shape).terms.map((letters) => letters.join(''));
     const product = einsum(`${input},${kernel}->${output}`, x, this.kernel.read());
-    return this.activation.apply(this.bias ? add(product, this.bias.read()) : product);
+    return activate(this.activation, this.bias ? add(product, this.bias.read()) : product);
   }
 }

@@ -1,5 +1,7 @@
+import {Untraceable} from '../../compiler/untraceable.js';
 import {fail} from '../../core/errors.js';
 import type {ConfigDict} from '../../core/serializable.js';
+import {state} from '../../core/state.js';
 import type {Tensor} from '../../core/tensor.js';
 import type {Tensor4D} from '../../core/types.js';
 import {resizeBilinear, resizeNearestNeighbor} from '../../ops/image/resizing.js';
@@ -17,8 +19,9 @@ function sizeOfImage({shape}: Tensor): Size {
   return shape.slice(-3, -1) as Size;
 }
 
-function cropCenter(x: Tensor, size: Size): Tensor {
+function cropCenter(x: Tensor, size: Size, leastLeft = 0): Tensor {
   const start = sizeOfImage(x).map((length, axis) => Math.floor((length - size[axis]) / 2));
+  start[1] = Math.max(start[1], leastLeft);
   const batch = x.shape.slice(0, -3);
   return slice(x, [...batch.map(() => 0), ...start, 0], [...batch, ...size, -1]);
 }
@@ -75,13 +78,16 @@ export class Resizing extends withOptions(Sizing, () => ({
 
 export class CenterCrop extends Sizing {
   static override className = 'CenterCrop';
+  protected override needsFloats = Boolean(this.keras);
 
   protected override forward(x: Tensor): Tensor {
     const {size} = this;
-    if (sizeOfImage(x).every((length, axis) => length >= size[axis])) return cropCenter(x, size);
+    const spare = sizeOfImage(x).map((length, axis) => length - size[axis]);
+    // Of one spare column TensorFlow.js drops the first, and Keras the last.
+    if (Math.min(...spare) >= 0) return cropCenter(x, size, Number(!this.keras && spare[1] > 0));
     return this.keras
       ? resize(cropToProportions(x, size), size, 'bilinear', 'centers')
-      : resize(x, size, 'bilinear');
+      : resize(x.cast('float32'), size, 'bilinear').cast(x.dtype);
   }
 }
 
@@ -112,6 +118,7 @@ export class RandomWidth extends withOptions(BuiltIn, () => ({
 
   protected override forward(x: Tensor, {training = !this.keras}: Kwargs): Tensor {
     if (!training) return x;
+    if (state.tracer) throw new Untraceable('the width of its output is drawn on each call.');
     const [height, width] = sizeOfImage(x);
     const [low, high] = rangeOf(this.factor);
     return resize(

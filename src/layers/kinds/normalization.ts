@@ -1,13 +1,14 @@
 import {fail} from '../../core/errors.js';
 import {parseAxes, parseAxis} from '../../core/shapes.js';
 import type {Tensor} from '../../core/tensor.js';
-import {add, mul, sub} from '../../ops/arithmetic.js';
+import {add, div, mul, sub} from '../../ops/arithmetic.js';
 import {rsqrt, square} from '../../ops/math.js';
+import {broadcastTo} from '../../ops/movement.js';
 import {batchNorm} from '../../ops/normalization.js';
-import {mean} from '../../ops/reduction.js';
+import {mean, sum} from '../../ops/reduction.js';
 import {BuiltIn, factory, withOptions} from '../engine/built-in.js';
 import {extra, flag, oneOrMore, or, real, whole} from '../engine/options.js';
-import {axesFrom, type Kwargs, listOf, type Shape} from '../engine/types.js';
+import {axesFrom, type Kwargs, listOf, type Mask, type Shape} from '../engine/types.js';
 import type {LayerVariable} from '../engine/variable.js';
 import {constraint} from '../weights/constraints.js';
 import {initializer, Ones, Zeros} from '../weights/initializers.js';
@@ -20,11 +21,19 @@ export function alignedWith(x: Tensor, axes: number[], weight: Tensor): Tensor {
   );
 }
 
-/** `x` less its mean over some axes, with that mean and the variance. */
-function centered(x: Tensor, axes: number[]): {deviation: Tensor; average: Tensor; variance: Tensor} {
-  const average = mean(x, axes, true);
+/** `x` less its mean over some axes, with that mean and the variance. Steps that a mask leaves out do not count. */
+function centered(
+  x: Tensor,
+  axes: number[],
+  mask?: Mask,
+): {deviation: Tensor; average: Tensor; variance: Tensor} {
+  const counted = mask && broadcastTo(mask.cast('float32').reshape([...mask.shape, 1]), x.shape);
+  const count = counted && add(sum(counted, axes, true), 1e-7);
+  const meanOf = (values: Tensor): Tensor =>
+    counted && count ? div(sum(mul(values, counted), axes, true), count) : mean(values, axes, true);
+  const average = meanOf(x);
   const deviation = sub(x, average);
-  return {deviation, average, variance: mean(square(deviation), axes, true)};
+  return {deviation, average, variance: meanOf(square(deviation))};
 }
 
 /** Normalizes, and then scales by `gamma` and shifts by `beta` along `axis`. */
@@ -89,7 +98,7 @@ export class BatchNormalization extends withOptions(Normalizing, () => ({
     );
   }
 
-  protected override forward(x: Tensor, {training}: Kwargs): Tensor {
+  protected override forward(x: Tensor, {training, mask}: Kwargs): Tensor {
     const kept = this.axesOf(x.rank);
     const aligned = (weight: LayerVariable | null): Tensor | undefined =>
       weight ? alignedWith(x, kept, weight.read()) : undefined;
@@ -107,6 +116,7 @@ export class BatchNormalization extends withOptions(Normalizing, () => ({
     const {deviation, average, variance} = centered(
       x,
       axesFrom(0, x.rank).filter((axis) => !kept.includes(axis)),
+      this.keras && mask?.rank === x.rank - 1 ? mask : null,
     );
     this.follow(this.movingMean, average);
     this.follow(this.movingVariance, variance);

@@ -9,7 +9,15 @@ import {InputLayer} from '../engine/input-layer.js';
 import {Layer} from '../engine/layer.js';
 import {numbered} from '../engine/names.js';
 import {Node, SymbolicTensor} from '../engine/symbolic.js';
-import {type Kwargs, listOf, type Mask, type Shape, shapesOf, unwrap} from '../engine/types.js';
+import {
+  type Kwargs,
+  listOf,
+  type Mask,
+  type RegularizerFn,
+  type Shape,
+  shapesOf,
+  unwrap,
+} from '../engine/types.js';
 import {toPythonic} from '../saving/case-conversion.js';
 import {assignWeights, matchWeights} from '../saving/weight-names.js';
 import {graphConfig} from './graph-config.js';
@@ -65,6 +73,15 @@ export abstract class Container extends Layer {
 
   override get innerLayers(): Layer[] {
     return this.layers;
+  }
+
+  override get isUserDefined(): boolean {
+    return false;
+  }
+
+  override addLoss(losses: RegularizerFn | RegularizerFn[]): void {
+    this.traceable = false;
+    super.addLoss(losses);
   }
 
   override get input(): SymbolicTensor | SymbolicTensor[] {

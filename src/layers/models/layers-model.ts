@@ -11,6 +11,7 @@ import {execute} from '../engine/execute.js';
 import {training} from '../engine/extensions.js';
 import {traceGraph} from '../engine/graph.js';
 import type {Layer} from '../engine/layer.js';
+import {kerasVersionOf, layersWithin} from '../engine/sublayers.js';
 import {listOf, unwrap} from '../engine/types.js';
 import {saveModel} from '../saving/save.js';
 import type {History} from '../training/callbacks.js';
@@ -37,14 +38,26 @@ export interface ModelPredictArgs {
   verbose?: boolean;
 }
 
+/** Freezes a model. Keras saves the flag of each layer inside, so one that was unfrozen by itself stays so. */
+function freezeAsSaved(model: LayersModel): void {
+  const inner = layersWithin<Layer>(model).slice(1);
+  const owners = model.layers.filter(({weights}) => weights.length > 0);
+  const isMixed = owners.every(kerasVersionOf) && owners.some(({trainable}) => !trainable);
+  const flags = isMixed ? inner.map(({trainable}) => trainable) : [];
+  model.trainable = false;
+  flags.forEach((trainable, index) => {
+    if (inner[index].trainable !== trainable) inner[index].trainable = trainable;
+  });
+}
+
 /** Makes a model from a config. If that fails, the layers that it had made are freed. */
 export function assemble<T extends LayersModel>(config: ConfigDict, make: (made: Layer[]) => T): T {
   const made: Layer[] = [];
   try {
     const model = make(made);
-    model.layersAsRead = made;
+    if (made.length > 0) model.layersAsRead = made;
     model.internalContainerRefs = made.filter((layer) => layer instanceof Container);
-    if (config.trainable === false) model.trainable = false;
+    if (config.trainable === false) freezeAsSaved(model);
     return model;
   } catch (error) {
     for (const layer of made) layer.discard();
@@ -64,7 +77,7 @@ export class LayersModel extends Container {
   /** The losses and metrics of each epoch of the last `fit`. */
   declare history: History;
   /** Set it to true in a callback to end `fit` after the present batch. */
-  stopTraining = false;
+  declare stopTraining: boolean;
   isTraining = false;
   private userDefinedMetadata?: object;
   private readonly predictor = new CompiledFunction(
@@ -74,6 +87,9 @@ export class LayersModel extends Container {
   );
 
   static override fromConfig<T extends Serializable>(cls: SerializableConstructor<T>, config: ConfigDict): T {
+    // Keras writes no graph for a subclass of Model, whose constructor makes it.
+    if (!config.layers && !/^(Model|Functional)$/.test(cls.className))
+      return assemble(config, () => new cls(config) as T & LayersModel);
     return assemble(
       config,
       (made) => new cls({...readGraph(config, made), name: config.name}) as T & LayersModel,

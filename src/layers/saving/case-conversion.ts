@@ -19,6 +19,9 @@ function convert(value: unknown, rename: (text: string) => string, keepsText = f
   if (typeof value === 'string') return keepsText ? value : rename(value);
   if (Array.isArray(value)) return value.map((member) => convert(member, rename, keepsText));
   if (typeof value !== 'object' || !value) return value ?? null;
+  // Keras 2 writes a NumPy scalar in a wrapper.
+  const {type, value: scalar} = value as {type?: unknown; value?: unknown};
+  if (type === 'ndarray' && typeof scalar === 'number') return scalar;
   return Object.fromEntries(
     Object.entries(value).map(([key, member]) => {
       const camel = toCamelCase(key);

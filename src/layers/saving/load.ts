@@ -45,27 +45,28 @@ async function fromArtifacts(artifacts: ModelArtifacts, strict: boolean): Promis
     artifacts;
   const hasWeights = Boolean(weightData ?? getWeightStream);
   if (hasWeights && !weightSpecs) fail('The model has weight data, but no specs that say what it holds.');
-  const model = buildModel(readTopology(modelTopology), hasWeights && strict);
-  return completing(model, async () => {
-    if (userDefinedMetadata) model.setUserDefinedMetadata(userDefinedMetadata);
-    if (trainingConfig) restoreTraining(model, () => model.loadTrainingConfig(trainingConfig));
-    if (!hasWeights || !weightSpecs) return;
-    const names = weightSpecs.map(({name}) => name).sort();
-    const repeated = names.find((name, index) => name === names[index + 1]);
-    if (repeated) fail(`Two weights are named '${repeated}', so they cannot be told apart.`);
-    const all = await weightsOf(artifacts);
-    const inGroup = (isOptimizer: boolean): [string, NamedTensorMap[string]][] =>
-      weightSpecs
-        .filter(({group}) => (group === 'optimizer') === isOptimizer)
-        .map(({name}) => [name, all[name]]);
-    try {
-      model.loadWeights(Object.fromEntries(inGroup(false)), strict);
+  const topology = readTopology(modelTopology);
+  const specs = (hasWeights && weightSpecs) || [];
+  const names = specs.map(({name}) => name).sort();
+  const repeated = names.find((name, index) => name === names[index + 1]);
+  if (repeated) fail(`Two weights are named '${repeated}', so they cannot be told apart.`);
+  // The weights come first, since they bound what the config may ask for.
+  const all = hasWeights ? await weightsOf(artifacts) : {};
+  const inGroup = (isOptimizer: boolean): [string, NamedTensorMap[string]][] =>
+    specs.filter(({group}) => (group === 'optimizer') === isOptimizer).map(({name}) => [name, all[name]]);
+  try {
+    const storedBytes = Object.values(all).reduce((sum, {size}) => sum + 4 * size, 0);
+    const model = buildModel(topology, hasWeights && strict ? storedBytes : undefined);
+    return await completing(model, async () => {
+      if (userDefinedMetadata) model.setUserDefinedMetadata(userDefinedMetadata);
+      if (trainingConfig) restoreTraining(model, () => model.loadTrainingConfig(trainingConfig));
+      if (hasWeights) model.loadWeights(Object.fromEntries(inGroup(false)), strict);
       const state = inGroup(true).map(([name, tensor]) => ({name, tensor}));
       if (state.length > 0) await model.optimizer?.setWeights(state);
-    } finally {
-      dispose(all);
-    }
-  });
+    });
+  } finally {
+    dispose(all);
+  }
 }
 
 async function fromKeras(source: KerasSource, options: LoadOptions): Promise<LayersModel> {
@@ -74,7 +75,7 @@ async function fromKeras(source: KerasSource, options: LoadOptions): Promise<Lay
     fail("To open Keras files in a browser, import 'tenonjs/layers/keras' first.");
   return open(source, options, async (file) => {
     const strict = options.strict ?? true;
-    const model = buildModel(readTopology(file.topology), strict);
+    const model = buildModel(readTopology(file.topology), strict ? file.size : undefined);
     return completing(model, () => {
       file.loadWeights(model, strict);
       const {compileConfig} = file;
@@ -115,7 +116,7 @@ export async function modelFromJSON(
 ): Promise<LayersModel> {
   const parsed = (typeof json === 'string' ? JSON.parse(json) : json) as ModelAndWeightsConfig;
   const {modelTopology = parsed, weightsManifest, pathPrefix} = parsed ?? {};
-  const model = buildModel(readTopology(modelTopology), false, customObjects);
+  const model = buildModel(readTopology(modelTopology), undefined, customObjects);
   return completing(model, async () => {
     if (!weightsManifest) return;
     const names = weightsManifest.flatMap(({weights}) =>

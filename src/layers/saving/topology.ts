@@ -1,5 +1,6 @@
 import {fail} from '../../core/errors.js';
 import type {ConfigDict} from '../../core/serializable.js';
+import {withAllowance} from '../engine/allowance.js';
 import {deserializeLayer, withFastWeightInit} from '../engine/deserialize.js';
 import {type CustomObjects, type Serialized, withCustomObjects} from '../engine/registry.js';
 import {translate} from '../keras/translate.js';
@@ -20,14 +21,16 @@ export function readTopology(topology: unknown): Serialized {
   return translate(model, isKeras3 ? 3 : written ? 2 : undefined);
 }
 
-/** Makes a model. With `willLoadWeights`, no initializer runs. */
+/** Makes a model. `storedBytes` says that a file of that size will set all its weights, so no initializer runs. */
 export function buildModel(
   topology: Serialized,
-  willLoadWeights: boolean,
+  storedBytes: number | undefined,
   customObjects?: CustomObjects,
 ): LayersModel {
   const model = withCustomObjects(customObjects, () =>
-    withFastWeightInit(willLoadWeights, () => deserializeLayer(topology)),
+    withAllowance(storedBytes, () =>
+      withFastWeightInit(storedBytes != null, () => deserializeLayer(topology)),
+    ),
   );
   if (!(model instanceof LayersModel))
     fail(`The topology is that of a ${topology.className}, not of a model.`);

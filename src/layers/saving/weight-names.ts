@@ -4,6 +4,7 @@ import {scoped} from '../../core/scopes.js';
 import {sameShape} from '../../core/shapes.js';
 import type {Tensor} from '../../core/tensor.js';
 import type {Layer} from '../engine/layer.js';
+import {heldLayers, kerasVersionOf, layersWithin, sublayersOf} from '../engine/sublayers.js';
 import {show} from '../engine/types.js';
 import type {LayerVariable} from '../engine/variable.js';
 
@@ -19,15 +20,49 @@ function scopesOf(root: Layer): Map<LayerVariable, string[]> {
   return scopes;
 }
 
+/**
+ * The weights of the layers that custom layers hold in fields, each with the way to it. The names of those layers
+ * are in no config, and so differ each time that the model is made.
+ */
+function heldPaths(layer: Layer, path: string[], isHeld = false): [LayerVariable, string][] {
+  const own = isHeld ? layer.ownWeights : [];
+  return [
+    ...own.map((weight): [LayerVariable, string] => [
+      weight,
+      [...path, weight.originalName.split('/').at(-1)].join('/'),
+    ]),
+    ...layer.innerLayers.flatMap((inner, index) =>
+      heldPaths(inner, [...path, 'graph' in layer && !isHeld ? inner.name : `${index}`], isHeld),
+    ),
+    ...[...heldLayers(layer)].flatMap(([held, keys]) => heldPaths(held, [...path, ...keys], true)),
+  ];
+}
+
+/** A layer's weights in the order in which an `.h5` file lists them. */
+export function inKerasOrder(layer: Layer): LayerVariable[] {
+  const within = (one: Layer): LayerVariable[] => [
+    ...one.ownWeightsAsInKeras,
+    ...sublayersOf(one).flatMap(within),
+  ];
+  const all = within(layer);
+  return [...new Set([...all.filter(({trainable}) => trainable && layer.trainable), ...all])];
+}
+
 /** The name under which each weight is saved: its own or, where two share that, the path to it, numbered if need be. */
 export function savedNames(root: Layer): Map<LayerVariable, string> {
   const scopes = scopesOf(root);
   const counts = new Map<string, number>();
   for (const {originalName} of scopes.keys()) counts.set(originalName, (counts.get(originalName) ?? 0) + 1);
+  const paths = new Map<LayerVariable, string>();
+  for (const [weight, scope] of scopes)
+    paths.set(
+      weight,
+      [...(counts.get(weight.originalName) === 1 ? [] : scope), weight.originalName].join('/'),
+    );
+  for (const [weight, path] of heldPaths(root, [])) if (!paths.has(weight)) paths.set(weight, path);
   const uses = new Map<string, number>();
   return new Map(
-    [...scopes].map(([weight, scope]) => {
-      const path = [...(counts.get(weight.originalName) === 1 ? [] : scope), weight.originalName].join('/');
+    [...paths].map(([weight, path]) => {
       const count = uses.get(path) ?? 0;
       uses.set(path, count + 1);
       return [weight, count === 0 ? path : `${path}_${count}`];
@@ -81,6 +116,21 @@ export function findNames(root: Layer, names: string[]): Map<LayerVariable, stri
   choose((own) => (/^RNNCell_/.test(own[1]) ? fitting([own[0], ...own.slice(2)]).slice(0, 1) : []));
   // Keras 2 gives the weights of a Normalization no prefix.
   choose((own) => own.filter((part) => /^(mean|variance|count)$/.test(part)));
+  for (const layer of left.size > 0 ? root.innerLayers : []) {
+    // Some converters name a weight by its place in its layer.
+    layer.weights.forEach((weight, index) => {
+      const name = [weight.originalName.replace(/[^/]*$/, `${index}`), `${layer.name}/${index}`].find((one) =>
+        left.has(one),
+      );
+      if (name && !found.has(weight) && left.delete(name)) found.set(weight, name);
+    });
+    // The layers in a custom layer's fields have other names than they had in Python, but the same order.
+    if (!layersWithin(layer).some((inner) => heldLayers(inner).size > 0)) continue;
+    const missing = inKerasOrder(layer).filter((weight) => !found.has(weight));
+    const spare = [...left].filter((name) => partsOf(name).includes(layer.name));
+    if (spare.length !== missing.length) continue;
+    missing.forEach((weight, index) => left.delete(spare[index]) && found.set(weight, spare[index]));
+  }
   // A layer that nested models share is read once for each of them, but stored once.
   for (const [weight] of weights) {
     if (found.has(weight)) continue;
@@ -101,6 +151,14 @@ function listed(names: string[]): string {
   );
 }
 
+/** The weights in custom layers' fields of which a file has none, as TensorFlow.js saves none. */
+function unsavedWeights(root: Layer, names: Map<LayerVariable, string>): Set<LayerVariable> {
+  const declared = scopesOf(root);
+  const held = root.weights.filter((weight) => !declared.has(weight));
+  const isFromKeras = layersWithin(root).some((layer) => heldLayers(layer).size > 0 && kerasVersionOf(layer));
+  return new Set(isFromKeras || held.some((weight) => names.has(weight)) ? [] : held);
+}
+
 export function matchWeights<T>(
   root: Layer,
   values: Record<string, T>,
@@ -108,7 +166,10 @@ export function matchWeights<T>(
 ): Map<LayerVariable, T> {
   const names = findNames(root, Object.keys(values));
   const used = new Set(names.values());
-  const missing = root.weights.filter((weight) => !names.has(weight)).map(({originalName}) => originalName);
+  const unsaved = unsavedWeights(root, names);
+  const missing = root.weights
+    .filter((weight) => !names.has(weight) && !unsaved.has(weight))
+    .map(({originalName}) => originalName);
   const stray = Object.keys(values).filter((name) => !used.has(name));
   if (strict && missing.length + stray.length > 0) {
     const problems = [
@@ -116,6 +177,12 @@ export function matchWeights<T>(
       stray.length > 0 && `the model has no weight ${listed(stray)}`,
     ];
     fail(`The weights do not match the model: ${problems.filter(Boolean).join(', and ')}.`);
+  }
+  if (strict && unsaved.size > 0) {
+    const kept = listed([...unsaved].map(({originalName}) => originalName));
+    console.warn(
+      `No values are stored for the layers inside custom layers, so ${kept} stay as they were made.`,
+    );
   }
   return new Map([...names].map(([weight, name]) => [weight, values[name]]));
 }

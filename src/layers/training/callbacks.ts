@@ -19,6 +19,8 @@ export abstract class BaseCallback {
   declare params: Params;
   /** True if its logs hold numbers. As in TensorFlow.js, those of a user's class hold scalars. */
   declare readonly takesNumbers?: boolean;
+  /** True of a registered callback in a `fit` that was given no `verbose`. */
+  declare isByDefault?: boolean;
 
   setParams(params: Params): void {
     this.params = params;

@@ -1,6 +1,6 @@
 // Checks what users give to fit and evaluate, and cuts it into batches.
 import {fail} from '../../core/errors.js';
-import {scoped} from '../../core/scopes.js';
+import {keep, scoped} from '../../core/scopes.js';
 import {copyIfForeign, isAnyTensor, Tensor, tensorOf} from '../../core/tensor.js';
 import {mul} from '../../ops/arithmetic.js';
 import {argMax} from '../../ops/reduction.js';
@@ -95,6 +95,11 @@ export function examplesFor(
       fail('There are no examples.');
     return mapExamples({xs, ys, weights}, (tensor) => tensor.clone());
   });
+}
+
+/** Exempts examples from a `tidy` that ends while training goes on. */
+export function keepExamples(examples: Examples): Examples {
+  return mapExamples(examples, keep);
 }
 
 export function disposeExamples(examples: Examples | undefined): void {

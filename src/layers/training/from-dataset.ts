@@ -1,13 +1,12 @@
 import {fail, messageOf} from '../../core/errors.js';
-import {dispose, scoped} from '../../core/scopes.js';
-import {type Tensor, tensorOf} from '../../core/tensor.js';
+import {dispose} from '../../core/scopes.js';
 import type {Scalar, TensorContainer} from '../../core/types.js';
-import {unstack} from '../../ops/slicing.js';
+import {scalar} from '../../ops/creation.js';
 import {checkCount, type Tensors} from '../models/feeding.js';
 import type {History} from './callbacks.js';
-import {type ClassWeights, disposeExamples, examplesFor, sizeOfExamples} from './examples.js';
+import {type ClassWeights, disposeExamples, examplesFor, keepExamples} from './examples.js';
 import {measureAll, validationExamples, type ValidationTensors} from './from-tensors.js';
-import {consume, type LoopArgs, stepOn, trainingLoop} from './loop.js';
+import {consume, type LoopArgs, stepOn, Tally, trainingLoop} from './loop.js';
 import type {Examples, Trainer} from './trainer.js';
 
 interface BatchIterator<T> {
@@ -96,26 +95,17 @@ async function measureDataset(
   trainer: Trainer,
   dataset: Dataset<unknown>,
   limit: number | undefined,
-): Promise<Tensor> {
-  const totals = new Float64Array(trainer.names.length);
-  let seen = 0;
+): Promise<number[]> {
+  const tally = new Tally();
   const reader = await Reader.open(trainer, dataset);
   try {
-    for await (const batch of reader.take(limit)) {
-      const size = sizeOfExamples(batch);
-      const values = await consume(stepOn(batch, (examples) => trainer.test(examples)));
-      values.forEach((value, index) => (totals[index] += value * size));
-      seen += size;
-    }
+    for await (const batch of reader.take(limit))
+      await tally.add(stepOn(batch, (examples) => trainer.test(examples)));
   } finally {
     // An iterator that was given in place of a dataset is its owner's to end.
     if ('iterator' in dataset) await reader.close();
   }
-  return tensorOf(
-    Float32Array.from(totals, (total) => total / seen),
-    [totals.length],
-    'float32',
-  );
+  return tally.means;
 }
 
 export async function fitDataset<T>(
@@ -129,10 +119,10 @@ export async function fitDataset<T>(
     fail("fitDataset cannot split a dataset: give it 'validationData'.");
   const limit = limitOf('batchesPerEpoch', args.batchesPerEpoch);
   const validationLimit = limitOf('validationBatches', args.validationBatches);
-  const heldOut = Array.isArray(data) ? validationExamples(trainer, data) : undefined;
-  const validate = (): Tensor | Promise<Tensor> =>
+  const heldOut = Array.isArray(data) ? keepExamples(validationExamples(trainer, data)) : undefined;
+  const validate = (): Promise<number[]> =>
     heldOut
-      ? measureAll(trainer, heldOut, args.validationBatchSize)
+      ? consume(measureAll(trainer, heldOut, args.validationBatchSize))
       : measureDataset(trainer, data as Dataset<T>, validationLimit);
   let reader: Reader | undefined;
   try {
@@ -159,8 +149,6 @@ export async function evaluateDataset(
   dataset: Dataset<unknown>,
   args: ModelEvaluateDatasetArgs,
 ): Promise<Scalar[]> {
-  const vector = await measureDataset(trainer, dataset, limitOf('batches', args.batches));
-  const values = scoped(() => unstack(vector) as Scalar[]);
-  vector.dispose();
-  return values;
+  const means = await measureDataset(trainer, dataset, limitOf('batches', args.batches));
+  return means.map((value) => scalar(value));
 }

@@ -2,13 +2,13 @@ import {fail} from '../../core/errors.js';
 import {scoped} from '../../core/scopes.js';
 import {type Tensor, tensorOf} from '../../core/tensor.js';
 import type {Scalar} from '../../core/types.js';
-import {add, mul} from '../../ops/arithmetic.js';
+import {add, divNoNan, mul} from '../../ops/arithmetic.js';
 import {gather} from '../../ops/gathering.js';
 import {unstack} from '../../ops/slicing.js';
 import {batchesOf, checkCount, DEFAULT_BATCH_SIZE, rowsOf, type Tensors} from '../models/feeding.js';
 import type {History} from './callbacks.js';
-import {disposeExamples, examplesFor, mapExamples, sizeOfExamples} from './examples.js';
-import {consume, type LoopArgs, stepOn, trainingLoop} from './loop.js';
+import {disposeExamples, examplesFor, keepExamples, mapExamples, sizeOfExamples} from './examples.js';
+import {consume, type LoopArgs, stepOn, Tally, trainingLoop} from './loop.js';
 import type {Examples, Trainer} from './trainer.js';
 
 export type ValidationTensors = [x: Tensors, y: Tensors] | [x: Tensors, y: Tensors, sampleWeight: Tensors];
@@ -69,14 +69,15 @@ export function measureAll(
     0,
     steps == null ? undefined : checkCount('steps', steps),
   );
-  const count = batches.reduce((sum, [, length]) => sum + length, 0);
-  return scoped(() =>
-    batches
-      .map(([start, length]) =>
-        scoped(() => mul(trainer.test(rangeOf(examples, start, length)), length / count)),
-      )
-      .reduce((a, b) => add(a, b)),
-  );
+  return scoped(() => {
+    const reports = batches.map(([start, length]) =>
+      scoped(() => unstack(trainer.test(rangeOf(examples, start, length)))),
+    );
+    const total = reports.map(([, counts]) => counts).reduce((a, b) => add(a, b));
+    return reports
+      .map(([values, counts]) => mul(values, divNoNan(counts, total)))
+      .reduce((a, b) => add(a, b));
+  });
 }
 
 export function validationExamples(trainer: Trainer, data: ValidationTensors): Examples {
@@ -106,13 +107,15 @@ export async function fit(trainer: Trainer, x: Tensors, y: Tensors, args: ModelF
     }
     const samples = sizeOfExamples(examples);
     const steps = checkCount('stepsPerEpoch', stepsPerEpoch ?? Math.ceil(samples / batchSize));
-    const source = passes(examples, batchSize, args.shuffle ?? true);
-    const validation = heldOut;
+    const source = passes(keepExamples(examples), batchSize, args.shuffle ?? true);
+    const validation = heldOut && keepExamples(heldOut);
     return await trainingLoop(trainer, args, {
       *batches() {
         for (let step = 0; step < steps; step++) yield source.next().value;
       },
-      validate: validation && ((): Tensor => measureAll(trainer, validation, batchSize, validationSteps)),
+      validate:
+        validation &&
+        ((): Promise<number[]> => consume(measureAll(trainer, validation, batchSize, validationSteps))),
       params: {samples, steps: stepsPerEpoch ?? null, batchSize},
     });
   } finally {
@@ -121,7 +124,7 @@ export async function fit(trainer: Trainer, x: Tensors, y: Tensors, args: ModelF
 }
 
 export function trainOnBatch(trainer: Trainer, x: Tensors, y: Tensors): Promise<number[]> {
-  return consume(stepOn(examplesFor(trainer, x, y), (batch) => trainer.train(batch)));
+  return new Tally().add(stepOn(examplesFor(trainer, x, y), (batch) => trainer.train(batch)));
 }
 
 export function evaluate(trainer: Trainer, x: Tensors, y: Tensors, args: ModelEvaluateArgs): Scalar[] {

@@ -42,6 +42,15 @@ export function isSparse(loss: LossOrMetricFn): boolean {
   );
 }
 
+/** The form of a cross-entropy that takes logits, and nothing for any other loss or metric. */
+export function formForLogits(measure: LossOrMetricFn): LossOrMetricFn | undefined {
+  return [
+    [losses.categoricalCrossentropyFromLogits, losses.categoricalCrossentropy],
+    [losses.sparseCategoricalCrossentropyFromLogits, losses.sparseCategoricalCrossentropy],
+    [losses.binaryCrossentropyFromLogits, losses.binaryCrossentropy],
+  ].find((forms) => forms.includes(measure))?.[0];
+}
+
 export function isBuiltIn(measure: LossOrMetricFn): boolean {
   return Object.values({...losses, ...metrics}).includes(measure);
 }

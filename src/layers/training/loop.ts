@@ -1,4 +1,5 @@
 import {fail} from '../../core/errors.js';
+import {keep} from '../../core/scopes.js';
 import type {Tensor} from '../../core/tensor.js';
 import {listOf} from '../engine/types.js';
 import {checkCount} from '../models/feeding.js';
@@ -21,7 +22,7 @@ export interface LoopArgs {
   /** The epoch before which training ends. */
   epochs?: number;
   initialEpoch?: number;
-  /** In a terminal, 1 shows a progress bar, 2 a line for each epoch, and 0 nothing. */
+  /** In Node.js, 1 and 2 log each epoch, 1 with a progress bar in a terminal, and 0 logs nothing. */
   verbose?: number;
   callbacks?: BaseCallback | CustomCallbackArgs | (BaseCallback | CustomCallbackArgs)[];
   /** What the loss of an example is multiplied by, according to its class. */
@@ -33,8 +34,8 @@ export interface LoopArgs {
 export interface Feed {
   /** The batches of one epoch, which the loop disposes. */
   batches(): Iterable<Examples> | AsyncIterable<Examples>;
-  /** A vector of the trainer's measures on the validation data. */
-  validate?: () => Tensor | Promise<Tensor>;
+  /** The trainer's measures on the validation data. */
+  validate?: () => Promise<number[]>;
   /** What callbacks are told of the data. */
   params: Params;
 }
@@ -42,9 +43,30 @@ export interface Feed {
 /** The values of a vector, which is disposed. */
 export async function consume(vector: Tensor): Promise<number[]> {
   try {
-    return [...(await vector.data())];
+    return [...(await keep(vector).data())];
   } finally {
     vector.dispose();
+  }
+}
+
+/** The means of the trainer's measures over batches. */
+export class Tally {
+  private readonly totals: number[] = [];
+  private readonly counts: number[] = [];
+
+  /** Counts the report on a batch, which is disposed, and gives its values. */
+  async add(report: Tensor): Promise<number[]> {
+    const counts = await consume(report);
+    const values = counts.splice(0, counts.length / 2);
+    values.forEach((value, at) => {
+      this.totals[at] = (this.totals[at] ?? 0) + value * counts[at];
+      this.counts[at] = (this.counts[at] ?? 0) + counts[at];
+    });
+    return values;
+  }
+
+  get means(): number[] {
+    return this.totals.map((total, at) => total / (this.counts[at] || 1));
   }
 }
 
@@ -64,13 +86,15 @@ function callbacksFor({callbacks, yieldEvery, verbose}: LoopArgs, history: Histo
   const yielding = given.some((callback) => callback instanceof CustomCallback)
     ? []
     : [new CustomCallback({}, yieldEvery)];
-  return new CallbackList([...registeredCallbacks(Number(verbose ?? 1)), ...given, ...yielding, history]);
+  const registered = registeredCallbacks(Number(verbose ?? 1));
+  for (const callback of registered) callback.isByDefault = verbose == null;
+  return new CallbackList([...registered, ...given, ...yielding, history]);
 }
 
 async function runEpoch(trainer: Trainer, feed: Feed, callbacks: CallbackList): Promise<Logs> {
   const names = trainer.logNames;
-  const totals = names.map(() => 0);
-  let [index, seen] = [0, 0];
+  const tally = new Tally();
+  let index = 0;
   for await (const batch of feed.batches()) {
     const size = sizeOfExamples(batch);
     const logs: Logs = {};
@@ -78,17 +102,16 @@ async function runEpoch(trainer: Trainer, feed: Feed, callbacks: CallbackList): 
       disposeExamples(batch);
       throw error;
     });
-    const values = await consume(stepOn(batch, (examples) => trainer.train(examples)));
+    const values = await tally.add(stepOn(batch, (examples) => trainer.train(examples)));
     Object.assign(logs, {batch: index, size});
-    values.forEach((value, at) => (totals[at] += (logs[names[at]] = value) * size));
-    seen += size;
+    values.forEach((value, at) => (logs[names[at]] = value));
     await callbacks.onBatchEnd(index++, logs);
     if (trainer.model.stopTraining) break;
   }
-  const validation = feed.validate ? await consume(await feed.validate()) : [];
+  const validation = (await feed.validate?.()) ?? [];
   return Object.fromEntries([
     ...validation.map((value, at) => [`val_${names[at]}`, value]),
-    ...(seen > 0 ? totals.map((total, at) => [names[at], total / seen]) : []),
+    ...tally.means.map((value, at) => [names[at], value]),
   ]) as Logs;
 }
 

@@ -3,17 +3,22 @@ import {keep} from '../../core/scopes.js';
 import {state} from '../../core/state.js';
 import type {Tensor} from '../../core/tensor.js';
 import type {Scalar} from '../../core/types.js';
-import {add, div, mul} from '../../ops/arithmetic.js';
+import {add, div, divNoNan, mul} from '../../ops/arithmetic.js';
+import {scalar} from '../../ops/creation.js';
 import {stack} from '../../ops/joining.js';
-import {mean} from '../../ops/reduction.js';
+import {mean, sum} from '../../ops/reduction.js';
 import {Optimizer} from '../../train/optimizer.js';
 import {SlotOptimizer} from '../../train/slot-optimizer.js';
 import {withPenalties} from '../engine/activity.js';
 import {CompiledFunction} from '../engine/compiled.js';
-import {listOf, show} from '../engine/types.js';
+import {execute, type Flow} from '../engine/execute.js';
+import type {Layer} from '../engine/layer.js';
+import {withLogits} from '../engine/logits.js';
+import {kerasVersionOf, layersWithin} from '../engine/sublayers.js';
+import {listOf, type Mask, show} from '../engine/types.js';
 import type {LayerVariable} from '../engine/variable.js';
 import type {LayersModel} from '../models/layers-model.js';
-import {isTraceable, lossFor, metricFor, optimizerFor} from './identifiers.js';
+import {formForLogits, isTraceable, lossFor, metricFor, optimizerFor} from './identifiers.js';
 import type {LossOrMetricFn} from './losses.js';
 
 type Measure = string | LossOrMetricFn;
@@ -59,6 +64,14 @@ function weighted(losses: Tensor, weights: Tensor | null): Tensor {
   return mul(losses, weights.reshape([...weights.shape, ...losses.shape.slice(weights.rank).map(() => 1)]));
 }
 
+/** The mean of the values that a mask keeps, and how many those are if it applies. */
+function maskedMean(values: Tensor, mask: Mask): [mean: Tensor, count?: Tensor] {
+  if (!mask || mask.rank > values.rank) return [mean(values).cast('float32')];
+  const kept = mask.cast('float32');
+  const count = sum(kept);
+  return [divNoNan(mul(mean(weighted(values, kept)), mask.size), count), count];
+}
+
 /** A compiled model's losses, metrics and optimizer, with the steps that use them. */
 export class Trainer {
   optimizer!: Optimizer;
@@ -70,12 +83,21 @@ export class Trainer {
   private readonly metrics: {output: number; metric: LossOrMetricFn}[] = [];
   /** Those that were trainable at `compile`. */
   private readonly weights: LayerVariable[];
+  /** The layers that were trainable at `compile`, of those that freezing the model freezes for good. */
+  private readonly learners: Layer[];
   private readonly trainer = new CompiledFunction(
     (batch: Examples) => this.step(batch),
-    (facts) => this.describe(facts) && this.optimizer.isTraceable && facts.push(this.optimizer) > 0,
+    (facts) => {
+      // Numbers are read on each run, but a switch such as `useNesterov` chooses the formula.
+      facts.push(
+        this.optimizer,
+        ...Object.values(this.optimizer).filter((value) => typeof value === 'boolean'),
+      );
+      return this.describe(facts) && this.optimizer.isTraceable;
+    },
   );
   private readonly tester = new CompiledFunction(
-    (batch: Examples) => stack(this.measure(batch, false)),
+    (batch: Examples) => this.measure(batch, false).report,
     (facts) => this.describe(facts),
   );
 
@@ -104,6 +126,9 @@ export class Trainer {
       },
     );
     this.weights = model.trainableWeights;
+    this.learners = kerasVersionOf(model)
+      ? layersWithin<Layer>(model).filter(({trainable}) => trainable)
+      : [];
     this.useOptimizer(optimizer);
   }
 
@@ -127,6 +152,7 @@ export class Trainer {
   }
 
   private describe(facts: unknown[]): boolean {
+    facts.push(...this.losses);
     for (const weight of this.weights) facts.push(weight.trainable);
     return (
       this.losses.every(isTraceable) &&
@@ -135,31 +161,45 @@ export class Trainer {
     );
   }
 
-  /** A scalar for each of `names`. */
-  private measure({xs, ys, weights}: Examples, isTraining: boolean): Tensor[] {
-    const {outputs, penalties} = withPenalties(() => this.model.run(xs, isTraining));
-    const losses = this.losses.map((loss, index) =>
-      mean(weighted(loss(ys[index], outputs[index]), weights[index])),
+  /** The outputs and, where the model trains as in Keras, their masks and logits. */
+  private run(tensors: Tensor[], training: boolean): Flow & {logits: (Tensor | undefined)[]} {
+    const {model} = this;
+    if (!kerasVersionOf(model)) return {tensors: model.run(tensors, training), masks: [], logits: []};
+    return withLogits(() => execute(model.graph, model.inputs, {tensors, masks: []}, {training}));
+  }
+
+  /** The total loss, and a report: a row of the values of `names`, and a row of how much each weighs among batches. */
+  private measure({xs, ys, weights}: Examples, isTraining: boolean): {loss: Tensor; report: Tensor} {
+    const {tensors, masks, logits, penalties} = withPenalties(() => this.run(xs, isTraining));
+    const valuesOf = (measure: LossOrMetricFn, output: number): Tensor => {
+      const [scores, exact] = [logits[output], formForLogits(measure)];
+      return scores && exact ? exact(ys[output], scores) : measure(ys[output], tensors[output]);
+    };
+    const losses = this.losses.map(
+      (loss, index) => maskedMean(weighted(valuesOf(loss, index), weights[index]), masks[index])[0],
     );
-    const terms = [
-      ...losses.map((loss, index) =>
-        this.lossWeights[index] === 1 ? loss : mul(loss, this.lossWeights[index]),
+    const loss = [
+      ...losses.map((one, index) =>
+        this.lossWeights[index] === 1 ? one : mul(one, this.lossWeights[index]),
       ),
       ...this.model.calculateLosses(),
       ...penalties.map(({total, count}) => div(total, count)),
-    ];
-    const metrics = this.metrics.map(({output, metric}) =>
-      mean(metric(ys[output], outputs[output])).cast('float32'),
-    );
-    return [terms.reduce((a, b) => add(a, b)), ...(losses.length > 1 ? losses : []), ...metrics];
+    ].reduce((a, b) => add(a, b));
+    const measured = [
+      ...[loss, ...(losses.length > 1 ? losses : [])].map((value) => [value]),
+      ...this.metrics.map(({output, metric}) => maskedMean(valuesOf(metric, output), masks[output])),
+    ] as [Tensor, Tensor?][];
+    const size = scalar(xs[0].shape[0]);
+    const cells = [...measured.map(([value]) => value), ...measured.map(([, count]) => count ?? size)];
+    return {loss, report: stack(cells).reshape([2, measured.length])};
   }
 
   private step(batch: Examples): Tensor {
     let values: Tensor | undefined;
     const total = (): Scalar => {
-      const measured = this.measure(batch, true);
-      values = keep(stack(measured));
-      return measured[0] as Scalar;
+      const {loss, report} = this.measure(batch, true);
+      values = keep(report);
+      return loss as Scalar;
     };
     try {
       this.optimizer.minimize(
@@ -175,23 +215,22 @@ export class Trainer {
     }
   }
 
-  /** Takes one step, and gives a vector of the values of `names` from before it. */
+  /** Takes one step, and gives the report from before it. */
   train(batch: Examples): Tensor {
     const {model, weights, optimizer} = this;
-    // A model that was frozen after `compile`, as a GAN's discriminator is, still trains by itself.
-    const wasTrainable = model.trainable;
-    if (!wasTrainable && weights.length > 0) model.trainable = true;
-    try {
+    const run = (): Tensor => {
       if (!weights.some(({trainable}) => trainable))
         fail(`The model '${model.name}' has no trainable weights. After unfreezing some, compile it again.`);
       if (optimizer instanceof SlotOptimizer) optimizer.build(weights.map((weight) => weight.read()));
       return this.trainer.run(batch);
-    } finally {
-      if (!wasTrainable) model.trainable = false;
-    }
+    };
+    // A model that was frozen after `compile`, as a GAN's discriminator is, still trains by itself.
+    return model.trainable || weights.length === 0
+      ? run()
+      : model.whileThawed([model, ...this.learners], run);
   }
 
-  /** A vector of the values of `names`. */
+  /** The report on a batch. */
   test(batch: Examples): Tensor {
     return this.tester.run(batch);
   }

@@ -1,5 +1,6 @@
 import type {DataType} from '../../core/dtypes.js';
 import {fail} from '../../core/errors.js';
+import {randomSource} from '../../core/random-source.js';
 import {sizeOf} from '../../core/shapes.js';
 import type {ConfigDict} from '../../core/serializable.js';
 import {type Tensor, tensorOf} from '../../core/tensor.js';
@@ -223,17 +224,21 @@ export class Orthogonal extends Initializer {
 
   apply(shape: Shape): Tensor {
     if (shape.length < 2) fail(`the orthogonal initializer needs two axes or more, but got ${show(shape)}.`);
-    const columns = shape.at(-1) as number;
-    const rows = sizeOf(shape.slice(0, -1) as number[]);
+    const lengths = shape as number[];
+    return randomSource(lengths, 'float32', () =>
+      this.draw(sizeOf(lengths.slice(0, -1)), lengths[lengths.length - 1]),
+    );
+  }
+
+  private draw(rows: number, columns: number): Float32Array {
     const length = Math.max(rows, columns);
     const vectors = Array.from({length: Math.min(rows, columns)}, () => new Float64Array(length));
     const normal = normalSampler(this.seed);
     for (let index = 0; index < length; index++) for (const vector of vectors) vector[index] = normal();
     orthonormalize(vectors);
-    const values = new Float32Array(rows * columns).map((_, index) => {
+    return new Float32Array(rows * columns).map((_, index) => {
       const [row, column] = [Math.floor(index / columns), index % columns];
       return this.gain * (rows < columns ? vectors[row][column] : vectors[column][row]);
     });
-    return tensorOf(values, shape as number[], 'float32');
   }
 }

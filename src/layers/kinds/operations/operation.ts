@@ -1,5 +1,4 @@
 import {fail} from '../../../core/errors.js';
-import {scoped} from '../../../core/scopes.js';
 import type {ConfigDict, ConfigDictValue} from '../../../core/serializable.js';
 import type {Tensor} from '../../../core/tensor.js';
 import {tensor} from '../../../ops/creation.js';
@@ -7,6 +6,7 @@ import {zeros} from '../../../ops/filling.js';
 import {BuiltIn, withOptions} from '../../engine/built-in.js';
 import {checked, text} from '../../engine/options.js';
 import {listOf, type Shape, shapesOf, show, unwrap} from '../../engine/types.js';
+import {withoutValues} from './shapes-only.js';
 import {dtypeOf, type Operator, OPERATORS} from './table.js';
 
 /** A call's arguments, where `{input: n, dtype}` stands for the layer's nth input and `{values, dtype}` for a constant. */
@@ -74,10 +74,10 @@ export class Operation extends withOptions(BuiltIn, () => ({
     return this.operator.compute(...(args as never[]));
   }
 
-  /** Runs on zeros. A length that changes with the unknown ones is unknown too. */
+  /** Runs on shapes alone. A length that changes with the unknown ones is unknown too. */
   override computeOutputShape(inputShape: Shape | Shape[]): Shape | Shape[] {
     const [first, second] = TRIAL_LENGTHS.map((length, trial) =>
-      scoped(() => {
+      withoutValues(() => {
         const inputs = shapesOf(inputShape).map((shape) =>
           zeros(shape.map((known, axis) => known ?? (axis === 0 ? trial + 2 : length))),
         );

@@ -44,7 +44,9 @@ import {expandDims, squeeze} from '../../../ops/shaping.js';
 import {split, unstack} from '../../../ops/slicing.js';
 import {logSoftmax, softmax} from '../../../ops/softmax.js';
 import {logSumExp, moments} from '../../../ops/statistics.js';
+import {activate} from '../../activations/activation.js';
 import * as activations from '../../activations/functions.js';
+import {noteLogits} from '../../engine/logits.js';
 import {axesFrom, listOf} from '../../engine/types.js';
 import {generalRelu} from '../activations.js';
 import {l2Normalize} from '../unit-length.js';
@@ -154,7 +156,7 @@ export const OPERATORS: Record<string, Operator> = {
       ),
     ),
     X,
-    (activation) => (x: Tensor) => activation.apply(float(x)),
+    (activation) => (x: Tensor) => activate(activation, float(x)),
   ),
   ...table<Binary>(
     {
@@ -204,7 +206,6 @@ export const OPERATORS: Record<string, Operator> = {
     `${X} axis`,
     (f) => (x: Tensor, axis?: number) => (axis == null ? f(x.flatten()) : f(x, axis)),
   ),
-  ...table({softmax, logSoftmax}, `${X} axis`, (f) => (x: Tensor, axis?: number) => f(x, axis)),
   ...table(
     {concatenate: concat, stack},
     'xs|x|values axis',
@@ -217,6 +218,10 @@ export const OPERATORS: Record<string, Operator> = {
     (f) => (x: Tensor, dtype?: string) => f(x.shape, dtype ? dtypeOf(dtype) : x.dtype),
   ),
   relu: operator(`${X} negativeSlope|alpha maxValue threshold`, generalRelu),
+  softmax: operator(`${X} axis`, (x: Tensor, axis = -1) =>
+    parseAxis(axis, x.rank) === x.rank - 1 ? noteLogits('softmax', x, softmax(x)) : softmax(x, axis),
+  ),
+  logSoftmax: operator(`${X} axis`, logSoftmax),
   getItem: operator(`${X} key|sliceSpec`, getItem),
   gelu: operator(`${X} approximate`, (x: Tensor, approximate?: boolean) =>
     (approximate ? activations.approximateGelu : activations.gelu)(x),

@@ -87,7 +87,8 @@ export class Bidirectional extends BidirectionalOptions {
 
   override computeMask(_inputs: Tensor | Tensor[], mask?: Mask | Mask[]): Mask | Mask[] {
     const [first] = this.returnSequences ? listOf(mask) : [null];
-    return this.mergeMode === null ? [first, first] : first;
+    const states = this.returnState ? this.innerLayers.flatMap((layer) => layer.states.map(() => null)) : [];
+    return unwrap([first, ...(this.mergeMode === null ? [first] : []), ...states]);
   }
 
   protected override forwardAll(
@@ -116,6 +117,8 @@ export class Bidirectional extends BidirectionalOptions {
   }
 
   override getConfig(): ConfigDict {
+    // The config is that of the layer that the two were copied from.
+    if (this.keras) this.layer.trainable = this.forwardLayer.trainable;
     const {backwardLayer, ...config} = super.getConfig();
     return this.hasOwnBackwardLayer ? {...config, backwardLayer} : config;
   }

@@ -4,6 +4,7 @@ import {ones} from '../../../ops/filling.js';
 import {activation} from '../../activations/activation.js';
 import {TanhActivation} from '../../activations/functions.js';
 import {BuiltIn, withOptions} from '../../engine/built-in.js';
+import {callingOwnCode} from '../../engine/facts.js';
 import {Layer} from '../../engine/layer.js';
 import {Noise} from '../../engine/noise.js';
 import {checked, extra, flag, maybe, or, real, seed} from '../../engine/options.js';
@@ -52,8 +53,11 @@ export abstract class BuiltInCell extends BuiltIn {
 }
 
 export function stepperOf(cell: RNNCell, kwargs: Kwargs): Stepper {
-  if (cell instanceof BuiltInCell && cell.call === BuiltIn.prototype.call) return cell.begin(kwargs);
-  return {project: (x) => x, step: (x, states) => listOf(cell.call([x, ...states], kwargs))};
+  if (cell instanceof BuiltInCell && !cell.isUserDefined) return cell.begin(kwargs);
+  return {
+    project: (x) => x,
+    step: (x, states) => listOf(callingOwnCode(cell, () => cell.call([x, ...states], kwargs))),
+  };
 }
 
 export function stateShapesOf(cell: RNNCell, stepShape: Shape): Shape[] {

@@ -3,6 +3,7 @@ import {dispose, scoped} from '../../../core/scopes.js';
 import type {ConfigDict} from '../../../core/serializable.js';
 import {Tensor, type Variable} from '../../../core/tensor.js';
 import {zeros} from '../../../ops/filling.js';
+import {reserve} from '../../engine/allowance.js';
 import {blaming} from '../../engine/blame.js';
 import {type ArgsFor, BuiltIn, factory, withOptions} from '../../engine/built-in.js';
 import type {AnyTensors} from '../../engine/layer.js';
@@ -122,6 +123,7 @@ export class RNN extends RNNOptions {
     this.cell.ensureBuilt(stepShapeOf(shape), '');
     if (!this.stateful) return;
     const shapes = stateShapesOf(this.cell, stepShapeOf(shape)) as number[][];
+    for (const stateShape of shapes) reserve('a state', stateShape);
     this.carried = scoped(() => shapes.map((stateShape) => zeros(stateShape).variable(false)));
   }
 
@@ -133,7 +135,8 @@ export class RNN extends RNNOptions {
   }
 
   override computeMask(_inputs: Tensor | Tensor[], mask?: Mask | Mask[]): Mask | Mask[] {
-    return this.returnSequences ? listOf(mask)[0] : null;
+    const output = this.returnSequences ? listOf(mask)[0] : null;
+    return this.returnState ? [output, ...this.states.map(() => null)] : output;
   }
 
   /** Zeros for each state. */
