@@ -113,6 +113,48 @@ describe('a custom layer', () => {
     expect(model.dispose().numDisposedVariables).toBe(4);
   });
 
+  class Wrapper extends tf.layers.Layer {
+    static className = 'Wrapper';
+    around?: unknown;
+    constructor(
+      config: any,
+      readonly inner = tf.layers.dense({units: 2}),
+    ) {
+      super(config);
+    }
+    override call(inputs: any) {
+      return this.inner.apply(inputs) as tf.Tensor;
+    }
+  }
+
+  test('trains, freezes and frees a layer that it is given, and may refer to its model', () => {
+    const before = tf.memory().numTensors;
+    const layer = new Wrapper({inputShape: [2]});
+    const model = (layer.around = tf.sequential({layers: [layer]}));
+    expect([model.countParams(), model.trainableWeights.length]).toEqual([6, 2]);
+    layer.trainable = false;
+    expect(model.weights.map(({trainable}) => trainable)).toEqual([false, false]);
+    model.dispose();
+    expect(tf.memory().numTensors).toBe(before);
+  });
+
+  test('leaves a layer alive that another model uses', () => {
+    const other = line({units: 2}, tf, 2);
+    tf.sequential({layers: [new Wrapper({inputShape: [2]}, other.layers[0] as any)]}).dispose();
+    expectClose(predicted(other, tf.ones([1, 2])), [2, 2]);
+    expect(other.dispose().numDisposedVariables).toBe(1);
+  });
+
+  test('needs all the weights of its sublayers once a file has some', async () => {
+    tf.serialization.registerClass(Wrapper);
+    const artifacts = await artifactsOf(
+      tf.sequential({layers: [new Wrapper({inputShape: [2], name: 'top'})]}),
+    );
+    expect(artifacts.weightSpecs.map(({name}) => name)).toEqual(['top/inner/kernel', 'top/inner/bias']);
+    artifacts.weightSpecs.pop();
+    await expect(load(artifacts)).rejects.toThrow(/no values for '.*bias'/);
+  });
+
   test('can be a cell', () => {
     class Summing extends tf.layers.RNNCell {
       static className = 'Summing';

@@ -1,6 +1,6 @@
 // Every layer beside TensorFlow.js's, with the same weights.
 import * as tf from 'tenonjs';
-import {describe, expect, test} from 'vitest';
+import {describe, expect, test, vi} from 'vitest';
 import {loadTfjs} from '../../peers/index.mjs';
 import {LAYER_CASES, type LayerCase} from './layer-cases.js';
 import {artifactsOf, expectSameTensors, setWaves, wave} from './support.js';
@@ -139,3 +139,51 @@ describe.each(pairs)('$title', (one) => {
     }
   });
 });
+
+test.each([
+  [5, 5, 4, 4],
+  [6, 7, 3, 2],
+  [4, 2, 1, 1],
+  [3, 3, 3, 3],
+  [2, 5, 3, 4],
+])(
+  'centerCrop cuts integer images of %i by %i to %i by %i as TensorFlow.js does',
+  (rows, columns, height, width) => {
+    const [ours, theirs] = [tf, tfjs].map((lib: any) =>
+      lib.layers
+        .centerCrop({height, width})
+        .apply(lib.range(0, rows * columns, 1, 'int32').reshape([rows, columns, 1])),
+    );
+    expect([ours.dtype, ours.arraySync()]).toEqual([theirs.dtype, theirs.arraySync()]);
+  },
+);
+
+test.each([true, false])(
+  'recurrent layers give a mask for each state (returnSequences: %s)',
+  (returnSequences) => {
+    const [ours, theirs] = [tf, tfjs].map((lib: any) => {
+      const layer = lib.layers.lstm({units: 1, returnState: true, returnSequences});
+      const both = ['concat', null].map((mergeMode) => lib.layers.bidirectional({layer, mergeMode}));
+      return [layer, ...both].map((one) =>
+        one.computeMask(lib.ones([1, 2, 1]), lib.ones([1, 2], 'bool')).map(Boolean),
+      );
+    });
+    expect(ours).toEqual(theirs);
+  },
+);
+
+test.each([[[3]], [[2, 2]], [[2]], [[null]]])(
+  'a later layer warns of the inputShape %j where TensorFlow.js does',
+  (inputShape) => {
+    const [ours, theirs] = [tf, tfjs].map((lib: any) => {
+      const warn = vi.spyOn(console, 'warn').mockReturnValue();
+      lib.sequential({
+        layers: [[1], inputShape].map((shape) => lib.layers.dense({units: 2, inputShape: shape})),
+      });
+      const count = warn.mock.calls.length;
+      warn.mockRestore();
+      return count;
+    });
+    expect(ours).toBe(theirs);
+  },
+);

@@ -1,4 +1,4 @@
-import * as h5wasm from 'h5wasm';
+import type {File} from 'h5wasm';
 import * as tf from 'tenonjs';
 import {expect} from 'vitest';
 import {expectClose} from '../support/closeness.js';
@@ -37,7 +37,8 @@ export async function artifactsOf(model: any, config?: object) {
 }
 
 /** The bytes of an HDF5 file after a change. */
-export async function editedHdf5(bytes: Uint8Array, edit: (root: h5wasm.File) => void) {
+export async function editedHdf5(bytes: Uint8Array, edit: (root: File) => void) {
+  const h5wasm = await import('h5wasm');
   const {FS} = await h5wasm.ready;
   FS.writeFile('edited.h5', bytes);
   const root = new h5wasm.File('edited.h5', 'a');

@@ -1,5 +1,5 @@
 import * as tf from 'tenonjs';
-import {describe, expect, test, vi} from 'vitest';
+import {describe, expect, onTestFinished, test, vi} from 'vitest';
 import {loadTfjs} from '../../peers/index.mjs';
 import {describeBackends} from '../support/backends.js';
 import {expectClose} from '../support/closeness.js';
@@ -42,6 +42,33 @@ async function expectAlike(program: (lib: any) => Promise<unknown>) {
 }
 
 describe('as in TensorFlow.js', () => {
+  test.each(['fit', 'fitDataset', 'evaluateDataset', 'trainOnBatch'])('%s may start inside tidy', (method) =>
+    expectAlike(async (lib) => {
+      const model = line({}, lib);
+      model.compile(SGD);
+      const [x, y] = [wave(lib, [4, 1]), wave(lib, [4, 1], 1)];
+      const data = lib.data.generator(function* () {
+        yield {xs: x.clone(), ys: y.clone()};
+      });
+      const args = {epochs: 2, shuffle: false, validationData: [x, y], verbose: 0};
+      let running: any;
+      lib.tidy(
+        () =>
+          void (running = method.endsWith('Dataset') ? model[method](data, args) : model[method](x, y, args)),
+      );
+      const result = await running;
+      return result.history ?? result;
+    }),
+  );
+
+  test('stopTraining is undefined before the first fit', () => {
+    for (const lib of [tfjs, tf]) {
+      const model = line({}, lib);
+      model.compile(SGD);
+      expect(model.stopTraining).toBeUndefined();
+    }
+  });
+
   const LOSSES =
     'meanSquaredError meanAbsoluteError meanAbsolutePercentageError meanSquaredLogarithmicError hinge squaredHinge categoricalHinge logcosh categoricalCrossentropy sparseCategoricalCrossentropy binaryCrossentropy kullbackLeiblerDivergence poisson cosineProximity';
   test.each(LOSSES.split(' '))('the loss %s', (loss) =>
@@ -414,6 +441,19 @@ describeBackends('training', () => {
     await model.fit(x, y);
     model.dispose();
   });
+});
+
+test('outside a terminal each epoch is logged where `verbose` asks for it', async () => {
+  const log = vi.spyOn(console, 'log').mockReturnValue();
+  const {isTTY} = process.stderr;
+  onTestFinished(() => void (log.mockRestore(), Object.assign(process.stderr, {isTTY})));
+  process.stderr.isTTY = false;
+  const model = line();
+  model.compile(SGD);
+  for (const verbose of [1, 0, undefined]) await model.fit(column(1), column(0), {epochs: 2, verbose});
+  expect(log.mock.calls.join('\n')).toMatch(
+    /^Epoch 1 \/ 2\n\d+ms \d+us\/step - loss=1.000\nEpoch 2 \/ 2\n.*loss=0.9604$/,
+  );
 });
 
 test('the progress bar shows in a terminal, and only there', async () => {
