@@ -5,6 +5,28 @@ import {GPU_BACKENDS} from './browser.mjs';
 
 const PAGE = new URL('hosts.page.ts', import.meta.url);
 
+/** With `addsNoise` the page makes the noise, and otherwise the browser must. */
+export async function expectNoiseNoticed(browser: any, addsNoise: boolean) {
+  const {call, logs, close} = await openPage(PAGE, {browser});
+  try {
+    if (addsNoise) await call('addNoise');
+    expect(await call('defaults', true)).toEqual([3, 'wasm', 'wasm']);
+    const changed = expect.stringContaining('came back changed');
+    await call('use', 'webgl');
+    expect(await call('readBothWays')).toEqual({sync: changed, async: changed});
+    await call('use', 'webgpu');
+    expect(await call('readBothWays')).toEqual({
+      sync: expect.stringContaining('changes what is read from a canvas'),
+      async: true,
+    });
+    expect(logs.flatMap((line: string) => /^Tenon does not choose (\w+)/.exec(line)?.[1] ?? [])).toEqual(
+      GPU_BACKENDS,
+    );
+  } finally {
+    await close();
+  }
+}
+
 /** `best` is the backend that `ready()` should choose there, given a hardware GPU. */
 export function describeHosting(launch: () => Promise<any>, best: string) {
   let browser, page;
@@ -22,23 +44,8 @@ export function describeHosting(launch: () => Promise<any>, best: string) {
     expect(await call('defaults', true).finally(close)).toEqual([3, 'webgl', best]);
   });
 
-  it('where reads have noise, wasm is the default, and webgpu refuses to read through a canvas', async () => {
-    const {call, logs, close} = await openPage(PAGE, {browser});
-    try {
-      await call('addNoise');
-      expect(await call('defaults', true)).toEqual([3, 'wasm', 'wasm']);
-      await call('use', 'webgpu');
-      expect(await call('readBothWays')).toEqual({
-        sync: expect.stringContaining('changes what is read from a canvas'),
-        async: true,
-      });
-      expect(logs.flatMap((line: string) => /^Tenon does not choose (\w+)/.exec(line)?.[1] ?? [])).toEqual(
-        GPU_BACKENDS,
-      );
-    } finally {
-      await close();
-    }
-  });
+  it('where reads have noise, wasm is the default, and no wrong value is read', () =>
+    expectNoiseNoticed(browser, true));
 
   it('state that is left in a shared WebGL context changes no result', async () => {
     await page.call('use', 'webgl');

@@ -26,13 +26,14 @@ export function addNoise() {
 
 export async function readBothWays() {
   const y = tf.range(0, 1000, 1, 'int32').reverse();
-  let sync: unknown;
-  try {
-    sync = y.dataSync().every((value, at) => value === 999 - at);
-  } catch (error) {
-    sync = (error as Error).message;
-  }
-  return {sync, async: (await y.data()).every((value, at) => value === 999 - at)};
+  const outcome = (read: () => unknown) =>
+    Promise.resolve()
+      .then(read)
+      .then(
+        (values: any) => values.every((value: number, at: number) => value === 999 - at),
+        (error) => error.message,
+      );
+  return {sync: await outcome(() => y.dataSync()), async: await outcome(() => y.data())};
 }
 
 const bindBuffer = (gl: WebGL2RenderingContext, target: number) => {

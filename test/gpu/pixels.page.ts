@@ -44,7 +44,7 @@ const SOURCES: Record<string, () => any> = {
   'a translucent canvas': () => painted(true),
   'a wide-gamut canvas': () => painted(false, {colorSpace: 'display-p3'}),
   'a WebGL canvas with straight alpha': () => {
-    const gl = new OffscreenCanvas(WIDTH, HEIGHT).getContext('webgl2', {
+    const gl = document.createElement('canvas').getContext('webgl2', {
       premultipliedAlpha: false,
       preserveDrawingBuffer: true,
     })!;

@@ -21,6 +21,9 @@ export interface GpuMemoryInfo extends BackendMemoryInfo {
   numBytesInGPUAllocated: number;
 }
 
+const CHANGED =
+  "known values came back changed from the GPU, as by a privacy mode, so none are read. Use setBackend('wasm').";
+
 function decode(words: Int32Array, dtype: DataType): TypedArray {
   if (dtype === 'bool') return new Uint8Array(words);
   return dtype === 'int32' ? words : new Float32Array(words.buffer, words.byteOffset, words.length);
@@ -29,6 +32,8 @@ function decode(words: Int32Array, dtype: DataType): TypedArray {
 /** What the WebGL and WebGPU backends share, which is all but their driver and their way in and out of the GPU. */
 export abstract class GpuBackend<M extends Memory = Memory> extends BufferBackend<Storage, Operand> {
   protected readonly gpu: Device<M>;
+  /** Why what is read from this GPU would be wrong. */
+  private distrust: string | undefined;
 
   constructor(driver: Driver<M>) {
     super();
@@ -44,17 +49,18 @@ export abstract class GpuBackend<M extends Memory = Memory> extends BufferBacken
   checkPattern(): void {
     if (this.isFallback) return;
     const {dataId} = this.makeTensorInfo([PATTERN_SIZE], 'int32');
+    let reason: string | undefined;
     try {
       const out = this.operand({dataId, shape: [PATTERN_SIZE], dtype: 'int32'});
       this.gpu.runOnce(record(this.gpu.driver, () => computePattern(out)));
-      if (!isPattern(this.download(out.block) as Int32Array))
-        fail('a known pattern came back changed, as by a privacy mode.');
+      if (!isPattern(this.download(out.block) as Int32Array)) reason = this.distrust = CHANGED;
     } catch (error) {
-      this.isFallback = true;
-      console.warn(`Tenon does not choose ${this.gpu.driver.name} here: ${messageOf(error)}`);
+      reason = messageOf(error);
     } finally {
       this.disposeData(dataId);
     }
+    this.isFallback = reason !== undefined;
+    if (reason) console.warn(`Tenon does not choose ${this.gpu.driver.name} here: ${reason}`);
   }
 
   override operand({dataId, shape, dtype}: TensorInfo): Operand {
@@ -121,6 +127,7 @@ export abstract class GpuBackend<M extends Memory = Memory> extends BufferBacken
   protected override download({storage, size, dtype, fill}: Block): BackendValues {
     if (!storage || size === 0 || fill !== undefined)
       return (zeroValues(dtype, size) as TypedArray).fill(fill ?? 0);
+    if (this.distrust) fail(this.distrust);
     return decode(this.gpu.driver.readSync(storage as Storage<M>, size), dtype);
   }
 
@@ -134,6 +141,7 @@ export abstract class GpuBackend<M extends Memory = Memory> extends BufferBacken
     const buffer = this.buffer(id);
     const {storage, size, dtype, values} = buffer;
     if (values || !storage || size === 0 || (id as Block).fill !== undefined) return this.readSync(id);
+    if (this.distrust) fail(this.distrust);
     const read = decode(await this.gpu.driver.read(storage as Storage<M>, size), dtype);
     if (buffer.storage === storage && ownerOf(id) === this) buffer.values = read.slice();
     return read;
