@@ -179,14 +179,10 @@ export abstract class Layer extends WeightHolder {
 
   private addNode(inputs: SymbolicTensor[], kwargs: Kwargs): SymbolicTensor | SymbolicTensor[] {
     const {batchInputShape: stated, name} = this;
-    // An embedding states a shape that it was not given, and takes any other.
-    if (
-      stated &&
-      !fits(inputs[0].shape, stated) &&
-      !('embeddings' in this && show(stated) === '[null,null]')
-    ) {
+    if (stated && !this.keras && !fits(inputs[0].shape, stated)) {
+      const what = inputs[0].rank === stated.length ? 'shape' : 'rank';
       console.warn(
-        `Layer '${name}': the shape of the input tensor ${show(inputs[0].shape)} does not match its batchInputShape ${show(stated)}.`,
+        `The ${what} of the input tensor ${show(inputs[0].shape)} does not match the expectation of layer ${name}: its batchInputShape is ${show(stated)}.`,
       );
     }
     this.buildSublayers(inputs, kwargs);

@@ -42,6 +42,7 @@ function attributesOf(layer: Layer): [name: string, value: unknown][] {
     const held = fields.filter(([, value]) => value === inner || inner.includes(value as Layer));
     return [...held, ...inner.map((one): [string, Layer] => [one.name, one])];
   }
+  if (fields.some(([name]) => name === 'layers')) return fields;
   // A subclass of Model also lists the layers in its attributes, in the order in which it set them.
   const held = [...layersInFields<Layer>(Object.fromEntries(fields)).keys()];
   const isAllHeld = inner.every((one) => held.includes(one) || one.weights.length === 0);

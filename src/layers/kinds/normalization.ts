@@ -167,6 +167,7 @@ export class GroupNormalization extends withOptions(Normalizing, () => ({groups:
 
 export class RMSNormalization extends withOptions(Normalizing, () => ({epsilon: or(real, 1e-6)})) {
   static override className = 'RMSNormalization';
+  override supportsMasking = !this.keras;
 
   protected override buildFor(shape: Shape): void {
     this.gamma = this.addConfiguredWeight('scale', this.weightShape(shape), 'gamma');

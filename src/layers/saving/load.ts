@@ -40,6 +40,10 @@ function restoreTraining(model: LayersModel, restore: () => void): void {
   }
 }
 
+function bytesIn(weights: NamedTensorMap): number {
+  return Object.values(weights).reduce((sum, {size}) => sum + 4 * size, 0);
+}
+
 async function fromArtifacts(artifacts: ModelArtifacts, strict: boolean): Promise<LayersModel> {
   const {modelTopology, weightSpecs, weightData, getWeightStream, trainingConfig, userDefinedMetadata} =
     artifacts;
@@ -55,8 +59,7 @@ async function fromArtifacts(artifacts: ModelArtifacts, strict: boolean): Promis
   const inGroup = (isOptimizer: boolean): [string, NamedTensorMap[string]][] =>
     specs.filter(({group}) => (group === 'optimizer') === isOptimizer).map(({name}) => [name, all[name]]);
   try {
-    const storedBytes = Object.values(all).reduce((sum, {size}) => sum + 4 * size, 0);
-    const model = buildModel(topology, hasWeights && strict ? storedBytes : undefined);
+    const model = buildModel(topology, hasWeights && strict ? bytesIn(all) : undefined);
     return await completing(model, async () => {
       if (userDefinedMetadata) model.setUserDefinedMetadata(userDefinedMetadata);
       if (trainingConfig) restoreTraining(model, () => model.loadTrainingConfig(trainingConfig));
@@ -116,17 +119,16 @@ export async function modelFromJSON(
 ): Promise<LayersModel> {
   const parsed = (typeof json === 'string' ? JSON.parse(json) : json) as ModelAndWeightsConfig;
   const {modelTopology = parsed, weightsManifest, pathPrefix} = parsed ?? {};
-  const model = buildModel(readTopology(modelTopology), undefined, customObjects);
-  return completing(model, async () => {
-    if (!weightsManifest) return;
-    const names = weightsManifest.flatMap(({weights}) =>
-      weights.flatMap(({name, group}) => (group === 'optimizer' ? [] : [name])),
-    );
-    const values = await loadWeights(weightsManifest, pathPrefix, names);
-    try {
-      model.loadWeights(values);
-    } finally {
-      dispose(values);
-    }
-  });
+  const topology = readTopology(modelTopology);
+  if (!weightsManifest) return buildModel(topology, undefined, customObjects);
+  const names = weightsManifest.flatMap(({weights}) =>
+    weights.flatMap(({name, group}) => (group === 'optimizer' ? [] : [name])),
+  );
+  const values = await loadWeights(weightsManifest, pathPrefix, names);
+  try {
+    const model = buildModel(topology, bytesIn(values), customObjects);
+    return await completing(model, () => model.loadWeights(values));
+  } finally {
+    dispose(values);
+  }
 }

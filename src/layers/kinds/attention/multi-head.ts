@@ -56,6 +56,7 @@ abstract class HeadedAttention extends withOptions(Attending, () => ({
       add('value', value.slice(-1), [keys, valueDim]),
       add('attention_output', [queries, valueDim], output ?? query.slice(-1)),
     ];
+    this.built = true;
   }
 
   /** The axes that count as batch, and those that attend. */
