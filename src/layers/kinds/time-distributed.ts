@@ -50,12 +50,22 @@ export class TimeDistributed extends TimeDistributedOptions {
     const run = (step: Tensor, stepMask: Mask): Tensor =>
       listOf(this.layer.apply(step, {training, ...(stepMask && {mask: stepMask})}) as Tensor | Tensor[])[0];
     // Keras 3 calls the layer once for each step, which shows in the statistics of a batch normalization.
-    if (this.keras === 3 && training && layersWithin(this.layer).some((layer) => 'movingMean' in layer && layer.trainable)) {
+    if (
+      this.keras === 3 &&
+      training &&
+      layersWithin(this.layer).some((layer) => 'movingMean' in layer && layer.trainable)
+    ) {
       const masks = given ? unstack(given, 1) : [];
-      return stack(unstack(x, 1).map((step, index) => run(step, masks[index])), 1);
+      return stack(
+        unstack(x, 1).map((step, index) => run(step, masks[index])),
+        1,
+      );
     }
     // The steps become a longer batch, so that the layer runs once.
-    const output = run(x.reshape([batch * length, ...features]), given?.reshape([batch * length, ...features.slice(0, -1)]));
+    const output = run(
+      x.reshape([batch * length, ...features]),
+      given?.reshape([batch * length, ...features.slice(0, -1)]),
+    );
     return output.reshape([batch, length, ...output.shape.slice(1)]);
   }
 }
