@@ -1,4 +1,5 @@
 // Branches of the library that are large, seldom taken, and ruled out by facts that the code's structure cannot show.
+import {isNarrow, typeName} from '../graph/narrow-types.js';
 import type {ModelOutline} from './models.js';
 import type {Usage} from './usage.js';
 
@@ -24,6 +25,11 @@ function hasChannelsFirst({nodes = []}: ModelOutline): boolean {
   });
 }
 
+/** Says whether a node computes in, or casts to, a type of 8 or 16 bits. */
+function hasNarrowTypes({nodes = []}: ModelOutline): boolean {
+  return nodes.some((node) => [node?.attr?.T, node?.attr?.DstT].some((type) => isNarrow(typeName(type))));
+}
+
 export const BRANCHES: Record<string, Branch> = {
   downloads: storage('downloads'),
   indexeddb: storage('indexeddb'),
@@ -31,5 +37,9 @@ export const BRANCHES: Record<string, Branch> = {
   channelsFirst: {
     remedy: 'channels-first ops. Pass this model to `tenon bundle`.',
     isNeeded: (_, models) => !models.some(({nodes}) => nodes) || models.some(hasChannelsFirst),
+  },
+  narrowTypes: {
+    remedy: 'types of 8 and 16 bits. Pass this model to `tenon bundle`.',
+    isNeeded: (_, models) => !models.some(({nodes}) => nodes) || models.some(hasNarrowTypes),
   },
 };

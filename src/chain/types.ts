@@ -1,9 +1,9 @@
 import type {Rank, Scalar, ShapeMap, Tensor1D, Tensor3D, Tensor4D, TensorLike} from '../core/types.js';
 import type {Tensor} from '../core/tensor.js';
+import type {Pair} from '../kernels/geometry/window.js';
 
 type Operand = Tensor | TensorLike;
 type Axes = number | number[];
-type Pair = [number, number] | number;
 type Image = Tensor3D | Tensor4D;
 type Padding = 'valid' | 'same' | number | [number, number][];
 type Rounding = 'floor' | 'round' | 'ceil';
@@ -44,16 +44,21 @@ type Families = Record<UnaryName, <T extends Tensor>(this: T) => T> &
   Record<'fft' | 'ifft' | 'irfft', () => Tensor> &
   Record<
     'avgPool' | 'maxPool',
-    <T extends Image>(filterSize: Pair, strides: Pair, pad: Padding, dimRoundingMode?: Rounding) => T
+    <T extends Image>(
+      filterSize: Pair | number,
+      strides: Pair | number,
+      pad: Padding,
+      dimRoundingMode?: Rounding,
+    ) => T
   > &
   Record<
     'conv2d' | 'depthwiseConv2d',
     <T extends Image>(
       filter: Operand,
-      strides: Pair,
+      strides: Pair | number,
       pad: Padding,
       dataFormat?: Layout,
-      dilations?: Pair,
+      dilations?: Pair | number,
       dimRoundingMode?: Rounding,
     ) => T
   > &
@@ -86,16 +91,16 @@ declare module '../core/tensor.js' {
     conv2dTranspose<T extends Image>(
       filter: Operand,
       outputShape: number[],
-      strides: Pair,
+      strides: Pair | number,
       pad: Padding,
       dimRoundingMode?: Rounding,
     ): T;
     depthToSpace<T extends Tensor4D>(blockSize: number, dataFormat?: Layout): T;
     dilation2d<T extends Image>(
       filter: Operand,
-      strides: Pair,
+      strides: Pair | number,
       pad: 'valid' | 'same',
-      dilations?: Pair,
+      dilations?: Pair | number,
       dataFormat?: 'NHWC',
     ): T;
     dot(b: Operand): Tensor;
@@ -113,11 +118,11 @@ declare module '../core/tensor.js' {
     oneHot(depth: number, onValue?: number, offValue?: number): Tensor;
     pad<T extends Tensor>(paddings: [number, number][], constantValue?: number): T;
     pool<T extends Image>(
-      windowShape: Pair,
+      windowShape: Pair | number,
       poolingType: 'avg' | 'max',
       pad: Padding,
-      dilations?: Pair,
-      strides?: Pair,
+      dilations?: Pair | number,
+      strides?: Pair | number,
       dimRoundingMode?: Rounding,
     ): T;
     reshapeAs<T extends Tensor>(x: T): T;
@@ -126,9 +131,9 @@ declare module '../core/tensor.js' {
     separableConv2d<T extends Image>(
       depthwiseFilter: Operand,
       pointwiseFilter: Operand,
-      strides: Pair,
+      strides: Pair | number,
       pad: 'valid' | 'same',
-      dilation?: Pair,
+      dilation?: Pair | number,
       dataFormat?: Layout,
     ): T;
     slice<T extends Tensor>(this: T, begin: Axes, size?: Axes): T;

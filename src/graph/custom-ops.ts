@@ -2,8 +2,7 @@ import {fail} from '../core/errors.js';
 import {dispose} from '../core/scopes.js';
 import {state} from '../core/state.js';
 import {Tensor} from '../core/tensor.js';
-import {type Outputs, registry, type Task} from './executor.js';
-import {runsEagerly} from './values.js';
+import {eager, type Outputs, registry, type Task} from './executor.js';
 
 type AttributeValue =
   string | string[] | number | number[] | number[][] | boolean | boolean[] | Tensor | Tensor[];
@@ -34,8 +33,7 @@ function checked(result: Tensor | Tensor[]): Tensor[] {
 
 /** Adds a TF op to those that graph models can run, or replaces one. It is called on each run, never compiled. */
 export function registerOp(name: string, opFunc: OpExecutor): void {
-  registry.custom.set(name, (inputs, attributes, run) => {
-    runsEagerly();
+  const executor = eager([], (inputs, attributes, run) => {
     const attrs = Object.fromEntries(
       Object.entries(attributes).map(([key, value]) => [key, lowerCase(value)]),
     );
@@ -50,6 +48,7 @@ export function registerOp(name: string, opFunc: OpExecutor): void {
     // The op goes on using the tensors that it has made so far, so they outlive the step's scope.
     return awaited(result, firstNewId, state.tracked.splice(firstTracked));
   });
+  registry.custom.set(name, executor);
   registry.version++;
 }
 

@@ -30,15 +30,50 @@ export interface Run {
   resources: Resources;
   /** Sees each node's outputs before they are freed. */
   observe?: (node: Node, outputs: Outputs) => void;
+  /** Set while tracing. Gives the tensor to read in place of a traced one. It throws if there is none, or is given none. */
+  resolve?: (tensor?: Tensor) => Tensor;
+}
+
+/** Positions among a node's inputs. */
+type Positions = number[] | ((inputs: Tensor[], node: Node) => number[]);
+
+/** A node, or one that planning has made up, which has no TF op. */
+export interface PlannedNode extends Node {
+  executor?: Executor;
 }
 
 /** Runs one TF op. Its temporaries are disposed, unless it is a task, and it may return one of its inputs. */
 export interface Executor {
   (inputs: Tensor[], attrs: Attributes, run: Run, node: Node): Tensor | Outputs | Task<Outputs>;
+  /** The inputs whose values it reads on the host. They are downloaded first, and a program is compiled for them. */
+  reads?: Positions;
+  /** It has effects, or outputs whose shapes depend on values, so it is never compiled. */
+  isEager?: boolean;
+  /** Attributes that it need not read, as `name` or `name=value`, since they change no result. */
+  ignores?: string[];
   /** It runs when any input is there, where others need all of theirs. */
   merges?: boolean;
   /** Gives a node to plan in place of one of this op. */
-  substitute?: (node: Node) => Node;
+  substitute?: (node: Node) => PlannedNode;
+}
+
+/** Declares the inputs whose values an executor reads. */
+export function reading(reads: Positions, executor: Executor): Executor {
+  return Object.assign(executor, {reads});
+}
+
+/** Declares that an executor is never compiled, and the inputs whose values it or its kernels read. */
+export function eager(reads: Positions, executor: Executor): Executor {
+  return Object.assign(executor, {reads, isEager: true});
+}
+
+/** Declares the attributes that change none of an executor's results. */
+export function ignoring(ignores: string[], executor: Executor): Executor {
+  return Object.assign(executor, {ignores});
+}
+
+export function everyInput(inputs: Tensor[]): number[] {
+  return [...inputs.keys()];
 }
 
 export const registry = {

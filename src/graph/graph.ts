@@ -1,6 +1,5 @@
 import {fail} from '../core/errors.js';
 import {type Attributes, parseAttributes} from './attributes.js';
-import type {Executor} from './executor.js';
 import type {IAttrValue, INodeDef} from './graph-def.js';
 
 /** The `index` of an edge that carries no tensor and only orders two nodes. */
@@ -23,8 +22,6 @@ export interface Node {
   rawAttrs: Record<string, IAttrValue>;
   /** Parsed when the node first runs. */
   attrs?: Attributes;
-  /** Set on a node that planning has made up, which has no TF op. */
-  executor?: Executor;
 }
 
 /** Nodes by name. It has no prototype, so every name is an ordinary one. */

@@ -2,10 +2,12 @@ import {fail, messageOf} from '../core/errors.js';
 import {keep, scoped} from '../core/scopes.js';
 import {state} from '../core/state.js';
 import {Tensor} from '../core/tensor.js';
+import {honouringAttributes} from './attribute-check.js';
+import type {Attributes} from './attributes.js';
 import type {Outputs, Run, Task} from './executor.js';
 import {attributesOf, CONTROL} from './graph.js';
 import type {Plan, Source, Step} from './plan.js';
-import {download, reading} from './values.js';
+import {download} from './values.js';
 
 /** Names the innermost node that has failed. */
 class NodeError extends Error {}
@@ -52,24 +54,21 @@ export class Frame {
 }
 
 /** Calls an executor, and gives outputs that nothing else refers to, or a task that makes such. */
-function call({node, executor}: Step, inputs: Tensor[], run: Run): Outputs | Task<Outputs> {
+function call(step: Step, inputs: Tensor[], run: Run): Outputs | Task<Outputs> {
+  const {node, executor} = step;
   const firstNewId = state.nextTensorId;
   const owned = (tensor: Tensor): Tensor => (tensor.id < firstNewId ? tensor.clone() : tensor);
-  const outer = reading.isAsync;
-  reading.isAsync = run.isAsync;
-  try {
-    const result = scoped(() => {
-      const given = executor(inputs, attributesOf(node), run, node);
-      return given instanceof Tensor
-        ? owned(given)
-        : Array.isArray(given)
-          ? given.map((tensor) => tensor && owned(tensor))
-          : given;
-    });
-    return result instanceof Tensor ? [result] : result;
-  } finally {
-    reading.isAsync = outer;
-  }
+  const execute = (attrs: Attributes): ReturnType<typeof executor> => executor(inputs, attrs, run, node);
+  const result = scoped(() => {
+    const given = step.isChecked ? execute(attributesOf(node)) : honouringAttributes(node, executor, execute);
+    step.isChecked = true;
+    return given instanceof Tensor
+      ? owned(given)
+      : Array.isArray(given)
+        ? given.map((tensor) => tensor && owned(tensor))
+        : given;
+  });
+  return result instanceof Tensor ? [result] : result;
 }
 
 /** Runs a step, unless it lies on a branch that was not taken. The caller owns the outputs. */
@@ -83,15 +82,19 @@ export function* runStep(step: Step, slots: Frame['slots'], run: Run): Task<Outp
     if (!(index === CONTROL ? outputs : outputs?.[index]) && !executor.merges) return undefined;
     if (index !== CONTROL) inputs.push(outputs?.[index] as Tensor);
   }
-  for (;;) {
-    try {
-      const result = call(step, inputs, run);
-      return Array.isArray(result) ? result : yield* result;
-    } catch (cause) {
-      if (cause instanceof Tensor) yield* download(cause);
-      else if (cause instanceof NodeError) throw cause;
-      else throw new NodeError(`The node '${node.name}' (${node.op}) failed. ${messageOf(cause)}`, {cause});
+  try {
+    const {reads = [], isEager} = executor;
+    if (isEager) run.resolve?.();
+    for (const position of Array.isArray(reads) ? reads : reads(inputs, node)) {
+      if (!inputs[position]) continue;
+      if (run.resolve) inputs[position] = run.resolve(inputs[position]);
+      else if (run.isAsync) yield* download(inputs[position]);
     }
+    const result = call(step, inputs, run);
+    return Array.isArray(result) ? result : yield* result;
+  } catch (cause) {
+    if (cause instanceof NodeError) throw cause;
+    throw new NodeError(`The node '${node.name}' (${node.op}) failed. ${messageOf(cause)}`, {cause});
   }
 }
 

@@ -1,6 +1,6 @@
 import {fail} from '../core/errors.js';
 import type {Tensor} from '../core/tensor.js';
-import {type Context, type Executor, findExecutor, unsupportedOps} from './executor.js';
+import {type Context, type Executor, findExecutor, type PlannedNode, unsupportedOps} from './executor.js';
 import {CONTROL, type Edge, type Node} from './graph.js';
 
 /** One output of the node whose outputs a slot holds. */
@@ -14,6 +14,8 @@ export interface Step {
   executor: Executor;
   slot: number;
   sources: Source[];
+  /** True once the executor is known to honour the node's attributes. */
+  isChecked?: boolean;
 }
 
 /** The steps that lead from some edges to others, in an order in which they can run. */
@@ -52,7 +54,7 @@ export function makePlan(context: Context, feeds: Edge[], fetches: Edge[]): Plan
     uses[slot]++;
     return {slot, index};
   };
-  const close = (node: Node, {edges, executor = findExecutor(node.op)}: Node): void => {
+  const close = (node: Node, {edges, executor = findExecutor(node.op)}: PlannedNode): void => {
     const sources = edges.map(use);
     if (node.op === 'Const') {
       const weight =

@@ -6,17 +6,10 @@ import {nest} from '../core/shapes.js';
 import type {Tensor} from '../core/tensor.js';
 import type {Task} from './executor.js';
 
-export const reading: {
-  /** True while an executor of an asynchronous run is at work, which must not block on a GPU. */
-  isAsync?: boolean;
-  /** Set while a stretch is traced. Gives the tensor to read in place of a traced one, or throws. */
-  resolve?: (tensor?: Tensor) => Tensor;
-} = {};
-
 const downloaded = new WeakMap<Tensor, DataValues>();
 
 /** Says whether reading a tensor now would wait for a device. */
-export function isRemote(tensor: Tensor): boolean {
+function isRemote(tensor: Tensor): boolean {
   return (
     ownerOf(tensor.dataId).read !== KernelBackend.prototype.read &&
     !(tensor.dataId as StoredBuffer<unknown>).values &&
@@ -29,26 +22,9 @@ export function* download(tensor: Tensor): Task<void> {
   if (isRemote(tensor)) downloaded.set(tensor, (yield tensor.data()) as DataValues);
 }
 
-/**
- * Throws the first tensor that an asynchronous run has yet to download. The interpreter does that and calls the
- * executor again, so an executor reads before it changes anything.
- */
-function requireOnHost(tensors: Tensor[]): void {
-  const remote = reading.isAsync && tensors.find(isRemote);
-  if (remote) throw remote;
-}
-
-/** Keeps the calling executor out of compiled programs, since it has effects or works on these tensors' values. */
-export function runsEagerly(...tensors: Tensor[]): void {
-  reading.resolve?.();
-  requireOnHost(tensors);
-}
-
-/** A tensor's values, flat. */
+/** A tensor's values, flat. An executor declares such an input with `reading` or `eager`. */
 export function numbers(tensor: Tensor): number[] {
-  const source = reading.resolve?.(tensor) ?? tensor;
-  requireOnHost([source]);
-  return Array.from((downloaded.get(source) ?? source.dataSync()) as Float32Array);
+  return Array.from((downloaded.get(tensor) ?? tensor.dataSync()) as Float32Array);
 }
 
 /** A tensor's first value. */

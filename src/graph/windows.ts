@@ -2,23 +2,29 @@
 import {fail} from '../core/errors.js';
 import type {Tensor} from '../core/tensor.js';
 import type {Tensor4D} from '../core/types.js';
+import type {ExplicitPadding, Pair} from '../kernels/geometry/window.js';
 import {transpose} from '../ops/movement.js';
 import type {Attributes} from './attributes.js';
-
-type Pair = [number, number];
-export type ExplicitPadding = [Pair, Pair, Pair, Pair];
 
 export function isChannelsFirst(format: string | undefined): boolean {
   return /^NC/i.test(format ?? '');
 }
 
-/** The entries for the spatial axes, of a list with one for each axis. Without a list, all are 1. */
+/** A list with one entry for each axis, in the order that they have with the channels last. */
+export function byAxis(list: number[], {data_format}: Attributes): number[] {
+  return isChannelsFirst(data_format) ? [list[0], ...list.slice(2), list[1]] : list;
+}
+
+/** The entries for the spatial axes, of an attribute with one for each axis. Without it, all are 1. */
 export function spatial<T extends number[] = Pair>(
-  list: number[] | undefined,
-  {data_format}: Attributes,
+  attrs: Attributes,
+  name: 'strides' | 'dilations' | 'rates' | 'ksize',
 ): NoInfer<T> | 1 {
-  if (!list?.length) return 1;
-  return (isChannelsFirst(data_format) ? list.slice(2) : list.slice(1, -1)) as T;
+  if (!attrs[name]?.length) return 1;
+  const [batch, ...others] = byAxis(attrs[name], attrs);
+  if (batch !== 1 || others.pop() !== 1)
+    fail(`its attribute ${name}=${attrs[name]} must be 1 for the batch and the channels.`);
+  return others as T;
 }
 
 /** The padding of a window with the channels last. */

@@ -4,11 +4,15 @@ import {fail} from '../core/errors.js';
 import {sameShape, showShape} from '../core/shapes.js';
 import type {Spec} from '../core/types.js';
 
-/** Refuses any of the named inputs that is present and not of this dtype. */
-export function requireDataType(dtype: DataType, inputs: Record<string, Spec | undefined>): void {
+/** Refuses any of the named inputs that is present and not of this dtype, or of one of these. */
+export function requireDataType(
+  allowed: DataType | DataType[],
+  inputs: Record<string, Spec | undefined>,
+): void {
   for (const name in inputs) {
-    const found = inputs[name]?.dtype ?? dtype;
-    if (found !== dtype) fail(`the argument '${name}' must be ${dtype}, but is ${found}.`);
+    const found = inputs[name]?.dtype;
+    if (found && found !== allowed && ![allowed].flat().includes(found))
+      fail(`the argument '${name}' must be ${[allowed].flat().join(' or ')}, but is ${found}.`);
   }
 }
 
@@ -32,4 +36,37 @@ export function requireBroadcast(shape: number[], target: number[], name: string
   if (lead < 0 || shape.some((length, axis) => length !== 1 && length !== target[lead + axis])) {
     fail(`the argument '${name}' of shape ${showShape(shape)} does not broadcast to ${showShape(target)}.`);
   }
+}
+
+/** Refuses what is not a whole number of at least `least`. */
+export function checkCount(value: number, name: string, least = 0): number {
+  if (!Number.isInteger(value) || value < least) {
+    fail(`'${name}' must be a whole number of at least ${least}, but is ${value}.`);
+  }
+  return value;
+}
+
+/** Refuses what is not a list of `length` whole numbers, each at least `least`. */
+export function checkCounts(values: number[], name: string, length: number, least = 0): number[] {
+  if (
+    !Array.isArray(values) ||
+    values.length !== length ||
+    !values.every((value) => Number.isInteger(value) && value >= least)
+  ) {
+    fail(`'${name}' must be ${length} whole numbers of at least ${least}, but is ${JSON.stringify(values)}.`);
+  }
+  return values;
+}
+
+/** Refuses what is not one pair of counts, before and after, for each of `length` axes. */
+export function checkPairs(pairs: number[][], name: string, length: number): void {
+  if (!Array.isArray(pairs) || pairs.length !== length) {
+    fail(`'${name}' must have one pair for each of ${length} axes, but is ${JSON.stringify(pairs)}.`);
+  }
+  pairs.forEach((pair, axis) => checkCounts(pair, `${name}[${axis}]`, 2));
+}
+
+/** The error for an index that a kernel met in a tensor, the same on every backend. */
+export function failIndex(index: number, length: number): never {
+  return fail(`the index ${index} is out of range for an axis of length ${length}.`);
 }

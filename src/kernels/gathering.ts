@@ -5,14 +5,14 @@ import {fail} from '../core/errors.js';
 import {moves} from '../core/moves.js';
 import {checkShape, sameShape, showShape} from '../core/shapes.js';
 import type {Spec, TensorInfo} from '../core/types.js';
-import {checkCount, checkInputType} from './checks/indices.js';
+import {checkCount, requireDataType} from './checks.js';
 import {type GatherAttributes, gatherLayout, indexedRows, scatteredRows} from './geometry/indexed-rows.js';
 import {byParts} from './traits/by-parts.js';
 
 export const GatherV2 = kernel<{x: TensorInfo; indices: TensorInfo}, GatherAttributes>(
   'GatherV2',
   ({x, indices}, attrs) => {
-    checkInputType(indices, 'indices', 'int32');
+    requireDataType('int32', {indices});
     return {shape: gatherLayout(x.shape, indices.shape, attrs).shape, dtype: x.dtype};
   },
   moves,
@@ -21,14 +21,14 @@ export const GatherV2 = kernel<{x: TensorInfo; indices: TensorInfo}, GatherAttri
 export const GatherNd = kernel<{params: TensorInfo; indices: TensorInfo}>(
   'GatherNd',
   ({params, indices}) => {
-    checkInputType(indices, 'indices', 'int32');
+    requireDataType('int32', {indices});
     return {shape: indexedRows(params.shape, indices.shape).shape, dtype: params.dtype};
   },
   moves,
 );
 
 function checkUpdates(shape: number[], indices: Spec, updates: Spec): void {
-  checkInputType(indices, 'indices', 'int32');
+  requireDataType('int32', {indices});
   checkShape(shape);
   if (indices.shape.length === 0) fail('the indices must have at least one axis.');
   const expected = scatteredRows(shape, indices.shape).shape;
@@ -53,7 +53,7 @@ export const ScatterNd = kernel<{indices: TensorInfo; updates: TensorInfo}, {sha
 export const TensorScatterUpdate = kernel<{tensor: TensorInfo; indices: TensorInfo; updates: TensorInfo}>(
   'TensorScatterUpdate',
   ({tensor, indices, updates}) => {
-    checkInputType(updates, 'updates', tensor.dtype);
+    requireDataType(tensor.dtype, {updates});
     checkUpdates(tensor.shape, indices, updates);
     return like(tensor);
   },
@@ -66,8 +66,8 @@ export const SparseToDense = kernel<
 >(
   'SparseToDense',
   ({sparseIndices, sparseValues, defaultValue}, {outputShape}) => {
-    checkInputType(sparseIndices, 'sparseIndices', 'int32');
-    checkInputType(defaultValue, 'defaultValue', sparseValues.dtype);
+    requireDataType('int32', {sparseIndices});
+    requireDataType(sparseValues.dtype, {defaultValue});
     checkShape(outputShape);
     const {count, lengths} = scatteredRows(outputShape, sparseIndices.shape);
     if (sparseIndices.shape.length > 2 || lengths.length !== outputShape.length) {
@@ -92,7 +92,7 @@ export const OneHot = kernel<
   {indices: TensorInfo},
   {depth: number; onValue: number; offValue: number; dtype: DataType}
 >('OneHot', ({indices}, {depth, dtype}) => {
-  checkInputType(indices, 'indices', 'int32');
+  requireDataType('int32', {indices});
   if (isBoxed(checkDataType(dtype))) fail(`the result cannot be ${dtype}.`);
   return {shape: [...indices.shape, checkCount(depth, 'depth')], dtype};
 });

@@ -5,7 +5,7 @@ import {moveByIndices, moves} from '../core/moves.js';
 import {checkShape, parseAxes, showShape, sizeOf} from '../core/shapes.js';
 import {type Tensor, tensorOf} from '../core/tensor.js';
 import type {Spec, TensorInfo} from '../core/types.js';
-import {checkCount, checkCounts, checkInputType, checkPairs} from './checks/indices.js';
+import {checkCount, checkCounts, checkPairs, requireDataType} from './checks.js';
 
 /** Complex numbers pass through the host on every backend, so that is where they are conjugated. */
 const movesAndConjugates: Traits = {
@@ -63,8 +63,8 @@ export const BroadcastTo = kernel<UnaryInputs, {shape: number[]}>(
 );
 
 export const BroadcastArgs = kernel<{s0: TensorInfo; s1: TensorInfo}>('BroadcastArgs', ({s0, s1}) => {
-  checkInputType(s0, 's0', 'int32');
-  checkInputType(s1, 's1', 'int32');
+  requireDataType('int32', {s0});
+  requireDataType('int32', {s1});
   if (s0.shape.length !== 1 || s1.shape.length !== 1) {
     fail(
       `both inputs must have rank 1, but their shapes are ${showShape(s0.shape)} and ${showShape(s1.shape)}.`,

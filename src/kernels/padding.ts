@@ -4,7 +4,7 @@ import {fail} from '../core/errors.js';
 import {moveByIndices, moves} from '../core/moves.js';
 import {showShape} from '../core/shapes.js';
 import type {Spec} from '../core/types.js';
-import {checkPairs} from './checks/indices.js';
+import {checkPairs} from './checks.js';
 
 export type MirrorPadAttributes = {paddings: number[][]; mode: 'reflect' | 'symmetric'};
 

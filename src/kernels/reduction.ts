@@ -3,7 +3,7 @@ import type {UnaryInputs} from '../core/contracts.js';
 import type {DataType} from '../core/dtypes.js';
 import {fail} from '../core/errors.js';
 import {parseAxes, parseAxis, showShape} from '../core/shapes.js';
-import {checkInputType} from './checks/indices.js';
+import {requireDataType} from './checks.js';
 import {type Axes, reducedShape} from './geometry/lanes.js';
 import {byParts} from './traits/by-parts.js';
 
@@ -17,7 +17,7 @@ function reduction(
   return kernel<UnaryInputs, ReductionAttributes>(
     name,
     ({x}, {axis, keepDims}) => {
-      checkInputType(x, 'x', ...dtypes);
+      requireDataType(dtypes, {x});
       return {shape: reducedShape(x.shape, axis, keepDims), dtype: x.dtype};
     },
     {...traits, role: 'reduce'},
@@ -26,7 +26,7 @@ function reduction(
 
 function argReduction(name: string): Contract<UnaryInputs, {axis: number}> {
   return kernel<UnaryInputs, {axis: number}>(name, ({x}, {axis}) => {
-    checkInputType(x, 'x', 'float32', 'int32');
+    requireDataType(['float32', 'int32'], {x});
     if (x.shape[parseAxis(axis, x.shape.length)] === 0) {
       fail(`the axis ${axis} of the shape ${showShape(x.shape)} has no element to choose.`);
     }

@@ -1,7 +1,7 @@
 import {type Contract, kernel, like, type Traits} from '../core/contract.js';
 import type {UnaryInputs} from '../core/contracts.js';
 import {parseAxis} from '../core/shapes.js';
-import {checkInputType} from './checks/indices.js';
+import {requireDataType} from './checks.js';
 import {byParts} from './traits/by-parts.js';
 
 export type ScanAttributes = {axis: number; exclusive?: boolean; reverse?: boolean};
@@ -10,7 +10,7 @@ function scan(name: string, traits?: Traits): Contract<UnaryInputs, ScanAttribut
   return kernel<UnaryInputs, ScanAttributes>(
     name,
     ({x}, {axis}) => {
-      checkInputType(x, 'x', 'float32', 'int32', 'complex64');
+      requireDataType(['float32', 'int32', 'complex64'], {x});
       parseAxis(axis, x.shape.length);
       return like(x);
     },

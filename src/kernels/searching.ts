@@ -3,7 +3,7 @@ import {EVERY_DTYPE, type UnaryInputs} from '../core/contracts.js';
 import {fail} from '../core/errors.js';
 import {parseAxis, sameShape, showShape, sizeOf} from '../core/shapes.js';
 import type {Spec, TensorInfo} from '../core/types.js';
-import {checkCount, checkInputType} from './checks/indices.js';
+import {checkCount, requireDataType} from './checks.js';
 
 /** Values and indices, greatest first whatever `sorted` says. The first of equals comes first, and NaN is greatest. */
 export const TopK = multiKernel<UnaryInputs, {k: number; sorted?: boolean}>('TopK', ({x}, {k}) => {
@@ -53,8 +53,8 @@ export const UpperBound = kernel<SearchInputs>('UpperBound', places);
 export type BincountInputs = {x: TensorInfo; weights: TensorInfo};
 
 function bins(x: Spec, weights: Spec, rows: number[], size: number): Spec {
-  checkInputType(x, 'x', 'int32');
-  checkInputType(weights, 'weights', 'float32', 'int32');
+  requireDataType('int32', {x});
+  requireDataType(['float32', 'int32'], {weights});
   if (sizeOf(weights.shape) > 0 && !sameShape(weights.shape, x.shape)) {
     fail(`the weights must be empty or of shape ${showShape(x.shape)}, but are ${showShape(weights.shape)}.`);
   }

@@ -2,13 +2,13 @@ import {kernel, like} from '../core/contract.js';
 import {fail} from '../core/errors.js';
 import {parseAxis, showShape} from '../core/shapes.js';
 import type {Spec, TensorInfo} from '../core/types.js';
-import {checkInputType} from './checks/indices.js';
+import {requireDataType} from './checks.js';
 
 export type SoftmaxInputs = {logits: TensorInfo};
 
 /** These kernels take the last axis alone. The ops move any other there. */
 function alongLastAxis(logits: Spec, axis = -1): Spec {
-  checkInputType(logits, 'logits', 'float32');
+  requireDataType('float32', {logits});
   if (parseAxis(axis, logits.shape.length) !== logits.shape.length - 1) {
     fail(`the kernel takes the last axis of the shape ${showShape(logits.shape)}, but got ${axis}.`);
   }

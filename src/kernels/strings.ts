@@ -58,7 +58,7 @@ export const StringToHashBucketFast = kernel<{input: TensorInfo}, {numBuckets: n
 
 export const StaticRegexReplace = kernel<
   UnaryInputs,
-  {pattern: string; rewrite: string; replaceGlobal: boolean}
+  {pattern: string; rewrite: string; replaceGlobal: boolean; isRe2?: boolean}
 >(
   'StaticRegexReplace',
   ({x}) => {

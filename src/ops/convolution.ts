@@ -20,14 +20,13 @@ import {
   checkStridesOrDilations,
   type ExplicitPadding,
   type Padding,
+  type Pair,
   type RoundingMode,
+  type Triple,
   type WindowAttrs,
 } from '../kernels/geometry/window.js';
 import {toFloats} from './arguments/floats.js';
 import {asBatch} from './arguments/windows.js';
-
-type Pair = [number, number] | number;
-type Triple = [number, number, number] | number;
 
 function convolve<T extends Tensor>(
   contract: Convolution,
@@ -113,10 +112,10 @@ export const conv2d = op(
   <T extends Tensor3D | Tensor4D>(
     x: T | TensorLike,
     filter: Tensor4D | TensorLike,
-    strides: Pair,
+    strides: Pair | number,
     pad: Padding,
     dataFormat: 'NHWC' | 'NCHW' = 'NHWC',
-    dilations: Pair = [1, 1],
+    dilations: Pair | number = [1, 1],
     dimRoundingMode?: RoundingMode,
   ): T => {
     checkStridesOrDilations(strides, dilations);
@@ -130,10 +129,10 @@ export const conv3d = op(
   <T extends Tensor4D | Tensor5D>(
     x: T | TensorLike,
     filter: Tensor5D | TensorLike,
-    strides: Triple,
+    strides: Triple | number,
     pad: 'valid' | 'same',
     dataFormat: 'NDHWC' | 'NCDHW' = 'NDHWC',
-    dilations: Triple = [1, 1, 1],
+    dilations: Triple | number = [1, 1, 1],
   ): T => {
     checkStridesOrDilations(strides, dilations);
     return convolve(Conv3D, 5, toFloats(x, 'x'), toFloats(filter, 'filter'), {
@@ -152,7 +151,7 @@ export const conv2dTranspose = op(
     x: T | TensorLike,
     filter: Tensor4D | TensorLike,
     outputShape: [number, number, number, number] | [number, number, number],
-    strides: Pair,
+    strides: Pair | number,
     pad: Padding,
     dimRoundingMode?: RoundingMode,
   ): T =>
@@ -171,7 +170,7 @@ export const conv3dTranspose = op(
     x: T | TensorLike,
     filter: Tensor5D | TensorLike,
     outputShape: [number, number, number, number, number] | [number, number, number, number],
-    strides: Triple,
+    strides: Triple | number,
     pad: 'valid' | 'same',
   ): T => convolveTransposed(Conv3DBackpropInputV2, 5, x, filter, outputShape, {strides, pad}),
 );
@@ -182,10 +181,10 @@ export const depthwiseConv2d = op(
   <T extends Tensor3D | Tensor4D>(
     x: T | TensorLike,
     filter: Tensor4D | TensorLike,
-    strides: Pair,
+    strides: Pair | number,
     pad: Padding,
     dataFormat: 'NHWC' | 'NCHW' = 'NHWC',
-    dilations: Pair = [1, 1],
+    dilations: Pair | number = [1, 1],
     dimRoundingMode?: RoundingMode,
   ): T =>
     convolve(DepthwiseConv2dNative, 4, x, filter, {strides, pad, dataFormat, dilations, dimRoundingMode}),
@@ -198,9 +197,9 @@ export const separableConv2d = op(
     x: T | TensorLike,
     depthwiseFilter: Tensor4D | TensorLike,
     pointwiseFilter: Tensor4D | TensorLike,
-    strides: Pair,
+    strides: Pair | number,
     pad: 'valid' | 'same',
-    dilation: Pair = [1, 1],
+    dilation: Pair | number = [1, 1],
     dataFormat: 'NHWC' | 'NCHW' = 'NHWC',
   ): T => {
     const pointwise = toTensor(pointwiseFilter, 'pointwiseFilter', 'float32');
@@ -223,9 +222,9 @@ export const dilation2d = op(
   <T extends Tensor3D | Tensor4D>(
     x: T | TensorLike,
     filter: Tensor3D | TensorLike,
-    strides: Pair,
+    strides: Pair | number,
     pad: 'valid' | 'same',
-    dilations: Pair = [1, 1],
+    dilations: Pair | number = [1, 1],
     dataFormat: 'NHWC' = 'NHWC',
   ): T => {
     const input = toTensor(x, 'x');

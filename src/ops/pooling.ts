@@ -2,21 +2,18 @@ import {toTensor} from '../core/conversion.js';
 import {op} from '../core/operation.js';
 import {run} from '../core/tensor.js';
 import type {NamedTensorMap, Tensor3D, Tensor4D, Tensor5D, TensorLike} from '../core/types.js';
-import type {Padding, RoundingMode} from '../kernels/geometry/window.js';
+import type {Padding, Pair, RoundingMode, Triple} from '../kernels/geometry/window.js';
 import {AvgPool, AvgPool3D, MaxPool, MaxPool3D, MaxPoolWithArgmax} from '../kernels/pooling.js';
 import {asBatch} from './arguments/windows.js';
 import {generalPool} from './decompositions/general-pool.js';
-
-type Pair = [number, number] | number;
-type Triple = [number, number, number] | number;
 
 /** The largest value in each window of an image or a batch of them. */
 export const maxPool = op(
   'maxPool',
   <T extends Tensor3D | Tensor4D>(
     x: T | TensorLike,
-    filterSize: Pair,
-    strides: Pair,
+    filterSize: Pair | number,
+    strides: Pair | number,
     pad: Padding,
     dimRoundingMode?: RoundingMode,
   ): T =>
@@ -30,8 +27,8 @@ export const avgPool = op(
   'avgPool',
   <T extends Tensor3D | Tensor4D>(
     x: T | TensorLike,
-    filterSize: Pair,
-    strides: Pair,
+    filterSize: Pair | number,
+    strides: Pair | number,
     pad: Padding,
     dimRoundingMode?: RoundingMode,
   ): T =>
@@ -45,8 +42,8 @@ export const maxPool3d = op(
   'maxPool3d',
   <T extends Tensor4D | Tensor5D>(
     x: T | TensorLike,
-    filterSize: Triple = [1, 1, 1],
-    strides: Triple,
+    filterSize: Triple | number = [1, 1, 1],
+    strides: Triple | number,
     pad: 'valid' | 'same' | number,
     dimRoundingMode?: RoundingMode,
     dataFormat: 'NDHWC' | 'NCDHW' = 'NDHWC',
@@ -61,8 +58,8 @@ export const avgPool3d = op(
   'avgPool3d',
   <T extends Tensor4D | Tensor5D>(
     x: T | TensorLike,
-    filterSize: Triple,
-    strides: Triple,
+    filterSize: Triple | number,
+    strides: Triple | number,
     pad: 'valid' | 'same' | number,
     dimRoundingMode?: RoundingMode,
     dataFormat: 'NDHWC' | 'NCDHW' = 'NDHWC',
@@ -77,8 +74,8 @@ export const maxPoolWithArgmax = op(
   'maxPoolWithArgmax',
   <T extends Tensor4D>(
     x: T | TensorLike,
-    filterSize: Pair,
-    strides: Pair,
+    filterSize: Pair | number,
+    strides: Pair | number,
     pad: 'valid' | 'same' | number,
     includeBatchInIndex = false,
   ): NamedTensorMap => {
@@ -96,11 +93,11 @@ export const pool = op(
   'pool',
   <T extends Tensor3D | Tensor4D>(
     input: T | TensorLike,
-    windowShape: Pair,
+    windowShape: Pair | number,
     poolingType: 'avg' | 'max',
     pad: Padding,
-    dilations?: Pair,
-    strides?: Pair,
+    dilations?: Pair | number,
+    strides?: Pair | number,
     dimRoundingMode?: RoundingMode,
   ): T => {
     const attrs = {windowShape, poolingType, pad, dilations, strides: strides ?? 1, dimRoundingMode};

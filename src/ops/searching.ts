@@ -5,7 +5,7 @@ import {op} from '../core/operation.js';
 import {sameShape, showShape} from '../core/shapes.js';
 import {run, type Tensor, tensorOf} from '../core/tensor.js';
 import type {Tensor1D, Tensor2D, TensorLike} from '../core/types.js';
-import {checkCount, checkInputType} from '../kernels/checks/indices.js';
+import {checkCount, requireDataType} from '../kernels/checks.js';
 import {Bincount, DenseBincount, SearchSorted, TopK, Unique} from '../kernels/searching.js';
 import {toComparable} from './arguments/whole-numbers.js';
 
@@ -113,8 +113,8 @@ export const setdiff1dAsync = op(
   'setdiff1dAsync',
   async (x: Tensor | TensorLike, y: Tensor | TensorLike): Promise<[Tensor, Tensor]> => {
     const [from, without] = [toTensor(x, 'x'), toTensor(y, 'y')];
-    checkInputType(from, 'x', 'float32', 'int32', 'bool', 'string');
-    checkInputType(without, 'y', from.dtype);
+    requireDataType(['float32', 'int32', 'bool', 'string'], {x: from});
+    requireDataType(from.dtype, {y: without});
     if (from.rank !== 1 || without.rank !== 1) {
       fail(
         `both inputs must have rank 1, but their shapes are ${showShape(from.shape)} and ${showShape(without.shape)}.`,

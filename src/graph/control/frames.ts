@@ -3,11 +3,18 @@
 import {fail} from '../../core/errors.js';
 import {keep} from '../../core/scopes.js';
 import type {Tensor} from '../../core/tensor.js';
-import {type Executor, type Outputs, registry, type Run, type Task} from '../executor.js';
+import {
+  eager,
+  type Executor,
+  type Outputs,
+  type PlannedNode,
+  registry,
+  type Run,
+  type Task,
+} from '../executor.js';
 import {attributesOf, CONTROL, type Edge, type Node} from '../graph.js';
 import {disposeAll, runPlan} from '../interpreter.js';
 import {makePlan, type Plan} from '../plan.js';
-import {runsEagerly} from '../values.js';
 import {nested, nextIteration} from './guards.js';
 
 interface Loop {
@@ -25,7 +32,7 @@ function outputOf(node: Node, index = 0): Edge {
   return {node, index};
 }
 
-function madeUp({name, op}: Node, edges: Edge[], executor: Executor): Node {
+function madeUp({name, op}: Node, edges: Edge[], executor: Executor): PlannedNode {
   return {name, op, inputNames: [], inputs: [], children: [], rawAttrs: {}, edges, executor};
 }
 
@@ -105,10 +112,7 @@ function substitute(exit: Node): Node {
     const whole = madeUp(
       {...exit, name: frameName(loop.enters[0]), op: 'While'},
       [...edges, ...controls],
-      (inputs, _, run) => {
-        runsEagerly();
-        return iterate(loop, inputs, run);
-      },
+      eager([], (inputs, _, run) => iterate(loop, inputs, run)),
     );
     loop.exits.forEach((node, index) =>
       substitutes.set(node, madeUp(node, [outputOf(whole, index)], passOn)),

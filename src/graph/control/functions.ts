@@ -12,6 +12,7 @@ import {nested, nextIteration} from './guards.js';
 
 /** In a function, outputs go by name. These are the names for the ops that have more than one, in order. */
 const OUTPUT_NAMES: [RegExp, string[]][] = [
+  [/^FusedBatchNorm(V[23])?$/, ['y', 'batch_mean', 'batch_variance']],
   [/^MaxPoolWithArgmax$/, ['output', 'argmax']],
   [/^ListDiff$/, ['out', 'idx']],
   [/^Merge$/, ['output', 'value_index']],

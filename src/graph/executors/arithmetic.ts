@@ -17,26 +17,28 @@ import {
 } from '../../ops/arithmetic.js';
 import {abs, sign} from '../../ops/math.js';
 import type {Executor} from '../executor.js';
+import {wrapping} from '../narrow-types.js';
 import {isChannelsFirst} from '../windows.js';
 
-export const Add: Executor = ([a, b]) => add(a, b);
-export const AddV2: Executor = ([a, b]) => add(a, b);
-export const Sub: Executor = ([a, b]) => sub(a, b);
-export const Mul: Executor = ([a, b]) => mul(a, b);
+export const Add = wrapping(([a, b]) => add(a, b));
+export const AddV2 = wrapping(([a, b]) => add(a, b));
+export const Sub = wrapping(([a, b]) => sub(a, b));
+export const Mul = wrapping(([a, b]) => mul(a, b));
 export const RealDiv: Executor = ([a, b]) => div(a, b);
 export const DivNoNan: Executor = ([a, b]) => divNoNan(a, b);
 export const FloorDiv: Executor = ([a, b]) => floorDiv(a, b);
 export const FloorMod: Executor = ([a, b]) => mod(a, b);
 export const Maximum: Executor = ([a, b]) => maximum(a, b);
 export const Minimum: Executor = ([a, b]) => minimum(a, b);
-export const Pow: Executor = ([a, b]) => pow(a, b);
-export const SquaredDifference: Executor = ([a, b]) => squaredDifference(a, b);
+export const Pow = wrapping(([a, b]) => pow(a, b));
+export const SquaredDifference = wrapping(([a, b]) => squaredDifference(a, b));
 export const Atan2: Executor = ([a, b]) => atan2(a, b);
 export const BitwiseAnd: Executor = ([a, b]) => bitwiseAnd(a, b);
-export const AddN: Executor = (inputs) => addN(inputs);
+export const AddN = wrapping((inputs) => addN(inputs));
 
-export const BiasAdd: Executor = ([x, bias], {data_format}) =>
-  add(x, isChannelsFirst(data_format) ? bias.reshape([-1, ...x.shape.slice(2).fill(1)]) : bias);
+export const BiasAdd = wrapping(([x, bias], {data_format}) =>
+  add(x, isChannelsFirst(data_format) ? bias.reshape([-1, ...x.shape.slice(2).fill(1)]) : bias),
+);
 
 // TensorFlow's Div of integers and its Mod round towards zero, where `div` and `mod` round down.
 export const Div: Executor = ([a, b]) =>

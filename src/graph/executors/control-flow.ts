@@ -1,10 +1,10 @@
 import {scalar} from '../../ops/creation.js';
 import {endsLoop, merging} from '../control/frames.js';
 import {callFunction, isTrue, repeatWhile} from '../control/functions.js';
-import type {Executor} from '../executor.js';
-import {number, runsEagerly} from '../values.js';
+import {eager, type Executor, ignoring, reading} from '../executor.js';
+import {number} from '../values.js';
 
-export const Switch: Executor = ([x, predicate]) => (number(predicate) ? [undefined, x] : [x, undefined]);
+export const Switch = reading([1], ([x, predicate]) => (number(predicate) ? [undefined, x] : [x, undefined]));
 
 export const Merge = merging((inputs) => {
   const index = inputs.findIndex(Boolean);
@@ -12,21 +12,27 @@ export const Merge = merging((inputs) => {
 });
 
 // A loop's own executor passes values across its borders. These run only when a caller cuts a loop open.
-export const Enter: Executor = ([x]) => x;
+export const Enter = ignoring(['frame_name', 'is_constant', 'parallel_iterations'], ([x]) => x);
 export const NextIteration: Executor = ([x]) => x;
 export const Exit = endsLoop(([x]) => x);
 export const LoopCond: Executor = ([x]) => x;
 
-export const If: Executor = ([predicate, ...inputs], {then_branch, else_branch}, run) =>
-  callFunction(isTrue(predicate) ? then_branch : else_branch, inputs, run);
+export const If = ignoring(
+  ['output_shapes'],
+  reading([0], ([predicate, ...inputs], {then_branch, else_branch}, run) =>
+    callFunction(isTrue(predicate) ? then_branch : else_branch, inputs, run),
+  ),
+);
 
 export const StatelessIf: Executor = If;
 
-export const While: Executor = (inputs, {cond, body}, run) => {
-  runsEagerly();
-  return repeatWhile(cond, body, inputs, run);
-};
+export const While = ignoring(
+  ['output_shapes', 'parallel_iterations'],
+  eager([], (inputs, {cond, body}, run) => repeatWhile(cond, body, inputs, run)),
+);
 
 export const StatelessWhile: Executor = While;
-export const PartitionedCall: Executor = (inputs, {f}, run) => callFunction(f, inputs, run);
+export const PartitionedCall = ignoring(['config', 'config_proto', 'executor_type'], (inputs, {f}, run) =>
+  callFunction(f, inputs, run),
+);
 export const StatefulPartitionedCall: Executor = PartitionedCall;

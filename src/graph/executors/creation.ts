@@ -3,24 +3,26 @@ import {oneHot} from '../../ops/gathering.js';
 import {where} from '../../ops/logic.js';
 import {broadcastTo, transpose} from '../../ops/movement.js';
 import {linspace, range} from '../../ops/sequences.js';
-import type {Executor} from '../executor.js';
+import {type Executor, reading} from '../executor.js';
 import {number, numbers} from '../values.js';
 
-export const Fill: Executor = ([shape, value]) => broadcastTo(value.reshape([]), numbers(shape));
-export const Ones: Executor = ([shape], {T}) => ones(numbers(shape), T);
-export const Zeros: Executor = ([shape], {T}) => zeros(numbers(shape), T);
+export const Fill = reading([0], ([shape, value]) => broadcastTo(value.reshape([]), numbers(shape)));
+export const Ones = reading([0], ([shape], {T}) => ones(numbers(shape), T));
+export const Zeros = reading([0], ([shape], {T}) => zeros(numbers(shape), T));
 export const OnesLike: Executor = ([x]) => onesLike(x);
 export const ZerosLike: Executor = ([x]) => zerosLike(x);
-export const LinSpace: Executor = ([start, stop, count]) =>
-  linspace(number(start), number(stop), number(count));
+export const LinSpace = reading([0, 1, 2], ([start, stop, count]) =>
+  linspace(number(start), number(stop), number(count)),
+);
 
-export const Range: Executor = ([start, limit, delta]) =>
-  range(number(start), number(limit), number(delta), start.dtype as 'float32' | 'int32');
+export const Range = reading([0, 1, 2], ([start, limit, delta]) =>
+  range(number(start), number(limit), number(delta), start.dtype as 'float32' | 'int32'),
+);
 
-export const OneHot: Executor = ([indices, depth, on, off], {axis = -1}) => {
+export const OneHot = reading([1], ([indices, depth, on, off], {axis = -1}) => {
   const hot = where(oneHot(indices, number(depth)).cast('bool'), on, off);
   if (axis === -1) return hot;
   const order = [...indices.shape.keys()];
   order.splice(axis, 0, indices.rank);
   return transpose(hot, order);
-};
+});

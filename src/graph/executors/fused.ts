@@ -1,17 +1,21 @@
 import type {Tensor} from '../../core/tensor.js';
 import type {Tensor4D} from '../../core/types.js';
+import type {ExplicitPadding, Pair} from '../../kernels/geometry/window.js';
 import {fusedConv2d, fusedDepthwiseConv2d, fusedMatMul} from '../../ops/fused/products.js';
 import {transpose} from '../../ops/movement.js';
 import type {Attributes} from '../attributes.js';
-import type {Executor} from '../executor.js';
+import {ignoring} from '../executor.js';
 import {type Epilogue, epilogueOf} from '../fused-ops.js';
-import {channelsLast, type ExplicitPadding, isChannelsFirst, paddingOf, spatial} from '../windows.js';
+import {channelsLast, isChannelsFirst, paddingOf, spatial} from '../windows.js';
+
+/** `epsilon` is for a fused batch normalization, which `epilogueOf` refuses. */
+const HINTS = ['num_args', 'epsilon', 'use_cudnn_on_gpu', 'filter_format=HWIO'];
 
 interface Convolution extends Epilogue {
   x: Tensor4D;
   filter: Tensor4D;
-  strides: [number, number] | 1;
-  dilations: [number, number] | 1;
+  strides: Pair | 1;
+  dilations: Pair | 1;
   pad: ReturnType<typeof paddingOf<ExplicitPadding>>;
 }
 
@@ -30,24 +34,28 @@ function convolve(
     apply({
       x: input,
       filter: filter as Tensor4D,
-      strides: spatial(attrs.strides, attrs),
-      dilations: spatial(attrs.dilations, attrs),
+      strides: spatial(attrs, 'strides'),
+      dilations: spatial(attrs, 'dilations'),
       pad: paddingOf(attrs),
       ...epilogue,
     }),
   );
 }
 
-export const _FusedConv2D: Executor = (inputs, attrs) => convolve(inputs, attrs, (args) => fusedConv2d(args));
+export const _FusedConv2D = ignoring(HINTS, (inputs, attrs) =>
+  convolve(inputs, attrs, (args) => fusedConv2d(args)),
+);
 
-export const FusedDepthwiseConv2dNative: Executor = (inputs, attrs) =>
-  convolve(inputs, attrs, (args) => fusedDepthwiseConv2d(args));
+export const FusedDepthwiseConv2dNative = ignoring(HINTS, (inputs, attrs) =>
+  convolve(inputs, attrs, (args) => fusedDepthwiseConv2d(args)),
+);
 
-export const _FusedMatMul: Executor = ([a, b, ...extras], attrs) =>
+export const _FusedMatMul = ignoring(HINTS, ([a, b, ...extras], attrs) =>
   fusedMatMul({
     a,
     b,
     transposeA: attrs.transpose_a,
     transposeB: attrs.transpose_b,
     ...epilogueOf(extras, attrs),
-  });
+  }),
+);

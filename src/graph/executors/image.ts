@@ -9,42 +9,44 @@ import {
 } from '../../ops/image/suppression.js';
 import {cropAndResize, transform} from '../../ops/image/warping.js';
 import {pad} from '../../ops/padding.js';
-import type {Executor} from '../executor.js';
-import {number, numbers, runsEagerly} from '../values.js';
+import {eager, everyInput, type Executor, reading} from '../executor.js';
+import {number, numbers} from '../values.js';
 
 type Size = [number, number];
 
-export const ResizeBilinear: Executor = ([images, size], {align_corners, half_pixel_centers}) =>
-  resizeBilinear(images as Tensor4D, numbers(size) as Size, align_corners, half_pixel_centers);
+export const ResizeBilinear = reading([1], ([images, size], {align_corners, half_pixel_centers}) =>
+  resizeBilinear(images as Tensor4D, numbers(size) as Size, align_corners, half_pixel_centers),
+);
 
-export const ResizeNearestNeighbor: Executor = ([images, size], {align_corners, half_pixel_centers}) =>
-  resizeNearestNeighbor(images as Tensor4D, numbers(size) as Size, align_corners, half_pixel_centers);
+export const ResizeNearestNeighbor = reading([1], ([images, size], {align_corners, half_pixel_centers}) =>
+  resizeNearestNeighbor(images as Tensor4D, numbers(size) as Size, align_corners, half_pixel_centers),
+);
 
-export const CropAndResize: Executor = (
-  [images, boxes, indices, size],
-  {method = 'bilinear', extrapolation_value},
-) =>
-  cropAndResize(
-    images as Tensor4D,
-    boxes as Tensor2D,
-    indices as Tensor1D,
-    numbers(size) as Size,
-    method.toLowerCase() as 'bilinear',
-    extrapolation_value,
-  );
+export const CropAndResize = reading(
+  [3],
+  ([images, boxes, indices, size], {method = 'bilinear', extrapolation_value}) =>
+    cropAndResize(
+      images as Tensor4D,
+      boxes as Tensor2D,
+      indices as Tensor1D,
+      numbers(size) as Size,
+      method.toLowerCase() as 'bilinear',
+      extrapolation_value,
+    ),
+);
 
-export const ImageProjectiveTransformV3: Executor = (
-  [images, transforms, size, fillValue],
-  {interpolation, fill_mode = 'constant'},
-) =>
-  transform(
-    images as Tensor4D,
-    transforms as Tensor2D,
-    interpolation.toLowerCase() as 'nearest',
-    fill_mode.toLowerCase() as 'constant',
-    number(fillValue),
-    numbers(size) as Size,
-  );
+export const ImageProjectiveTransformV3 = reading(
+  [2, 3],
+  ([images, transforms, size, fillValue], {interpolation, fill_mode = 'constant'}) =>
+    transform(
+      images as Tensor4D,
+      transforms as Tensor2D,
+      interpolation.toLowerCase() as 'nearest',
+      fill_mode.toLowerCase() as 'constant',
+      number(fillValue),
+      numbers(size) as Size,
+    ),
+);
 
 /** The arguments that all versions of non-maximum suppression share. */
 function suppression([boxes, scores, limit, overlap, lowest]: Tensor[]): [
@@ -54,7 +56,6 @@ function suppression([boxes, scores, limit, overlap, lowest]: Tensor[]): [
   number,
   number,
 ] {
-  runsEagerly(boxes, scores);
   return [
     boxes as Tensor2D,
     scores as Tensor1D,
@@ -64,18 +65,18 @@ function suppression([boxes, scores, limit, overlap, lowest]: Tensor[]): [
   ];
 }
 
-export const NonMaxSuppressionV2: Executor = (inputs) => nonMaxSuppression(...suppression(inputs));
+export const NonMaxSuppressionV2 = eager(everyInput, (inputs) => nonMaxSuppression(...suppression(inputs)));
 export const NonMaxSuppressionV3: Executor = NonMaxSuppressionV2;
 
-export const NonMaxSuppressionV4: Executor = (inputs, {pad_to_max_output_size = false}) => {
+export const NonMaxSuppressionV4 = eager(everyInput, (inputs, {pad_to_max_output_size = false}) => {
   const {selectedIndices, validOutputs} = nonMaxSuppressionPadded(
     ...suppression(inputs),
     pad_to_max_output_size,
   );
   return [selectedIndices, validOutputs];
-};
+});
 
-export const NonMaxSuppressionV5: Executor = (inputs, {pad_to_max_output_size}) => {
+export const NonMaxSuppressionV5 = eager(everyInput, (inputs, {pad_to_max_output_size}) => {
   const {selectedIndices, selectedScores} = nonMaxSuppressionWithScore(
     ...suppression(inputs),
     number(inputs[5]),
@@ -84,4 +85,4 @@ export const NonMaxSuppressionV5: Executor = (inputs, {pad_to_max_output_size}) 
   const padded = (x: Tensor): Tensor =>
     pad_to_max_output_size ? pad(x, [[0, number(inputs[2]) - count]]) : x;
   return [padded(selectedIndices), padded(selectedScores), scalar(count, 'int32')];
-};
+});

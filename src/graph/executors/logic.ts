@@ -1,3 +1,5 @@
+import type {Tensor} from '../../core/tensor.js';
+import {scalar} from '../../ops/creation.js';
 import {
   equal,
   greater,
@@ -10,10 +12,19 @@ import {
   notEqual,
   where,
 } from '../../ops/logic.js';
+import type {Attributes} from '../attributes.js';
 import type {Executor} from '../executor.js';
 
-export const Equal: Executor = ([a, b]) => equal(a, b);
-export const NotEqual: Executor = ([a, b]) => notEqual(a, b);
+/** Says whether the operands do not broadcast, and the node takes that for their being unequal. */
+function differInShape(a: Tensor, b: Tensor, {incompatible_shape_error = true}: Attributes): boolean {
+  const clashes = (length: number, axis: number): boolean =>
+    length !== 1 && ![1, length].includes(b.shape[axis + b.rank - a.rank] ?? 1);
+  return !incompatible_shape_error && a.shape.some(clashes);
+}
+
+export const Equal: Executor = ([a, b], attrs) => (differInShape(a, b, attrs) ? scalar(false) : equal(a, b));
+export const NotEqual: Executor = ([a, b], attrs) =>
+  differInShape(a, b, attrs) ? scalar(true) : notEqual(a, b);
 export const Greater: Executor = ([a, b]) => greater(a, b);
 export const GreaterEqual: Executor = ([a, b]) => greaterEqual(a, b);
 export const Less: Executor = ([a, b]) => less(a, b);

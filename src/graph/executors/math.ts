@@ -32,10 +32,11 @@ import {
   tan,
   tanh,
 } from '../../ops/math.js';
-import type {Executor} from '../executor.js';
+import {type Executor, reading} from '../executor.js';
+import {wrapping} from '../narrow-types.js';
 import {number} from '../values.js';
 
-export const Abs: Executor = ([x]) => abs(x);
+export const Abs = wrapping(([x]) => abs(x));
 export const ComplexAbs: Executor = ([x]) => abs(x);
 export const Acos: Executor = ([x]) => acos(x);
 export const Acosh: Executor = ([x]) => acosh(x);
@@ -55,7 +56,7 @@ export const IsInf: Executor = ([x]) => isInf(x);
 export const IsNan: Executor = ([x]) => isNaN(x);
 export const Log: Executor = ([x]) => log(x);
 export const Log1p: Executor = ([x]) => log1p(x);
-export const Neg: Executor = ([x]) => neg(x);
+export const Neg = wrapping(([x]) => neg(x));
 export const Reciprocal: Executor = ([x]) => reciprocal(x);
 export const Round: Executor = ([x]) => round(x);
 export const Rsqrt: Executor = ([x]) => rsqrt(x);
@@ -63,7 +64,7 @@ export const Sign: Executor = ([x]) => sign(x);
 export const Sin: Executor = ([x]) => sin(x);
 export const Sinh: Executor = ([x]) => sinh(x);
 export const Sqrt: Executor = ([x]) => sqrt(x);
-export const Square: Executor = ([x]) => square(x);
+export const Square = wrapping(([x]) => square(x));
 export const Tan: Executor = ([x]) => tan(x);
 export const Tanh: Executor = ([x]) => tanh(x);
 export const Real: Executor = ([x]) => real(x);
@@ -72,7 +73,7 @@ export const Complex: Executor = ([realPart, imaginaryPart]) => complex(realPart
 export const ClipByValue: Executor = ([x, low, high]) => maximum(minimum(x, high), low);
 
 /** Rounds to the levels that quantised training has used: a grid over the range, shifted so that it holds zero. */
-export const FakeQuantWithMinMaxVars: Executor = ([x, low, high], attrs) => {
+export const FakeQuantWithMinMaxVars = reading([1, 2], ([x, low, high], attrs) => {
   const {num_bits = 8, narrow_range} = attrs;
   const [from, to] = low ? [number(low), number(high)] : [attrs.min, attrs.max];
   if (from === 0 && to === 0) return mul(x, 0);
@@ -82,4 +83,4 @@ export const FakeQuantWithMinMaxVars: Executor = ([x, low, high], attrs) => {
   const start = -Math.min(steps, Math.max(0, Math.round(Math.fround(-from / scale)))) * scale;
   const clipped = clipByValue(x, start, start + steps * scale);
   return add(mul(floor(add(mul(sub(clipped, start), 1 / scale), 0.5)), scale), start);
-};
+});

@@ -1,29 +1,27 @@
 import {stridesOf} from '../../core/shapes.js';
 import {tensor, tensor1d} from '../../ops/creation.js';
 import {lowerBound, topk, unique, upperBound} from '../../ops/searching.js';
-import type {Executor} from '../executor.js';
-import {number, numbers, runsEagerly} from '../values.js';
+import {eager, everyInput, type Executor, reading} from '../executor.js';
+import {number, numbers} from '../values.js';
 
 export const LowerBound: Executor = ([sorted, values]) => lowerBound(sorted, values);
 export const UpperBound: Executor = ([sorted, values]) => upperBound(sorted, values);
 
-export const TopKV2: Executor = ([x, k], {sorted = true}) => {
+export const TopKV2 = reading([1], ([x, k], {sorted = true}) => {
   const {values, indices} = topk(x, number(k), sorted);
   return [values, indices];
-};
+});
 
-export const UniqueV2: Executor = ([x, axis]) => {
-  runsEagerly(x);
+export const UniqueV2 = eager(everyInput, ([x, axis]) => {
   const {values, indices} = unique(x, axis && number(axis));
   return [values, indices];
-};
+});
 
 export const Unique: Executor = UniqueV2;
 
 // The ops for the next two are asynchronous, and `execute` is not.
 
-export const Where: Executor = ([condition]) => {
-  runsEagerly();
+export const Where = eager([0], ([condition]) => {
   const strides = stridesOf(condition.shape);
   const coordinates: number[] = [];
   let count = 0;
@@ -33,10 +31,9 @@ export const Where: Executor = ([condition]) => {
     strides.forEach((stride, axis) => coordinates.push(Math.floor(index / stride) % condition.shape[axis]));
   });
   return tensor(coordinates, [count, condition.rank], 'int32');
-};
+});
 
-export const ListDiff: Executor = ([x, y]) => {
-  runsEagerly();
+export const ListDiff = eager([0, 1], ([x, y]) => {
   const excluded = new Set(numbers(y));
   const values = numbers(x);
   const indices = [...values.keys()].filter((index) => !excluded.has(values[index]));
@@ -47,4 +44,4 @@ export const ListDiff: Executor = ([x, y]) => {
     ),
     tensor1d(indices, 'int32'),
   ];
-};
+});

@@ -1,12 +1,13 @@
-import {sameShape} from '../../core/shapes.js';
+import {fail} from '../../core/errors.js';
+import {parseAxis, sameShape} from '../../core/shapes.js';
 import {concat, stack} from '../../ops/joining.js';
 import {slice, split, stridedSlice, unstack} from '../../ops/slicing.js';
-import type {Executor} from '../executor.js';
+import {type Executor, reading} from '../executor.js';
 import {number, numbers} from '../values.js';
 
-export const Slice: Executor = ([x, begin, size]) => slice(x, numbers(begin), numbers(size));
+export const Slice = reading([1, 2], ([x, begin, size]) => slice(x, numbers(begin), numbers(size)));
 
-export const StridedSlice: Executor = ([x, begin, end, strides], attrs) =>
+export const StridedSlice = reading([1, 2, 3], ([x, begin, end, strides], attrs) =>
   stridedSlice(
     x,
     numbers(begin),
@@ -17,13 +18,29 @@ export const StridedSlice: Executor = ([x, begin, end, strides], attrs) =>
     attrs.ellipsis_mask,
     attrs.new_axis_mask,
     attrs.shrink_axis_mask,
-  );
+  ),
+);
 
-export const Concat: Executor = ([axis, ...parts]) => concat(parts, number(axis));
-export const ConcatV2: Executor = (inputs) => concat(inputs.slice(0, -1), number(inputs[inputs.length - 1]));
-export const Split: Executor = ([axis, x], {num_split = 1}) => split(x, num_split, number(axis));
-export const SplitV: Executor = ([x, sizes, axis]) => split(x, numbers(sizes), number(axis));
-export const Unpack: Executor = ([x], {axis = 0}) => unstack(x, axis);
+export const Concat = reading([0], ([axis, ...parts]) => concat(parts, number(axis)));
+export const ConcatV2 = reading(
+  (inputs) => [inputs.length - 1],
+  (inputs) => concat(inputs.slice(0, -1), number(inputs[inputs.length - 1])),
+);
+export const Split = reading([0], ([axis, x], {num_split = 1}) => split(x, num_split, number(axis)));
+
+function checkParts(name: string, stated: number | undefined, found: number): void {
+  if (stated && stated !== found) fail(`its attribute ${name} is ${stated}, but there are ${found} parts.`);
+}
+
+export const SplitV = reading([1, 2], ([x, sizes, axis], {num_split}) => {
+  checkParts('num_split', num_split, sizes.size);
+  return split(x, numbers(sizes), number(axis));
+});
+
+export const Unpack: Executor = ([x], {axis = 0, num}) => {
+  checkParts('num', num, x.shape[parseAxis(axis, x.rank)]);
+  return unstack(x, axis);
+};
 
 /** Models made for TensorFlow.js may pack tensors that differ in axes of length 1. */
 export const Pack: Executor = (inputs, {axis = 0}) => {

@@ -6,11 +6,9 @@ import {
   sparseSegmentMean,
   sparseSegmentSum,
 } from '../../ops/sparse/sparse.js';
-import type {Executor} from '../executor.js';
-import {runsEagerly} from '../values.js';
+import {eager, everyInput, ignoring} from '../executor.js';
 
-export const SparseFillEmptyRows: Executor = (inputs) => {
-  runsEagerly(...inputs);
+export const SparseFillEmptyRows = eager(everyInput, (inputs) => {
   const [indices, values, shape, otherwise] = inputs;
   const filled = sparseFillEmptyRows(
     indices as Tensor2D,
@@ -19,20 +17,19 @@ export const SparseFillEmptyRows: Executor = (inputs) => {
     otherwise as Scalar,
   );
   return [filled.outputIndices, filled.outputValues, filled.emptyRowIndicator, filled.reverseIndexMap];
-};
+});
 
-export const SparseReshape: Executor = (inputs) => {
-  runsEagerly(...inputs);
+export const SparseReshape = eager(everyInput, (inputs) => {
   const {outputIndices, outputShape} = sparseReshape(...(inputs as [Tensor2D, Tensor1D, Tensor1D]));
   return [outputIndices, outputShape];
-};
+});
 
-export const SparseSegmentMean: Executor = (inputs) => {
-  runsEagerly(...inputs);
-  return sparseSegmentMean(...(inputs as [Tensor, Tensor1D, Tensor1D]));
-};
+export const SparseSegmentMean = ignoring(
+  ['sparse_gradient'],
+  eager(everyInput, (inputs) => sparseSegmentMean(...(inputs as [Tensor, Tensor1D, Tensor1D]))),
+);
 
-export const SparseSegmentSum: Executor = (inputs) => {
-  runsEagerly(...inputs);
-  return sparseSegmentSum(...(inputs as [Tensor, Tensor1D, Tensor1D]));
-};
+export const SparseSegmentSum = ignoring(
+  ['sparse_gradient'],
+  eager(everyInput, (inputs) => sparseSegmentSum(...(inputs as [Tensor, Tensor1D, Tensor1D]))),
+);

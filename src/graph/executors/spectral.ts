@@ -6,14 +6,14 @@ import {reverse} from '../../ops/movement.js';
 import {pad} from '../../ops/padding.js';
 import {slice} from '../../ops/slicing.js';
 import {fft, ifft, irfft, rfft} from '../../ops/spectral.js';
-import type {Executor} from '../executor.js';
+import {type Executor, reading} from '../executor.js';
 import {number} from '../values.js';
 
 export const FFT: Executor = ([x]) => fft(x);
 export const IFFT: Executor = ([x]) => ifft(x);
-export const RFFT: Executor = ([x, length]) => rfft(x, length && number(length));
+export const RFFT = reading([1], ([x, length]) => rfft(x, length && number(length)));
 
-export const IRFFT: Executor = ([x, given]) => {
+export const IRFFT = reading([1], ([x, given]) => {
   const bins = x.shape[x.rank - 1];
   const length = given ? number(given) : 2 * (bins - 1);
   if (length === 2 * (bins - 1)) return irfft(x);
@@ -31,4 +31,4 @@ export const IRFFT: Executor = ([x, given]) => {
     ...x.shape.slice(0, -1),
     length,
   ]);
-};
+});

@@ -1,24 +1,14 @@
+import {run} from '../../core/tensor.js';
 import type {Scalar, Tensor1D} from '../../core/types.js';
-import {
-  staticRegexReplace,
-  stringNGrams,
-  stringSplit,
-  stringToHashBucketFast,
-} from '../../ops/string/string.js';
-import type {Executor} from '../executor.js';
-import {runsEagerly} from '../values.js';
+import {StaticRegexReplace as RegexReplace} from '../../kernels/strings.js';
+import {stringNGrams, stringSplit, stringToHashBucketFast} from '../../ops/string/string.js';
+import {eager} from '../executor.js';
 
-export const StaticRegexReplace: Executor = ([x], {pattern, rewrite = '', replace_global = true}) => {
-  runsEagerly();
-  // TensorFlow writes a group as \1, and gives $ no meaning.
-  const replacement = rewrite.replace(/\\([\d\\])|\$/g, (_, escaped?: string) =>
-    escaped === undefined ? '$$' : escaped === '0' ? '$&' : escaped === '\\' ? '\\' : `$0${escaped}`,
-  );
-  return staticRegexReplace(x, pattern, replacement, replace_global);
-};
+export const StaticRegexReplace = eager([], ([x], {pattern = '', rewrite = '', replace_global = true}) =>
+  run(RegexReplace, {x}, {pattern, rewrite, replaceGlobal: replace_global, isRe2: true}),
+);
 
-export const StringNGrams: Executor = ([data, splits], attrs) => {
-  runsEagerly(splits);
+export const StringNGrams = eager([1], ([data, splits], attrs) => {
   const {
     separator = '',
     ngram_widths,
@@ -38,15 +28,13 @@ export const StringNGrams: Executor = ([data, splits], attrs) => {
     preserve_short_sequences,
   );
   return [nGrams, nGramsSplits];
-};
+});
 
-export const StringSplit: Executor = ([x, delimiter], {skip_empty = true}) => {
-  runsEagerly();
+export const StringSplit = eager([], ([x, delimiter], {skip_empty = true}) => {
   const {indices, values, shape} = stringSplit(x as Tensor1D, delimiter as Scalar, skip_empty);
   return [indices, values, shape];
-};
+});
 
-export const StringToHashBucketFast: Executor = ([x], {num_buckets}) => {
-  runsEagerly();
-  return stringToHashBucketFast(x, num_buckets);
-};
+export const StringToHashBucketFast = eager([], ([x], {num_buckets}) =>
+  stringToHashBucketFast(x, num_buckets),
+);

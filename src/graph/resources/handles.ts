@@ -2,7 +2,7 @@
 import {fail} from '../../core/errors.js';
 import {type Tensor, tensorOf} from '../../core/tensor.js';
 import type {Resources, Run} from '../executor.js';
-import {number, runsEagerly} from '../values.js';
+import {number} from '../values.js';
 
 type Resource = {dispose(): void};
 
@@ -25,7 +25,6 @@ export function resourceOf<T extends Resource>(
   kind: (abstract new (...args: never[]) => T) & {description: string},
   run: Run,
 ): T {
-  runsEagerly();
   const id = number(handle);
   const resource = run.resources.get(id) ?? run.context.resources.get(id);
   return resource instanceof kind ? resource : fail(`its input is not the handle of a ${kind.description}.`);

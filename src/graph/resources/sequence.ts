@@ -151,7 +151,7 @@ export class TensorList extends Sequence {
     this.items[this.checkIndex(index)] = this.hold(tensor);
   }
 
-  /** A list of this length, at most one more or less than now, that differs from this one at one index. */
+  /** A list of this length, at most one less than now, that differs from this one at one index. */
   changed(length: number, index: number, tensor?: Tensor): TensorList {
     const {items} = this;
     const newer = new TensorList(this.dtype, this.elementShape, 0);

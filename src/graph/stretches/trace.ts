@@ -7,7 +7,6 @@ import type {DataId} from '../../core/types.js';
 import type {Outputs, Run} from '../executor.js';
 import {disposeAll, finish, type Frame, runStep} from '../interpreter.js';
 import type {Source, Step} from '../plan.js';
-import {reading} from '../values.js';
 
 /** The most values of an input that may be read while tracing, which makes them part of the cache's key. */
 export const MAX_READ_SIZE = 32;
@@ -83,7 +82,6 @@ export function traceStretch({steps, fixed}: Remainder, fetches: Source[], frame
     return tensors;
   };
 
-  const outer = reading.resolve;
   try {
     const compiled = compile((tracer) => {
       const takeAsInput = (slot: number): void => {
@@ -93,7 +91,6 @@ export function traceStretch({steps, fixed}: Remainder, fetches: Source[], frame
           return input;
         });
       };
-      reading.resolve = resolve;
       for (const step of steps) {
         let fate = stretch.rest.steps;
         if (!step.sources.some(({slot}) => blocked.has(slot))) {
@@ -101,7 +98,9 @@ export function traceStretch({steps, fixed}: Remainder, fetches: Source[], frame
           tracer.labels = [step.node.name];
           awaited = undefined;
           try {
-            made.push((slots[step.slot] = finish(runStep(step, slots, {...run, isAsync: false}))) ?? []);
+            made.push(
+              (slots[step.slot] = finish(runStep(step, slots, {...run, isAsync: false, resolve}))) ?? [],
+            );
             seen.add(step.slot);
             fate = stretch.traced;
           } catch {
@@ -117,7 +116,6 @@ export function traceStretch({steps, fixed}: Remainder, fetches: Source[], frame
     });
     return {...stretch, compiled};
   } finally {
-    reading.resolve = outer;
     made.forEach(disposeAll);
   }
 }

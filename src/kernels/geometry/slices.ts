@@ -1,6 +1,6 @@
 import {fail} from '../../core/errors.js';
 import {isIndexList, parseAxis, showShape} from '../../core/shapes.js';
-import {checkCount, checkCounts} from '../checks/indices.js';
+import {checkCount, checkCounts} from '../checks.js';
 import {boxView, type StridedView} from './strided-view.js';
 
 export type SliceAttributes = {begin: number | number[]; size?: number | number[]};

@@ -2,8 +2,11 @@
 import {fail} from '../../core/errors.js';
 import {showShape} from '../../core/shapes.js';
 
+export type Pair = [number, number];
+export type Triple = [number, number, number];
+
 /** The padding before and after each of the four axes of the input, in the order of its data format. */
-export type ExplicitPadding = [[number, number], [number, number], [number, number], [number, number]];
+export type ExplicitPadding = [Pair, Pair, Pair, Pair];
 export type Padding = 'valid' | 'same' | number | ExplicitPadding;
 export type RoundingMode = 'floor' | 'round' | 'ceil';
 export type DataFormat = 'NHWC' | 'NCHW' | 'NDHWC' | 'NCDHW';

@@ -8,16 +8,16 @@ import {
   isAllOnes,
   isChannelsFirst,
   type Padding,
+  type Pair,
   perAxis,
   type RoundingMode,
   slideWindow,
+  type Triple,
 } from '../../kernels/geometry/window.js';
 
 export {getImageCenter} from '../../kernels/geometry/resampling.js';
 export {type ExplicitPadding, isAllOnes as tupleValuesAreOne} from '../../kernels/geometry/window.js';
 
-type Pair = number | [number, number];
-type Triple = number | [number, number, number];
 type Shape4D = [number, number, number, number];
 type Shape5D = [number, number, number, number, number];
 type Layout = 'channelsFirst' | 'channelsLast';
@@ -110,8 +110,8 @@ function describeWindow<T>(
 export function computeConv2DInfo(
   inShape: Shape4D,
   filterShape: Shape4D,
-  strides: Pair,
-  dilations: Pair,
+  strides: Pair | number,
+  dilations: Pair | number,
   pad: Padding,
   roundingMode?: RoundingMode,
   depthwise = false,
@@ -124,8 +124,8 @@ export function computeConv2DInfo(
 export function computeConv3DInfo(
   inShape: Shape5D,
   filterShape: Shape5D,
-  strides: Triple,
-  dilations: Triple,
+  strides: Triple | number,
+  dilations: Triple | number,
   pad: 'same' | 'valid' | number,
   depthwise = false,
   dataFormat: Layout = 'channelsLast',
@@ -137,9 +137,9 @@ export function computeConv3DInfo(
 /** The geometry of a pool of two axes. */
 export function computePool2DInfo(
   inShape: Shape4D,
-  filterSize: Pair,
-  strides: Pair,
-  dilations: Pair,
+  filterSize: Pair | number,
+  strides: Pair | number,
+  dilations: Pair | number,
   pad: Padding,
   roundingMode?: RoundingMode,
   dataFormat: Layout = 'channelsLast',
@@ -160,9 +160,9 @@ export function computePool2DInfo(
 /** The geometry of a pool of three axes. */
 export function computePool3DInfo(
   inShape: Shape5D,
-  filterSize: Triple,
-  strides: Triple,
-  dilations: Triple,
+  filterSize: Triple | number,
+  strides: Triple | number,
+  dilations: Triple | number,
   pad: 'same' | 'valid' | number,
   roundingMode?: RoundingMode,
   dataFormat: 'NDHWC' | 'NCDHW' = 'NDHWC',
@@ -186,10 +186,10 @@ export function computePool3DInfo(
 export function computeDilation2DInfo(
   inputShape: Shape4D,
   filterShape: [number, number, number],
-  strides: Pair,
+  strides: Pair | number,
   pad: 'same' | 'valid' | number,
   dataFormat: 'NHWC' = 'NHWC',
-  dilations: Pair,
+  dilations: Pair | number,
 ): Conv2DInfo {
   return describeWindow(
     inputShape,

@@ -1,6 +1,6 @@
 import {sizeOf, stridesOf} from '../../core/shapes.js';
 import type {TensorInfo} from '../../core/types.js';
-import {checkInputType} from '../../kernels/checks/indices.js';
+import {requireDataType} from '../../kernels/checks.js';
 import {ScatterNd} from '../../kernels/gathering.js';
 import {indexedRows, scatteredRows} from '../../kernels/geometry/indexed-rows.js';
 
@@ -9,7 +9,7 @@ export function prepareAndValidate(
   tensor: TensorInfo,
   indices: TensorInfo,
 ): [number[], number, number, number[]] {
-  checkInputType(indices, 'indices', 'int32');
+  requireDataType('int32', {indices});
   const {shape, count, inner, lengths} = indexedRows(tensor.shape, indices.shape);
   return [shape, count, inner, stridesOf(lengths)];
 }

@@ -1,5 +1,5 @@
 import type {TensorInfo} from '../../core/types.js';
-import {checkCounts} from '../../kernels/checks/indices.js';
+import {checkCounts} from '../../kernels/checks.js';
 import {resolveSlice, resolveStridedSlice} from '../../kernels/geometry/slices.js';
 
 /** Throws unless the box has a start and a size for each axis, and lies in the input. */

@@ -56,7 +56,7 @@ export const stringToHashBucketFast = op(
     run(StringToHashBucketFast, {input: toTensor(input, 'input', 'string')}, {numBuckets}),
 );
 
-/** Replaces every match of a regular expression, or only the first. `rewrite` names a group as `$1` or `\1`. */
+/** Replaces every match of a JavaScript or RE2 pattern, or only the first. `rewrite` names a group as `$1` or `\1`. */
 export const staticRegexReplace = op(
   'staticRegexReplace',
   (input: Operand, pattern: string, rewrite: string, replaceGlobal: boolean = true): Tensor =>

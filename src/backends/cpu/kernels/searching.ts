@@ -1,6 +1,6 @@
 import type {Each} from '../../../core/contract.js';
 import type {HostTensor} from '../../../core/kernel-forms.js';
-import {failIndex} from '../../../kernels/checks/indices.js';
+import {failIndex} from '../../../kernels/checks.js';
 import {lanesAlong} from '../../../kernels/geometry/lanes.js';
 import {
   Bincount,

@@ -1,5 +1,4 @@
 import {decodeText, encodeText} from '../../../core/dtypes.js';
-import {fail, messageOf} from '../../../core/errors.js';
 import {fingerprint} from '../../../core/fingerprint.js';
 import {type HostResult, stringsOf} from '../../../core/kernel-forms.js';
 import {
@@ -10,6 +9,7 @@ import {
 } from '../../../kernels/strings.js';
 import {implementHost} from '../forms.js';
 import {checkSplits, integerTensor} from '../loops/host-lists.js';
+import {compileRe2, replaceAsRe2} from '../loops/re2.js';
 
 function textVector(values: Uint8Array[]): HostResult {
   return {shape: [values.length], dtype: 'string', values};
@@ -85,28 +85,36 @@ export const stringToHashBucketFastKernel = implementHost(StringToHashBucketFast
   ),
 );
 
-/** A JavaScript pattern, which as in TensorFlow may start with flags such as `(?i)` and hold `\p{…}` classes. */
+/** RE2's syntax that JavaScript would take for plain characters. */
+const RE2_ONLY = /^(\\.|[^\\])*?(\[:\^?[a-z]{4,}:\].*\]|\\([AQz]|[pP][A-Z]|x\{))/s;
+
+/** A JavaScript pattern, which may start with flags such as `(?i)` and hold `\p{…}` classes, or else one of RE2. */
 function compilePattern(pattern: string, isGlobal: boolean): RegExp {
+  if (RE2_ONLY.test(pattern)) return compileRe2(pattern, isGlobal);
   const [prefix, flags] = /^\(\?([ims]+)\)/.exec(pattern) ?? ['', ''];
   try {
     return new RegExp(
       pattern.slice(prefix.length),
       `${flags}${isGlobal ? 'g' : ''}${/\\p\{/i.test(pattern) ? 'u' : ''}`,
     );
-  } catch (error) {
-    return fail(messageOf(error));
+  } catch {
+    return compileRe2(pattern, isGlobal);
   }
 }
 
 export const staticRegexReplaceKernel = implementHost(
   StaticRegexReplace,
-  ({x}, {pattern, rewrite, replaceGlobal}) => {
-    const regex = compilePattern(pattern, replaceGlobal);
+  ({x}, {pattern, rewrite, replaceGlobal, isRe2}) => {
+    const regex = (isRe2 ? compileRe2 : compilePattern)(pattern, replaceGlobal);
     // TensorFlow writes a group as \1 where JavaScript writes $1.
     const replacement = rewrite.replace(/\\(\d)/g, (_, group: string) =>
       group === '0' ? '$&' : `$0${group}`,
     );
-    const values = stringsOf(x).map((text) => encodeText(decodeText(text).replace(regex, replacement)));
+    const values = stringsOf(x).map((bytes) => {
+      const text = decodeText(bytes);
+      const replaced = isRe2 ? replaceAsRe2(text, regex, rewrite) : text.replace(regex, replacement);
+      return replaced === text ? bytes : encodeText(replaced);
+    });
     return {shape: x.shape, dtype: 'string', values};
   },
 );

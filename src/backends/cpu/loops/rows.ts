@@ -1,6 +1,6 @@
 import type {TypedArray} from '../../../core/dtypes.js';
 import type {HostTensor} from '../../../core/kernel-forms.js';
-import {failIndex} from '../../../kernels/checks/indices.js';
+import {failIndex} from '../../../kernels/checks.js';
 import type {IndexedRows} from '../../../kernels/geometry/indexed-rows.js';
 
 /** The index itself, if an axis of that length has it. */

@@ -1,6 +1,6 @@
 // Gathers and scatters. A shader cannot throw: indices are checked where the host has them, and otherwise one that
 // is out of range reads zeros and writes nothing, as on TensorFlow's GPU kernels.
-import {failIndex} from '../../../kernels/checks/indices.js';
+import {failIndex} from '../../../kernels/checks.js';
 import type {GatherLayout, IndexedRows} from '../../../kernels/geometry/indexed-rows.js';
 import {each} from '../code/language.js';
 import {hostValues, MAX_TURNS, type Operand, perElement, table, temporary} from '../dispatch.js';

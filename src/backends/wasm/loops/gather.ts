@@ -1,4 +1,4 @@
-import {failIndex} from '../../../kernels/checks/indices.js';
+import {failIndex} from '../../../kernels/checks.js';
 import type {GatherLayout, IndexedRows} from '../../../kernels/geometry/indexed-rows.js';
 import {isEqual, isWithin, plus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';

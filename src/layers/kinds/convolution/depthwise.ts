@@ -1,5 +1,6 @@
 import type {Tensor} from '../../../core/tensor.js';
 import type {Tensor4D} from '../../../core/types.js';
+import type {Pair} from '../../../kernels/geometry/window.js';
 import {fusedDepthwiseConv2d} from '../../../ops/fused/products.js';
 import {factory, withOptions} from '../../engine/built-in.js';
 import {extra, or, positive} from '../../engine/options.js';
@@ -7,7 +8,7 @@ import type {LayerVariable} from '../../engine/variable.js';
 import {GlorotNormal, GlorotUniform} from '../../weights/initializers.js';
 import {weightOptions} from '../../weights/weight-options.js';
 import {alsoIn1D, Convolution, type Pass} from './family.js';
-import {convolve2D, type Pair} from './plain.js';
+import {convolve2D} from './plain.js';
 
 const convolveDepthwise = alsoIn1D((x, kernel, {strides, dilations, ...rest}) =>
   fusedDepthwiseConv2d({

@@ -1,6 +1,7 @@
 import {fail} from '../../../core/errors.js';
 import type {Tensor} from '../../../core/tensor.js';
 import type {Tensor4D, Tensor5D} from '../../../core/types.js';
+import type {Pair, Triple} from '../../../kernels/geometry/window.js';
 import {conv3d as conv3dOp} from '../../../ops/convolution.js';
 import {fusedConv2d} from '../../../ops/fused/products.js';
 import {concat} from '../../../ops/joining.js';
@@ -12,9 +13,6 @@ import {GlorotNormal} from '../../weights/initializers.js';
 import {weightOptions} from '../../weights/weight-options.js';
 import {alsoIn1D, Convolution, type Convolve, type Pass} from './family.js';
 import {finish} from './finish.js';
-
-export type Pair = [number, number];
-export type Triple = [number, number, number];
 
 export const convolve2D = alsoIn1D((x, kernel, {strides, dilations, ...rest}) =>
   fusedConv2d({

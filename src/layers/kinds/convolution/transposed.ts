@@ -1,6 +1,7 @@
 import {fail} from '../../../core/errors.js';
 import type {Tensor} from '../../../core/tensor.js';
 import type {Tensor4D, Tensor5D} from '../../../core/types.js';
+import type {Pair, Triple} from '../../../kernels/geometry/window.js';
 import {
   conv2dTranspose as conv2dTransposeOp,
   conv3dTranspose as conv3dTransposeOp,
@@ -13,7 +14,7 @@ import type {Shape} from '../../engine/types.js';
 import {mapLengths, onOneRow} from '../spatial.js';
 import type {Pass} from './family.js';
 import {finish} from './finish.js';
-import {Filtering, type Pair, type Triple} from './plain.js';
+import {Filtering} from './plain.js';
 
 /** A kernel with zeros between its taps. */
 function dilate(kernel: Tensor, dilations: number[], spans: number[]): Tensor {
