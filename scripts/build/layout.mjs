@@ -67,7 +67,7 @@ export const BRANCHES = {
   indexeddb: {name: 'indexedDBHandler', files: ['io/routers.js']},
   localstorage: {name: 'localStorageHandler', files: ['io/routers.js']},
   channelsFirst: {name: 'transpose', files: ['graph/windows.js', 'graph/executors/fused.js']},
-  narrowTypes: {files: ['graph/narrow-types.js', 'graph/executors/identity.js'], name: 'narrowed'},
+  narrowTypes: {name: 'narrowed', files: ['graph/narrow-types.js', 'graph/executors/identity.js']},
 };
 
 /** The heading under which `tenon bundle` reports a file's size. */

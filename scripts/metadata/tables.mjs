@@ -54,7 +54,7 @@ export function makeTables(sources) {
       .dependencies.filter((imported) => RESOURCE_CODE.test(imported))
       .flatMap((imported) => library.module(imported).pieces.filter(({methods}) => methods.length > 0))
       .map((piece) => parsed.indexOf(piece));
-  const isLeaf = (piece) => names.has(piece) || ![EXECUTOR_CODE, OP_CODE].some((code) => code.test(parsed[piece].file));
+  const isLeaf = (piece) => piece.name === 'narrowed' || names.has(piece) || ![EXECUTOR_CODE, OP_CODE].some((code) => code.test(parsed[piece].file));
   const executors = manifest.namespaces[manifest.lists.executors];
   const opsOf = (op) => {
     const executor = executors[op];
@@ -98,6 +98,7 @@ export function makePage({manifest, native}, {kernel2op, op2kernel}) {
 A graph model may use these ${rows.length} TensorFlow ops. \`tenon inspect\` names any others that a model has, and \`registerOp\` adds your own.
 
 - **Ops** are the public functions that the TF op may call, on either side of any \`if\`. One with none only passes tensors on.
+  A cast to a type of 8 or 16 bits, and integer arithmetic in one, also call a few elementwise ops.
 - **Backends** have every kernel of those functions; "all" is ${backends.join(', ')}.
 - **Gradient** says whether all, some or none of those kernels have one.
 

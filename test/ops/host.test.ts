@@ -19,6 +19,10 @@ describeBackends('strings', () => {
     expect(tf.string.staticRegexReplace(['Ab, é!'], '(?i)(a)(B)|\\p{P}', '\\2\\1').dataSync()).toEqual([
       'bA é',
     ]);
+    for (const pattern of ['[[:punct:]]', '\\PL', '\\A,|!\\z', '\\Q,\\E|\\x{21}', '(?P<mark>[,!])']) {
+      expect(tf.string.staticRegexReplace([',é!'], pattern, '').dataSync(), pattern).toEqual(['é']);
+    }
+    expect(tf.string.staticRegexReplace(['\\Aab'], '\\\\A(a)(?=b)', '$1$1').dataSync()).toEqual(['aab']);
     expect(() => tf.string.staticRegexReplace(['a'], '(', '')).toThrow(/^staticRegexReplace: .*\/\(\//);
   });
 });

@@ -1,11 +1,9 @@
-import {run} from '../../core/tensor.js';
 import type {Scalar, Tensor1D} from '../../core/types.js';
-import {StaticRegexReplace as RegexReplace} from '../../kernels/strings.js';
-import {stringNGrams, stringSplit, stringToHashBucketFast} from '../../ops/string/string.js';
+import {staticRegexReplace, stringNGrams, stringSplit, stringToHashBucketFast} from '../../ops/string/string.js';
 import {eager} from '../executor.js';
 
 export const StaticRegexReplace = eager([], ([x], {pattern = '', rewrite = '', replace_global = true}) =>
-  run(RegexReplace, {x}, {pattern, rewrite, replaceGlobal: replace_global, isRe2: true}),
+  staticRegexReplace(x, pattern, rewrite, replace_global, true),
 );
 
 export const StringNGrams = eager([1], ([data, splits], attrs) => {

@@ -56,9 +56,12 @@ export const stringToHashBucketFast = op(
     run(StringToHashBucketFast, {input: toTensor(input, 'input', 'string')}, {numBuckets}),
 );
 
-/** Replaces every match of a JavaScript or RE2 pattern, or only the first. `rewrite` names a group as `$1` or `\1`. */
+/**
+ * Replaces every match of a regular expression, or only the first. `rewrite` names a group as `$1` or `\1`. What
+ * JavaScript and RE2 read differently, such as `\s` and `$1`, is JavaScript's unless `isRe2` is set.
+ */
 export const staticRegexReplace = op(
   'staticRegexReplace',
-  (input: Operand, pattern: string, rewrite: string, replaceGlobal: boolean = true): Tensor =>
-    run(StaticRegexReplace, {x: toTensor(input, 'input', 'string')}, {pattern, rewrite, replaceGlobal}),
+  (input: Operand, pattern: string, rewrite: string, replaceGlobal: boolean = true, isRe2?: boolean): Tensor =>
+    run(StaticRegexReplace, {x: toTensor(input, 'input', 'string')}, {pattern, rewrite, replaceGlobal, isRe2}),
 );

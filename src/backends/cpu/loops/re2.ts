@@ -90,7 +90,7 @@ class Translator {
 
   private assertion(): string | undefined {
     const [, edge, letter] = this.take(/^(?:([$^])|\\([AzbB]))/) ?? [];
-    if (edge && this.has('m')) return edge === '^' ? '(?:(?<![^\\n]))' : '(?:(?![^\\n]))';
+    if (edge && this.has('m')) return edge === '^' ? '(?:(?<=^|\\n))' : '(?:(?=$|\\n))';
     return (edge ?? letter) && `(?:${edge ?? ASSERTIONS[letter]})`;
   }
 
