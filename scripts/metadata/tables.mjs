@@ -54,7 +54,7 @@ export function makeTables(sources) {
       .dependencies.filter((imported) => RESOURCE_CODE.test(imported))
       .flatMap((imported) => library.module(imported).pieces.filter(({methods}) => methods.length > 0))
       .map((piece) => parsed.indexOf(piece));
-  const isLeaf = (piece) => piece.name === 'narrowed' || names.has(piece) || ![EXECUTOR_CODE, OP_CODE].some((code) => code.test(parsed[piece].file));
+  const isLeaf = (piece) => parsed[piece].name === 'narrowed' || names.has(piece) || ![EXECUTOR_CODE, OP_CODE].some((code) => code.test(parsed[piece].file));
   const executors = manifest.namespaces[manifest.lists.executors];
   const opsOf = (op) => {
     const executor = executors[op];

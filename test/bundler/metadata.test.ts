@@ -41,6 +41,8 @@ test('exactly these TF ops call no op', () => {
     'Print',
     'Snapshot',
     'Switch',
+    'TensorArrayCloseV3',
+    'TensorListResize',
   ]);
   expect(kernel2op._FusedMatMul).toEqual(['fused.matMul']);
 });

@@ -12,7 +12,8 @@ import {expectOutputs, runEveryWay} from './running.js';
 import {STATEFUL_CASES} from './stateful-cases.js';
 
 /** JSON holds NaN and the infinities as text. */
-const revived = (tensor) => (tensor.dtype === 'float32' ? {...tensor, values: tensor.values.map(Number)} : tensor);
+const revived = (tensor) =>
+  tensor.dtype === 'float32' ? {...tensor, values: tensor.values.map(Number)} : tensor;
 
 function run({artifacts, feeds, fetches}) {
   return runEveryWay(artifacts, feeds, fetches);
@@ -52,8 +53,18 @@ describeBackends('attributes', () => {
 });
 
 test.each<[string, OpCase]>([
-  ['bad_indices_policy=IGNORE', {op: 'GatherNd', inputs: [wave(2), ints([[0]])], attrs: {bad_indices_policy: 'IGNORE'}}],
-  ['filter_format=OIHW', {op: '_FusedConv2D', inputs: [wave(1, 1, 1, 1), wave(1, 1, 1, 1)], attrs: {padding: 'SAME', filter_format: 'OIHW'}}],
+  [
+    'bad_indices_policy=IGNORE',
+    {op: 'GatherNd', inputs: [wave(2), ints([[0]])], attrs: {bad_indices_policy: 'IGNORE'}},
+  ],
+  [
+    'filter_format=OIHW',
+    {
+      op: '_FusedConv2D',
+      inputs: [wave(1, 1, 1, 1), wave(1, 1, 1, 1)],
+      attrs: {padding: 'SAME', filter_format: 'OIHW'},
+    },
+  ],
   ['Truncate=true', {op: 'Cast', inputs: [wave(2)], attrs: {DstT: 'DT_BFLOAT16', Truncate: true}}],
   ['DstT=UINT32', {op: 'Cast', inputs: [ints([-1])], attrs: {DstT: 'DT_UINT32'}}],
 ])('%s is an error that names it', async (setting, opCase) => {
@@ -78,7 +89,10 @@ test("every op takes TensorFlow's defaults when they are written out", async () 
   const withDefaults = (_: string, value) => {
     if (!value?.op) return value;
     const defaults = Object.entries(attributes.get(value.op) ?? {}).filter(([, [, given]]) => given);
-    return {...value, attr: {...Object.fromEntries(defaults.map(([name, [, given]]) => [name, given])), ...value.attr}};
+    return {
+      ...value,
+      attr: {...Object.fromEntries(defaults.map(([name, [, given]]) => [name, given])), ...value.attr},
+    };
   };
   for (const model of MODELS as any[]) {
     const modelTopology = JSON.parse(JSON.stringify(model.artifacts.modelTopology), withDefaults);
@@ -102,7 +116,9 @@ test('a list grows to an index past its end only under resize_if_index_out_of_bo
       node('list', 'TensorListSetItem', ['empty', 'index', 'item'], {resize_if_index_out_of_bounds}),
       node('y', 'TensorListStack', ['list', 'shape']),
     ];
-    const model = tf.loadGraphModelSync(artifacts(nodes, {shape: ints([1]), index: ints(2), item: floats([7])}));
+    const model = tf.loadGraphModelSync(
+      artifacts(nodes, {shape: ints([1]), index: ints(2), item: floats([7])}),
+    );
     onTestFinished(() => model.dispose());
     return take(model.execute({}));
   };
@@ -118,9 +134,11 @@ test('executors read on the host only the inputs that they declare', async () =>
     Object.assign((inputs, attrs, modelRun, at) => {
       reads.mockClear();
       const result = executor(inputs, attrs, modelRun, at);
-      const positions = typeof executor.reads === 'function' ? executor.reads(inputs, at) : (executor.reads ?? []);
+      const positions =
+        typeof executor.reads === 'function' ? executor.reads(inputs, at) : (executor.reads ?? []);
       const declared = positions.map((position) => inputs[position]);
-      if (reads.mock.contexts.some((read) => inputs.includes(read) && !declared.includes(read))) undeclared.add(at.op);
+      if (reads.mock.contexts.some((read) => inputs.includes(read) && !declared.includes(read)))
+        undeclared.add(at.op);
       return result;
     }, executor);
   registerExecutors(Object.fromEntries(Object.entries(executors).map(([op, each]) => [op, watched(each)])));

@@ -1,5 +1,10 @@
 import type {Scalar, Tensor1D} from '../../core/types.js';
-import {staticRegexReplace, stringNGrams, stringSplit, stringToHashBucketFast} from '../../ops/string/string.js';
+import {
+  staticRegexReplace,
+  stringNGrams,
+  stringSplit,
+  stringToHashBucketFast,
+} from '../../ops/string/string.js';
 import {eager} from '../executor.js';
 
 export const StaticRegexReplace = eager([], ([x], {pattern = '', rewrite = '', replace_global = true}) =>

@@ -62,6 +62,16 @@ export const stringToHashBucketFast = op(
  */
 export const staticRegexReplace = op(
   'staticRegexReplace',
-  (input: Operand, pattern: string, rewrite: string, replaceGlobal: boolean = true, isRe2?: boolean): Tensor =>
-    run(StaticRegexReplace, {x: toTensor(input, 'input', 'string')}, {pattern, rewrite, replaceGlobal, isRe2}),
+  (
+    input: Operand,
+    pattern: string,
+    rewrite: string,
+    replaceGlobal: boolean = true,
+    isRe2?: boolean,
+  ): Tensor =>
+    run(
+      StaticRegexReplace,
+      {x: toTensor(input, 'input', 'string')},
+      {pattern, rewrite, replaceGlobal, isRe2},
+    ),
 );
