@@ -55,6 +55,7 @@ function graphSubject(location: string, artifacts: ModelArtifacts, wanted: strin
       const run: Run = {context: executor.context, isAsync: false, resources: new Map()};
       const {eager, rest, reads, compiled} = traceStretch(
         {steps: plan.steps, fixed},
+        [],
         plan.fetches,
         new Frame(plan, inputs),
         run,

@@ -1,6 +1,6 @@
 // The options that `run` and `bench` share, and the model and inputs that they give.
 import {type Command, InvalidArgumentError} from 'commander';
-import {setThreadsCount} from '../backends/wasm/runtime/threads.js';
+import {setThreadsCount} from '../backends/wasm/runtime/runtime.js';
 import {setBackend} from '../core/backend-registry.js';
 import type {DataType} from '../core/dtypes.js';
 import {fail} from '../core/errors.js';

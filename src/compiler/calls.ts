@@ -1,9 +1,13 @@
 // What the compiler may ask of a call. It knows kernels only through the active backend's registry.
+import {ownerOf} from '../core/backend.js';
+import {BufferBackend} from '../core/buffer-backend.js';
 import {type AnyContract, listInputs, type Role} from '../core/contract.js';
+import type {TypedArray} from '../core/dtypes.js';
 import {getKernel, type KernelConfig} from '../core/kernel-registry.js';
 import type {Call, Program, Value} from '../core/program.js';
 import {sizeOf} from '../core/shapes.js';
 import {state} from '../core/state.js';
+import type {TensorInfo} from '../core/types.js';
 
 export type OwnKernel = KernelConfig & {contract: AnyContract};
 
@@ -73,4 +77,23 @@ export function isPerChannel(value: Value, shape: number[]): boolean {
 export function soleReadersIn(program: Program): (value: Value) => Call | undefined {
   const readers = readersIn(program);
   return (value) => (readers.get(value)?.length === 1 ? readers.get(value)?.[0] : undefined);
+}
+
+/** A constant's values, which may be a view that lasts until the backend next allocates. */
+export function peek({dataId}: TensorInfo): TypedArray {
+  const owner = ownerOf(dataId);
+  return (owner instanceof BufferBackend ? owner.peek(dataId) : owner.readSync(dataId)) as TypedArray;
+}
+
+/** The weights of a convolution or a matrix product, and nothing for any other call. */
+export function weightsOf(call: Call): Value | undefined {
+  const role = roleOf(call);
+  return role && namedInputsOf(call)[role === 'matMul' ? 'b' : 'filter'];
+}
+
+/** Plain values as text. JSON alone would write NaN and both infinities alike, and both zeros. */
+export function describeAttributes(attrs: unknown): string {
+  return JSON.stringify(attrs, (_, value: unknown) =>
+    typeof value === 'number' ? `${value}/${1 / value}` : value,
+  );
 }

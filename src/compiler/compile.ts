@@ -5,20 +5,23 @@ import {flag} from '../core/flags.js';
 import type {Call, Program, Value} from '../core/program.js';
 import {scoped} from '../core/scopes.js';
 import {state} from '../core/state.js';
-import {adopt, type Tensor, tensorOf, type Variable} from '../core/tensor.js';
-import type {TensorInfo} from '../core/types.js';
-import {contractOf, operandsOf} from './calls.js';
+import {adopt, type Tensor, tensorOf} from '../core/tensor.js';
+import type {DataId, TensorInfo} from '../core/types.js';
+import {allOperandsOf, contractOf, operandsOf} from './calls.js';
 import {optimize} from './optimize.js';
 import {dropDeadCalls} from './passes/dead-calls.js';
 import {release, replay, retain} from './replay.js';
 import {type Source, Tracer} from './tracer.js';
+import {MAX_COPIED_SIZE, weightOf} from './weight-store.js';
 
 /** A traced function, ready to run on the backend that was active. It holds no tensor that `memory()` counts. */
 export interface Compiled {
   /** What the backend was given. Its constants are disposed. */
   program: Program;
   arenaBytes?: number;
-  /** True once the backend, a kernel or a variable that was frozen into it has changed. It must not run then. */
+  /** About what it takes, beside the weights that it shares with tensors from outside. */
+  bytes: number;
+  /** True once a kernel or a variable that was frozen into it has changed. It must not run then, or on another backend. */
   isStale(): boolean;
   /** Takes a tensor for each `tracer.input`, assigns the variables, and gives new tensors. */
   run(inputs: Tensor[]): Tensor[];
@@ -38,6 +41,9 @@ export interface Result {
   source: Value;
   shape: number[];
 }
+
+/** About what the records of one call take. */
+const CALL_BYTES = 2048;
 
 let observer: Observer | undefined;
 
@@ -69,6 +75,16 @@ function hasBoxed({inputs, calls}: Program): boolean {
   return isAnyBoxed(inputs) || calls.some((call) => isAnyBoxed(call.outputs) || isAnyBoxed(operandsOf(call)));
 }
 
+/** The bytes of the large constants that were made from nothing outside the trace, and so live only for its program. */
+function ownBytesOf({calls, outputs}: Program, outside: Set<DataId>): number {
+  const owned = new Map<DataId, number>();
+  for (const {constant} of [...calls.flatMap(allOperandsOf), ...outputs]) {
+    if (constant && constant.size > MAX_COPIED_SIZE && !outside.has(weightOf(constant.dataId).source))
+      owned.set(constant.dataId, 4 * constant.size);
+  }
+  return [...owned.values()].reduce((sum, bytes) => sum + bytes, 0);
+}
+
 function finish(tracer: Tracer, returned: Value[]): Compiled {
   const active = backend();
   const {kernelsVersion} = state;
@@ -88,6 +104,12 @@ function finish(tracer: Tracer, returned: Value[]): Compiled {
     return () =>
       variable.isDisposed || variable.trainable !== trainable || (isFrozen && variable.version !== version);
   });
+  const outside = new Set([
+    ...Array.from(tracer.captured.values(), ({dataId}) => weightOf(dataId).source),
+    ...tracer.variables
+      .filter(({variable}) => !variable.isDisposed)
+      .map(({buffer}) => weightOf(buffer).source),
+  ]);
   tracer.restoreVariables();
 
   const sources = [...tracer.sources];
@@ -106,8 +128,11 @@ function finish(tracer: Tracer, returned: Value[]): Compiled {
   const compiled: Compiled = {
     program,
     arenaBytes: executable.arenaBytes,
-    isStale: () =>
-      state.backend !== active || state.kernelsVersion !== kernelsVersion || checks.some((check) => check()),
+    bytes:
+      CALL_BYTES * (8 + traced.calls.length) +
+      (executable.bytes ?? 0) +
+      ownBytesOf({...program, outputs}, outside),
+    isStale: () => state.kernelsVersion !== kernelsVersion || checks.some((check) => check()),
     run: (given) =>
       scoped(() => {
         observer?.onRun?.(compiled);
@@ -137,14 +162,11 @@ function finish(tracer: Tracer, returned: Value[]): Compiled {
  * Traces `body`, which asks the tracer for its inputs and returns its results, and compiles what it did. Tensors
  * that it makes are disposed unless kept. Variables are as they were until the program runs.
  *
- * @param isFrozen Says whether a variable is compiled in as a constant, until it changes.
+ * @param freezesVariables Compiles variables in as constants, until they change.
  */
-export function compile(
-  body: (tracer: Tracer) => Tensor[],
-  isFrozen?: (variable: Variable) => boolean,
-): Compiled {
+export function compile(body: (tracer: Tracer) => Tensor[], freezesVariables = false): Compiled {
   backend();
-  const tracer = new Tracer(isFrozen);
+  const tracer = new Tracer(freezesVariables);
   const outer = {launch: state.launch, tracer: state.tracer};
   try {
     let returned: Value[] = [];

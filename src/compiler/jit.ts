@@ -1,9 +1,9 @@
 import {isTypedArray} from '../core/dtypes.js';
 import {fail} from '../core/errors.js';
 import {scoped} from '../core/scopes.js';
-import {state} from '../core/state.js';
 import {Tensor, Variable} from '../core/tensor.js';
-import {canCompile, compile, type Compiled} from './compile.js';
+import {canCompile, compile} from './compile.js';
+import {type Cached, hasChanged, ProgramCache, runCached} from './program-cache.js';
 import {Untraceable} from './untraceable.js';
 
 /** A compiled function. */
@@ -19,19 +19,14 @@ export interface JitOptions {
   eagerOnRead?: boolean;
 }
 
-/** The most programs that one function keeps. The one unused for longest goes first. */
-const MAX_PROGRAMS = 16;
-
 /** Once variables have changed under a frozen program, they are frozen again after this many calls without change. */
 const CALLS_TO_REFREEZE = 32;
 
-interface Entry {
-  /** Missing where the function must run eagerly. */
-  compiled?: Compiled;
+interface Entry extends Cached {
   /** What the function returned, with disposed tensors in the places of its results. */
   template?: unknown;
-  captured: Tensor[];
-  kernelsVersion: number;
+  /** The ids of the captured tensors, if it takes gradients. It cannot run with one of them as an argument too. */
+  distinct?: Set<number>;
   /** The variables that wait to be frozen again, the sum of their versions, and for how many calls it has held. */
   thawed?: {variables: Variable[]; versions: number; calls: number};
 }
@@ -55,11 +50,12 @@ let identities: WeakMap<object, number> | undefined;
 let nextIdentity = 0;
 
 /** Tells apart arguments that need different programs, and collects those that are a program's inputs. */
-function keyOf(args: unknown[], inputs: Tensor[]): string {
+function keyOf(args: unknown[], inputs: Map<Tensor, number>): string {
   const describe = (leaf: unknown): unknown => {
     if (leaf instanceof Tensor && !(leaf instanceof Variable)) {
-      inputs.push(leaf);
-      return `${leaf.dtype}[${leaf.shape}]`;
+      // A tape takes a tensor that is given twice for one, so the program must as well.
+      if (!inputs.has(leaf)) inputs.set(leaf, inputs.size);
+      return `${leaf.dtype}[${leaf.shape}]#${inputs.get(leaf)}`;
     }
     if (isTypedArray(leaf)) return `${leaf.constructor.name} ${leaf}`;
     if (Object(leaf) !== leaf) return `${typeof leaf} ${Object.is(leaf, -0) ? '-0' : String(leaf)}`;
@@ -80,7 +76,8 @@ function isDueToFreeze({thawed}: Entry): boolean {
 
 /**
  * Compiles a function of tensors. It runs once for each set of shapes, dtypes and other arguments, to record its
- * kernel calls; later calls run the optimised record. It may take gradients, assign variables and draw random
+ * kernel calls; later calls run the optimised record. While shapes keep changing it runs eagerly.
+ * It may take gradients, assign variables and draw random
  * numbers, but not read the values of its tensors. As with `tidy`, only what it returns outlives a call.
  */
 export function jit<Args extends unknown[], R>(
@@ -88,58 +85,44 @@ export function jit<Args extends unknown[], R>(
   {freezeVariables = false, eagerOnRead = false}: JitOptions = {},
 ): Jitted<Args, R> {
   if (typeof fn !== 'function') fail(`jit: it needs a function, but got ${typeof fn}.`);
-  const entries = new Map<string, Entry>();
-  const forget = (key: string): void => {
-    entries.get(key)?.compiled?.dispose();
-    entries.delete(key);
-  };
+  const cache = new ProgramCache<Entry>();
 
-  function trace(args: Args, freezes: boolean): Entry {
-    const entry: Entry = {captured: [], kernelsVersion: state.kernelsVersion};
+  function trace(args: Args, inputs: Map<Tensor, number>, freezes: boolean): Entry {
+    const entry: Entry = {};
     try {
-      entry.compiled = compile(
-        (tracer) => {
-          const result = fn(...mapTensors(args, (x) => (x instanceof Variable ? x : tracer.input(x))));
-          if (result instanceof Promise) fail('jit: the function cannot be async.');
-          const results: Tensor[] = [];
-          entry.template = mapTensors(result, (tensor) => results[results.push(tensor.clone()) - 1]);
-          entry.captured = [...tracer.captured.values()];
-          if (freezeVariables && !freezes) {
-            const variables = tracer.variables.filter(({isRead}) => isRead).map(({variable}) => variable);
-            entry.thawed = {variables, versions: -1, calls: 0};
-          }
-          return results;
-        },
-        () => freezes,
-      );
+      entry.compiled = compile((tracer) => {
+        const traced = Array.from(inputs.keys(), (x) => tracer.input(x));
+        const result = fn(...mapTensors(args, (x) => traced[inputs.get(x) ?? -1] ?? x));
+        if (result instanceof Promise) fail('jit: the function cannot be async.');
+        const results: Tensor[] = [];
+        entry.template = mapTensors(result, (tensor) => results[results.push(tensor.clone()) - 1]);
+        entry.captured = [...tracer.captured.values()];
+        if (tracer.hasTape) entry.distinct = new Set(tracer.captured.keys());
+        if (freezeVariables && !freezes) {
+          const variables = tracer.variables.filter(({isRead}) => isRead).map(({variable}) => variable);
+          entry.thawed = {variables, versions: -1, calls: 0};
+        }
+        return results;
+      }, freezes);
     } catch (error) {
       if (!(error instanceof Untraceable) || (error.isRead && !eagerOnRead)) throw error;
     }
     return entry;
   }
 
-  function entryFor(key: string, args: Args): Entry {
-    let entry = entries.get(key);
-    let freezes = freezeVariables;
-    if (entry) {
-      const hasChanged = entry.compiled?.isStale() || entry.captured.some(({isDisposed}) => isDisposed);
-      const hasOtherKernels = entry.kernelsVersion !== state.kernelsVersion;
-      freezes &&= !hasChanged || hasOtherKernels;
-      if (hasChanged || hasOtherKernels || isDueToFreeze(entry)) entry = void forget(key);
-    }
-    entry ??= trace(args, freezes);
-    entries.delete(key);
-    entries.set(key, entry);
-    if (entries.size > MAX_PROGRAMS) forget(entries.keys().next().value as string);
-    return entry;
-  }
-
   const jitted = (...args: Args): R => {
-    const inputs: Tensor[] = [];
-    const {compiled, template} = canCompile() ? entryFor(keyOf(args, inputs), args) : ({} as Entry);
-    if (!compiled) return scoped(() => mapTensors(fn(...args), (tensor) => tensor.clone()));
-    const results = compiled.run(inputs).reverse();
-    return mapTensors(template as R, () => results.pop() as Tensor);
+    if (canCompile()) {
+      const inputs = new Map<Tensor, number>();
+      const key = keyOf(args, inputs);
+      const make = (previous?: Entry): Entry =>
+        trace(args, inputs, freezeVariables && !(previous && hasChanged(previous)));
+      const {compiled, template, distinct} = cache.obtain(() => key, 0, make, isDueToFreeze) ?? {};
+      const given = [...inputs.keys()];
+      const results =
+        compiled && !given.some(({id}) => distinct?.has(id)) && runCached(compiled, given)?.reverse();
+      if (results) return mapTensors(template as R, () => results.pop() as Tensor);
+    }
+    return scoped(() => mapTensors(fn(...args), (tensor) => tensor.clone()));
   };
-  return Object.assign(jitted, {dispose: () => [...entries.keys()].forEach(forget)});
+  return Object.assign(jitted, {dispose: () => cache.clear()});
 }

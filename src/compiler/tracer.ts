@@ -9,6 +9,7 @@ import {state} from '../core/state.js';
 import {Tensor, type Variable} from '../core/tensor.js';
 import type {DataId, Spec, TensorInfo} from '../core/types.js';
 import {ownKernelOf} from './calls.js';
+import {launchOnConstants} from './constant-calls.js';
 import {Untraceable} from './untraceable.js';
 
 /** The buffer of a traced tensor: it has no data, and stands for a value of the program. */
@@ -47,6 +48,8 @@ export function isTraced({dataId}: TensorInfo): boolean {
 export class Tracer extends KernelBackend {
   /** Put on the calls that are recorded from now on. */
   labels?: string[];
+  /** Whether a tape has listened. It tells tensors apart by identity, not by value. */
+  hasTape = false;
   readonly calls: Call[] = [];
   readonly inputs: Value[] = [];
   readonly sources = new Map<Value, Source>();
@@ -59,8 +62,8 @@ export class Tracer extends KernelBackend {
   private readonly held: Tensor[] = [];
   private readonly firstId = state.nextTensorId;
 
-  /** @param isFrozen Says whether a variable is taken as a constant. */
-  constructor(private readonly isFrozen?: (variable: Variable) => boolean) {
+  /** @param freezesVariables Takes variables as constants. */
+  constructor(private readonly freezesVariables: boolean) {
     super();
   }
 
@@ -89,7 +92,7 @@ export class Tracer extends KernelBackend {
     const placeholder: Placeholder = {owner: this, value: {shape, dtype}};
     this.variables.push((placeholder.watched = {variable, buffer, version, placeholder}));
     variable.dataId = placeholder;
-    if (this.isFrozen?.(variable)) placeholder.value = this.constant({shape, dtype, dataId: buffer});
+    if (this.freezesVariables) placeholder.value = this.constant({shape, dtype, dataId: buffer});
   }
 
   /** The value of the program that a tensor stands for. */
@@ -112,11 +115,12 @@ export class Tracer extends KernelBackend {
     if (!contract || contract.impure)
       throw new Untraceable(`the kernel ${kernelName} must run on each call.`);
     const given = listInputs(inputs);
+    this.hasTape ||= state.tapes.length > 0;
     if (contract.shapeOnly) return launchKernel(kernelName, inputs, attrs);
     if (!given.some(isTraced)) {
       const real = (tensor: Tensor): Tensor =>
         ownerOf(tensor.dataId) === this ? (this.valueFor(tensor).constant as Tensor) : this.capture(tensor);
-      return launchKernel(kernelName, mapInputs(inputs, real), attrs);
+      return launchOnConstants(contract, mapInputs(inputs, real), attrs);
     }
     const specs = outputsOf(contract, inputs, attrs);
     if (specs === dynamic) throw new Untraceable(`the shapes that ${kernelName} gives depend on values.`);
@@ -175,7 +179,10 @@ export class Tracer extends KernelBackend {
 
   override dispose(): void {
     this.restoreVariables();
-    for (const tensor of this.held) tensor.dispose();
+    for (const tensor of this.held.splice(0)) tensor.dispose();
+    // A program's closures keep its tracer alive.
+    for (const each of [this.captured, this.composites, this.constants]) each.clear();
+    this.calls.length = 0;
   }
 
   /** The one constant for a buffer and a shape. It lasts until the tracer is disposed. */

@@ -53,6 +53,10 @@ export class BoundedCache<Key, Value> {
     return time < Infinity;
   }
 
+  *[Symbol.iterator](): Iterator<[Key, Value]> {
+    for (const [key, {value}] of this.entries) yield [key, value];
+  }
+
   clear(): void {
     for (const key of this.entries.keys()) this.delete(key);
   }

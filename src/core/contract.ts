@@ -27,6 +27,8 @@ export type Role =
   | 'subtract'
   | 'multiply'
   | 'divide'
+  /** Floor and the like: the float result jumps, so the last bit of an operand can decide it. */
+  | 'rounding'
   /** Conv2D, DepthwiseConv2dNative, Conv2DBackpropInput, BatchMatMul. */
   | 'convolution'
   | 'depthwise'

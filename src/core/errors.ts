@@ -9,3 +9,6 @@ export function fail(message: string): never {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** Thrown where a backend has no room, though it has freed what it could. */
+export class OutOfMemory extends RangeError {}

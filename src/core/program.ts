@@ -42,5 +42,7 @@ export interface Executable {
   run(inputs: TensorInfo[], onCall?: (call: Call, milliseconds: number) => void): TensorInfo[];
   /** The bytes set aside for intermediate values. */
   arenaBytes?: number;
+  /** About what its code and its own copies of constants take. */
+  bytes?: number;
   dispose(): void;
 }

@@ -76,4 +76,5 @@ export function dispose(container: TensorContainer): void {
 /** Disposes every variable. */
 export function disposeVariables(): void {
   for (const variable of Object.values(state.registeredVariables)) variable.dispose();
+  state.programs?.sweep();
 }

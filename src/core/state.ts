@@ -33,6 +33,7 @@ export interface EngineState {
   numTensors: number;
   numStringTensors: number;
   numBytes: number;
+  numPackedBytes: number;
   registeredVariables: Record<string, Variable>;
   /** Tensors made in the open scopes, oldest first. */
   tracked: Tensor[];
@@ -55,6 +56,13 @@ export interface EngineState {
   /** Stands in for `launchKernel` while profiling, debugging or tracing. */
   launch?: Launch;
   tracer?: Tracer;
+  /** The cache of programs, once it holds one. */
+  programs?: {
+    /** Frees those that can never run again, and gives the bytes of the others. */
+    sweep(): number;
+    /** Frees the one unused for longest, and says whether it could. */
+    dropOldest(): boolean;
+  };
   /** Sees the values of which each tensor is made, while debugging. */
   checkValues?: (values: unknown, dtype: DataType) => void;
 }
@@ -68,6 +76,7 @@ export const state: EngineState = {
   numTensors: 0,
   numStringTensors: 0,
   numBytes: 0,
+  numPackedBytes: 0,
   registeredVariables: dictionary(),
   tracked: [],
   scopeStarts: [],

@@ -5,7 +5,7 @@ import * as shortcuts from '../backends/wasm/shortcuts/list.js';
 import {registerBackend} from '../core/backend-registry.js';
 import {registerKernel} from '../core/kernel-registry.js';
 
-export {getThreadsCount, setThreadsCount} from '../backends/wasm/runtime/threads.js';
+export {getThreadsCount, setThreadsCount} from '../backends/wasm/runtime/runtime.js';
 export {setWasmPath, setWasmPaths, version_wasm} from './legacy/calls.js';
 
 registerBackend('wasm', () => createBackend(Object.values(shortcuts)), 2);

@@ -5,7 +5,7 @@ import {env} from '../core/flags.js';
 import {MAX_LOOP_ITERATIONS} from '../graph/control/guards.js';
 import {registerExecutors} from '../graph/executor.js';
 import * as executors from '../graph/executors/all.js';
-import {registerAccelerator} from '../graph/graph-executor.js';
+import {registerAccelerator} from '../graph/interpreter.js';
 import {COMPILE_AFTER_RUNS, compiledStretches} from '../graph/stretches/cache.js';
 
 export {deregisterOp, type GraphNode, type OpExecutor, registerOp} from '../graph/custom-ops.js';

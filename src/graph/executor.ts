@@ -20,6 +20,8 @@ export interface Context {
   weights: NamedTensorMap;
   /** Those that last as long as the model. */
   resources: Resources;
+  /** The plans that have programs, those of functions and loops too. */
+  compiled: Set<{dispose?(): void}>;
 }
 
 /** One call of `execute` or `executeAsync`. */

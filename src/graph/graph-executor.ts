@@ -1,3 +1,4 @@
+import {BoundedCache} from '../core/bounded-cache.js';
 import {fail} from '../core/errors.js';
 import {flag} from '../core/flags.js';
 import {keep} from '../core/scopes.js';
@@ -6,7 +7,7 @@ import type {NamedTensorMap} from '../core/types.js';
 import {type Context, type Outputs, registry, type Run, type Task} from './executor.js';
 import type {SignatureDef} from './graph-def.js';
 import {type Edge, findEdge, type Nodes, parseNodes} from './graph.js';
-import {type Accelerator, disposeAll, runPlan} from './interpreter.js';
+import {disposeAll, runPlan} from './interpreter.js';
 import {after, makePlan, type Plan} from './plan.js';
 import {checkInput, type Port, portsOf, resolveName} from './signature.js';
 
@@ -15,13 +16,6 @@ export type ModelInputs = Tensor | Tensor[] | NamedTensorMap;
 /** How many choices of inputs and outputs a model keeps plans for. */
 const MAX_PLANS = 16;
 
-let accelerator: Accelerator | undefined;
-
-/** Has all graph models run through the compiler. Without this call it stays out of a bundle. */
-export function registerAccelerator(given: Accelerator): void {
-  accelerator = given;
-}
-
 /** Runs one graph, from and to the nodes that a caller names. */
 export class GraphExecutor {
   readonly graph: {nodes: Nodes};
@@ -29,7 +23,7 @@ export class GraphExecutor {
   readonly outputs: Port[];
   /** Every node's outputs in the last run, under the flag `KEEP_INTERMEDIATE_TENSORS`. */
   intermediates: Record<string, Tensor[]> = {};
-  private readonly plans = new Map<string, Plan>();
+  private readonly plans = new BoundedCache<string, Plan>(MAX_PLANS, (plan) => plan.dispose?.());
   private version = registry.version;
   private initializer?: GraphExecutor;
   /** The handles that the initializer has made, in the order of its outputs. */
@@ -56,24 +50,17 @@ export class GraphExecutor {
 
   /** The plan between these edges. The least recently used one makes room for it. */
   plan(feeds: Edge[], fetches: Edge[]): Plan {
-    if (this.version !== registry.version) this.dropPlans(0);
+    if (this.version !== registry.version) this.dropPlans();
     this.version = registry.version;
     const key = JSON.stringify(
       [feeds, fetches].map((edges) => edges.map(({node, index}) => node.name + ':' + index)),
     );
-    const plan = this.plans.get(key) ?? makePlan(this.context, feeds, fetches);
-    this.plans.delete(key);
-    this.plans.set(key, plan);
-    this.dropPlans(MAX_PLANS);
-    return plan;
+    return this.plans.obtain(key, () => makePlan(this.context, feeds, fetches));
   }
 
-  private dropPlans(kept: number): void {
-    for (const [key, plan] of this.plans) {
-      if (this.plans.size <= kept) break;
-      plan.dispose?.();
-      this.plans.delete(key);
-    }
+  private dropPlans(): void {
+    this.plans.clear();
+    for (const plan of this.context.compiled) plan.dispose?.();
   }
 
   /** The edges that a caller's tensors stand for, each with its tensor. */
@@ -147,7 +134,7 @@ export class GraphExecutor {
         if (own !== tensor) held.push(keep(own));
         return own;
       });
-      const outputs = yield* runPlan(plan, fed, run, accelerator);
+      const outputs = yield* runPlan(plan, fed, run, false);
       const missing = fetches.find((_, position) => !outputs[position]);
       if (!missing) return outputs as Tensor[];
       disposeAll(outputs);
@@ -167,7 +154,7 @@ export class GraphExecutor {
 
   dispose(): void {
     this.isDisposed = true;
-    this.dropPlans(0);
+    this.dropPlans();
     this.disposeIntermediates();
     disposeAll(this.captured);
     for (const resource of this.context.resources.values()) resource.dispose();

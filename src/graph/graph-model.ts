@@ -135,7 +135,7 @@ export class GraphModel<Source extends ModelSource = string | IOHandler> {
       const {modelInitializer, initializerSignature, userDefinedMetadata, signature} = artifacts;
       const graphs =
         modelInitializer && 'node' in modelInitializer ? [graph, modelInitializer as GraphDef] : [graph];
-      const executor = new GraphExecutor({graphs, weights, resources: new Map()}, [
+      const executor = new GraphExecutor({graphs, weights, resources: new Map(), compiled: new Set()}, [
         userDefinedMetadata?.signature ?? signature,
         initializerSignature,
       ]);

@@ -109,14 +109,21 @@ export function* interpret(steps: Step[], frame: Frame, run: Run): Task<void> {
 }
 
 /** A way to fill a frame that is faster than the interpreter. */
-export type Accelerator = (plan: Plan, frame: Frame, run: Run) => Task<void>;
+export type Accelerator = (plan: Plan, frame: Frame, run: Run, isBody: boolean) => Task<void>;
+
+let accelerator: Accelerator | undefined;
+
+/** Has all graph models run through the compiler. Without this call it stays out of a bundle. */
+export function registerAccelerator(given: Accelerator): void {
+  accelerator = given;
+}
 
 /** Runs a plan on tensors that stay the caller's, and gives a new tensor for each fetch that has one. */
-export function* runPlan(plan: Plan, fed: Outputs, run: Run, accelerator?: Accelerator): Task<Outputs> {
+export function* runPlan(plan: Plan, fed: Outputs, run: Run, isBody = true): Task<Outputs> {
   if (plan.obstacle) fail(plan.obstacle);
   const frame = new Frame(plan, fed);
   try {
-    yield* accelerator?.(plan, frame, run) ?? interpret(plan.steps, frame, run);
+    yield* accelerator?.(plan, frame, run, isBody) ?? interpret(plan.steps, frame, run);
     return plan.fetches.map((source) => frame.get(source)?.clone());
   } finally {
     frame.dispose();

@@ -1,5 +1,5 @@
 import {kernel, like} from '../core/contract.js';
-import type {UnaryInputs} from '../core/contracts.js';
+import {type UnaryInputs, withRole} from '../core/contracts.js';
 import {fail} from '../core/errors.js';
 import {broadcastShapes} from '../core/shapes.js';
 import type {TensorInfo} from '../core/types.js';
@@ -16,7 +16,7 @@ export const Selu = unaryKernel('Selu', 'float32');
 export const Sigmoid = unaryKernel('Sigmoid', 'float32');
 export const Softplus = unaryKernel('Softplus', 'float32');
 export const LeakyRelu = unaryKernel<{alpha: number}>('LeakyRelu', 'float32');
-export const Step = unaryKernel<{alpha: number}>('Step');
+export const Step = withRole('rounding', unaryKernel<{alpha: number}>('Step'));
 
 export const Prelu = kernel<{x: TensorInfo; alpha: TensorInfo}>(
   'Prelu',

@@ -7,8 +7,8 @@ import type {TensorInfo} from '../core/types.js';
 
 export const Sub = withRole('subtract', binaryKernel('Sub', ['complex64']));
 export const Multiply = withRole('multiply', binaryKernel('Multiply', ['complex64']));
-export const FloorDiv = binaryKernel('FloorDiv');
-export const Mod = binaryKernel('Mod');
+export const FloorDiv = withRole('rounding', binaryKernel('FloorDiv'));
+export const Mod = withRole('rounding', binaryKernel('Mod'));
 export const Pow = binaryKernel('Pow');
 export const Atan2 = binaryKernel('Atan2', [], 'float32');
 export const Maximum = binaryKernel('Maximum');

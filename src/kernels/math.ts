@@ -1,5 +1,5 @@
 import {type Contract, kernel, like, type NoAttributes} from '../core/contract.js';
-import type {UnaryInputs} from '../core/contracts.js';
+import {type UnaryInputs, withRole} from '../core/contracts.js';
 import type {DataType} from '../core/dtypes.js';
 
 /** An elementwise kernel of one input. The output has the input's dtype unless one is given. */
@@ -17,10 +17,10 @@ export function unaryKernel<A = NoAttributes>(
 export const Abs = unaryKernel('Abs');
 export const Neg = unaryKernel('Neg', undefined, ['complex64']);
 export const Square = unaryKernel('Square', undefined, ['complex64']);
-export const Sign = unaryKernel('Sign');
-export const Ceil = unaryKernel('Ceil');
-export const Floor = unaryKernel('Floor');
-export const Round = unaryKernel('Round');
+export const Sign = withRole('rounding', unaryKernel('Sign'));
+export const Ceil = withRole('rounding', unaryKernel('Ceil'));
+export const Floor = withRole('rounding', unaryKernel('Floor'));
+export const Round = withRole('rounding', unaryKernel('Round'));
 export const Exp = unaryKernel('Exp', 'float32', ['complex64']);
 export const Reciprocal = unaryKernel('Reciprocal', 'float32');
 export const Sqrt = unaryKernel('Sqrt', 'float32');

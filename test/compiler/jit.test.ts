@@ -35,6 +35,18 @@ describeBackends('jit', (backend) => {
     expect([0, 1, 3, 4].map((at) => results[at].arraySync())).toEqual([[1], 7, [-1], [[1]]]);
   });
 
+  test('takes a tensor that is given twice, or also captured, for one', () => {
+    const slopes = (a, b) => tf.grads((p, q) => tf.mul(p, tf.square(q)))([a, b]);
+    const [x, y] = [tf.scalar(2), tf.scalar(2)];
+    const f = jit(slopes);
+    const g = jit((a) => slopes(a, x));
+    const read = (results) => results.map((result) => result.arraySync());
+    for (const _ of [1, 2]) {
+      expect([read(f(x, y)), read(g(y))]).toEqual(Array(2).fill([4, 8]));
+      expect([read(f(x, x)), read(g(x))]).toEqual(Array(2).fill([12, 12]));
+    }
+  });
+
   test('trains: takes gradients and assigns variables', () => {
     const w = tf.variable(tf.scalar(0));
     const step = jit((x) => {

@@ -103,11 +103,18 @@ describeBackends(
       expect(calls).toEqual(['Conv2D+Add+Add+Add+Relu6+Multiply']);
     });
 
-    test('a shift folds into the convolution after it only if that has no padding', () => {
-      const network = (pad) => (x) =>
-        tf.conv2d(tf.sub(tf.div(x, 127), 1) as tf.Tensor4D, filter(3, 3, 3, 4), 1, pad);
-      expect(compiled([1, 6, 6, 3], network('valid'))).toEqual(['Conv2D+Add']);
-      expect(compiled([1, 6, 6, 3], network('same'))).toEqual(['RealDiv+Sub', 'Conv2D']);
+    test('a scale folds into the convolution after it, and a shift does not', () => {
+      const network = (shift) => (x) =>
+        tf.conv2d(tf.sub(tf.div(x, 127), shift) as tf.Tensor4D, filter(3, 3, 3, 4), 1, 'valid');
+      expect(compiled([1, 6, 6, 3], network(0))).toEqual(['Conv2D']);
+      expect(compiled([1, 6, 6, 3], network(1))).toEqual(['RealDiv+Sub', 'Conv2D']);
+    });
+
+    test('batch norm behind a long sum is one scale and one shift', () => {
+      const calls = compiled([2, 300], (x) =>
+        tf.batchNorm(tf.matMul(x, filter(300, 4)), vector(4), vector(4), vector(4), vector(4)),
+      );
+      expect(calls).toEqual(['BatchMatMul+Multiply+Add']);
     });
 
     test('an infinite scale is not folded', () => {

@@ -4,11 +4,21 @@ import {Draw} from '../conformance/draw.js';
 
 type Step = (x: tf.Tensor, draw: Draw, earlier: tf.Tensor[]) => tf.Tensor | tf.Tensor[] | false;
 
-const values = (draw: Draw, shape: number[], low = -1, high = 1) =>
-  tf.tensor(
-    Array.from({length: shape.reduce((a, b) => a * b, 1)}, () => low + (high - low) * draw.random()),
+/** Draws for a program whose tensors each have a magnitude of their own, from 1e-8 to 1e9. */
+class WideDraw extends Draw {}
+
+function values(draw: Draw, shape: number[], low = -1, high = 1) {
+  const magnitude = () => (draw instanceof WideDraw && draw.chance() ? 10 ** draw.int(-8, 9) : 1);
+  const byChannel = Array.from({length: draw instanceof WideDraw && draw.chance(0.3) ? 3 : 1}, magnitude);
+  return tf.tensor(
+    Array.from(
+      {length: shape.reduce((a, b) => a * b, 1)},
+      (_, at) => byChannel[at % byChannel.length] * (low + (high - low) * draw.random()),
+    ),
     shape,
   );
+}
+
 const axisOf = (x: tf.Tensor, draw: Draw) => draw.int(0, x.rank - 1);
 const pair = (draw: Draw, most = 2): [number, number] => [draw.int(0, most), draw.int(0, most)];
 const anotherLike = (x: tf.Tensor, draw: Draw, earlier: tf.Tensor[]) =>
@@ -181,18 +191,24 @@ const STEPS: Record<string, Step> = {
 };
 
 /** A function of one tensor, and a maker of arguments for it. Each call of the function makes the same calls. */
-export function randomProgram(seed: string) {
-  const setup = new Draw(seed);
+export function randomProgram(seed: string, isWide = false) {
+  const Kind = isWide ? WideDraw : Draw;
+  const setup = new Kind(seed);
   const shape = [setup.int(1, 2), setup.int(2, 6), setup.int(2, 6), setup.int(1, 4)];
+  // Some wide programs take data that hardly leaves its mean, and start by normalising it.
+  const center = isWide && setup.chance(0.4) ? (1 + setup.random()) * 10 ** setup.int(-2, 9) : 0;
+  const spread = center * 10 ** setup.int(-7, -2);
   const fn = (input: tf.Tensor) => {
-    const draw = new Draw(`${seed} steps`);
-    const made = [input];
-    for (let left = draw.int(2, 14); left > 0; left--) {
+    const draw = new Kind(`${seed} steps`);
+    const made = [center ? convolve(tf.div(tf.sub(input, center), spread), draw) : input];
+    for (let left = draw.int(2, isWide ? 6 : 14); left > 0; left--) {
       const x = draw.chance(0.8) ? made.at(-1) : draw.pick(made);
       const results = [draw.pick(Object.values(STEPS))(x, draw, made) || []].flat();
       made.push(...results.filter(({size}) => size > 0 && size < 1500));
     }
     return [made.at(-1), ...made.filter(() => draw.chance(0.2))];
   };
-  return {fn, makeInput: () => values(setup, shape)};
+  const makeInput = () =>
+    center ? tf.add(tf.mul(values(new Draw(seed), shape), spread), center) : values(setup, shape);
+  return {fn, makeInput};
 }

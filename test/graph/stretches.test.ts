@@ -152,7 +152,7 @@ describeBackends('a compiled graph model', (backend) => {
     for (let length = 1; length <= 20; length++) {
       for (const _ of [1, 2]) expect(watched.run(tf.ones([length]))).toEqual(new Array(length).fill(2));
     }
-    expect([watched.programs.length, watched.alive()]).toEqual([20, 8]);
+    expect([watched.programs.length, watched.alive()]).toEqual([16, 16]);
     watched.model.dispose();
     expect(watched.alive()).toBe(0);
   });
@@ -160,8 +160,59 @@ describeBackends('a compiled graph model', (backend) => {
   test('does not keep compiling when more shapes take turns than it can keep', () => {
     tf.env().set('COMPILE_AFTER_RUNS', 1);
     using watched = watch(plain);
-    for (let run = 0; run < 240; run++) watched.run(tf.ones([1 + (run % 12)]));
-    expect(watched.programs.length).toBeLessThan(16);
+    for (let run = 0; run < 960; run++) watched.run(tf.ones([1 + (run % 24)]));
+    expect(watched.programs.length).toBeLessThan(24 + 960 / 64);
+  });
+
+  test("compiles a loop's body once, with its weights as constants, though a node reads the counter", () => {
+    tf.env().set('COMPILE_AFTER_RUNS', 1);
+    const names = ['i', 'h', 'rows', 'w', 'one', 'end'];
+    const body = [
+      node('row', 'Slice', ['rows', 'i', 'one']),
+      node('product', 'MatMul', ['h', 'w']),
+      node('sum', 'Add', ['product:product:0', 'row:output:0']),
+      node('size', 'Abs', ['sum:z:0']),
+      node('next', 'Relu', ['size:y:0']),
+      node('count', 'Add', ['i', 'one']),
+    ];
+    const functions = [
+      functionDef('body', names, body, ['count:z:0', 'next:activations:0', ...names.slice(2)]),
+      functionDef(
+        'more',
+        names,
+        [node('less', 'Less', ['i', 'end']), node('is', 'Squeeze', ['less:z:0'])],
+        ['is:output:0'],
+      ),
+    ];
+    const loop = node('loop', 'While', ['zero', 'x', ...names.slice(2)], {
+      cond: functionAttr('more'),
+      body: functionAttr('body'),
+    });
+    const identity = Array.from({length: 40}, (_, row) =>
+      Array.from({length: 40}, (_, at) => Number(at === row)),
+    );
+    const weights = {
+      zero: ints([0]),
+      one: ints([1]),
+      end: ints([60]),
+      w: floats(identity),
+      rows: floats([...Array(60).keys()]),
+    };
+    using watched = watch(
+      artifacts([placeholder('x'), loop, node('y', 'Neg', ['loop:1'])], weights, {functions}),
+    );
+    for (const _ of [1, 2]) expect(watched.run(tf.ones([1, 40]))).toEqual(Array(40).fill(-1771));
+    const compilations = watched.programs.length;
+    watched.compiledNodes();
+    expect(watched.run(tf.zeros([1, 40]))).toEqual(Array(40).fill(-1770));
+    expect(watched.compiledNodes().filter((nodes) => nodes.includes('next'))).toHaveLength(60);
+    expect(watched.programs).toHaveLength(compilations);
+    const products = watched.programs
+      .flatMap(({calls}) => calls)
+      .filter(({kernelName}) => kernelName === 'BatchMatMul');
+    expect(products.at(-1).inputs.b.constant).toBeDefined();
+    watched.model.dispose();
+    expect(watched.alive()).toBe(0);
   });
 
   test('goes on compiling after a function that reads what it has computed', () => {

@@ -3,8 +3,7 @@
 import * as tf from 'tenonjs';
 import {beforeAll, expect, it} from 'vitest';
 import type {Operand} from '../../src/backends/wasm/launch.js';
-import {runEagerly} from '../../src/backends/wasm/runtime/eager-calls.js';
-import {heap} from '../../src/backends/wasm/runtime/heap.js';
+import {sharedRuntime} from '../../src/backends/wasm/runtime/runtime.js';
 import {caseMakerOf, describeCase, mapCaseInputs, runCase} from '../conformance/compare.js';
 import {Draw, type KernelCase, REAL, type TensorData} from '../conformance/draw.js';
 import {firstDifference} from '../support/closeness.js';
@@ -22,7 +21,7 @@ beforeAll(async () => {
 
 /** Runs a body with tensor number `last` at the end of memory, and describes the first thing that is amiss. */
 function faultOf(body, call: KernelCase, expected: TensorData[], last: number) {
-  const {ints, floats} = heap();
+  const {ints, floats} = sharedRuntime().heap;
   const placed: {data: TensorData; start: number; end: number}[] = [];
   let next = ints.length / 2;
   const lay = (data: TensorData, isInput: boolean): Operand => {
@@ -32,16 +31,16 @@ function faultOf(body, call: KernelCase, expected: TensorData[], last: number) {
     placed.push({data, start, end: start + values.length});
     ints.fill(POISON, start - GUARD, start + values.length + GUARD);
     if (isInput) (dtype === 'float32' ? floats : ints).set(values as number[], start);
-    return {shape, dtype, place: {address: 4 * start}, offset: 0};
+    return {shape, dtype, place: {address: 4 * start, buffer: {}}, offset: 0};
   };
-  runEagerly(
+  sharedRuntime().calls.run(
     (tf.backend() as any).settings,
     body,
     mapCaseInputs(call, (data) => lay(data, true)),
     call.attrs ?? {},
     expected.map((data) => lay(data, false)),
   );
-  if (heap().ints !== ints) return 'memory grew';
+  if (sharedRuntime().heap.ints !== ints) return 'memory grew';
   for (const [index, {data, start, end}] of placed.entries()) {
     const guards = [...ints.subarray(start - GUARD, start), ...ints.subarray(end, end + GUARD)];
     if (guards.some((word) => word !== POISON)) return `a write outside tensor ${index}`;

@@ -1,6 +1,6 @@
 import * as tf from 'tenonjs';
 import {expect, it} from 'vitest';
-import {heap} from '../../src/backends/wasm/runtime/heap.js';
+import {sharedRuntime} from '../../src/backends/wasm/runtime/runtime.js';
 import {moduleCount} from '../../src/backends/wasm/runtime/module.js';
 import {describeBackends} from '../support/backends.js';
 
@@ -37,7 +37,7 @@ describeBackends(
     it('compile nothing and hold no more memory for new shapes, once warm', () => {
       const usage = () => ({
         modules: moduleCount(),
-        bytes: heap().ints.byteLength,
+        bytes: sharedRuntime().heap.ints.byteLength,
         buffers: tf.memory().numDataBuffers,
       });
       for (let step = 0; step < 60; step++) train(step);

@@ -2,10 +2,12 @@ import {execFileSync} from 'node:child_process';
 import * as tf from 'tenonjs';
 import {getThreadsCount, setThreadsCount} from 'tenonjs/backend/wasm';
 import {afterAll, beforeAll, describe, expect, it} from 'vitest';
-import {workers} from '../../src/backends/wasm/runtime/threads.js';
+import {sharedRuntime} from '../../src/backends/wasm/runtime/runtime.js';
 import {noBrowser, openPage} from '../browser/harness/index.mjs';
 import {ensureBuilt} from '../support/built.js';
 import {awaitThreads, witness} from './witness.js';
+
+const workers = () => sharedRuntime().threads.pool?.workers ?? [];
 
 /** Work of several kinds, each large enough to share. */
 function mixedWork(x: tf.Tensor4D) {

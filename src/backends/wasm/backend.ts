@@ -5,45 +5,36 @@ import type {DataId, TensorInfo} from '../../core/types.js';
 import {encodeFunction, V128} from '../../codegen/wasm/encoder.js';
 import {wasmTarget} from '../../codegen/wasm/target.js';
 import type {Body, Launcher, Operand, Settings, Shortcut} from './launch.js';
-import {runEagerly} from './runtime/eager-calls.js';
-import {heap} from './runtime/heap.js';
 import {Module} from './runtime/module.js';
-import {
-  beginUse,
-  reside,
-  type Residence,
-  vacate,
-  valuesAt,
-  viewOf,
-  type WasmBuffer,
-} from './runtime/residency.js';
-import {survivingWorkers} from './runtime/threads.js';
+import type {Residence, WasmBuffer} from './runtime/residency.js';
+import {sharedRuntime} from './runtime/runtime.js';
 
 /** Runs kernels as SIMD WebAssembly that it generates. Strings and complex numbers stay on the host. */
 export class WasmBackend extends BufferBackend<Residence, Operand, Launcher> {
   settings: Settings;
+  readonly runtime = sharedRuntime();
 
   constructor(shortcuts: Shortcut[] = []) {
     super();
     // Throws here, where another backend can still be chosen, if the host forbids wasm or lacks SIMD.
-    new Module([encodeFunction([V128], '')]).dispose();
+    new Module(this.runtime.residency, [encodeFunction([V128], '')]).dispose();
     this.settings = {target: wasmTarget(), shortcuts};
   }
 
   override operand({dataId, shape, dtype}: TensorInfo): Operand {
     const buffer = this.buffer(dataId);
-    const {untouched} = heap();
+    const {untouched} = this.runtime.heap;
     const isNew = !buffer.values && !buffer.storage;
-    const place = reside(buffer);
+    const place = this.runtime.residency.reside(buffer);
     return {shape, dtype, place, offset: 0, isZero: isNew && place.address >= untouched};
   }
 
   override execute(body: Body, inputs: Inputs<TensorInfo>, attrs: Attributes, outputs: TensorInfo[]): void {
-    beginUse();
+    this.runtime.residency.beginUse();
     const operand = (info: TensorInfo): Operand => this.operand(info);
     // On a repeat the outputs are no longer new, and so no longer known to be zero.
-    survivingWorkers(() =>
-      runEagerly(this.settings, body, mapInputs(inputs, operand), attrs, outputs.map(operand)),
+    this.runtime.threads.survivingWorkers(() =>
+      this.runtime.calls.run(this.settings, body, mapInputs(inputs, operand), attrs, outputs.map(operand)),
     );
   }
 
@@ -51,9 +42,9 @@ export class WasmBackend extends BufferBackend<Residence, Operand, Launcher> {
     if (isBoxed(dtype) || !values) return super.write(values, shape, dtype);
     const {dataId} = this.makeTensorInfo(shape, dtype, values);
     const buffer = this.buffer(dataId);
-    beginUse();
+    this.runtime.residency.beginUse();
     try {
-      reside(buffer);
+      this.runtime.residency.reside(buffer);
     } catch {
       // With no room in wasm memory it waits on the host, as an evicted buffer does.
       buffer.values = values.slice();
@@ -63,14 +54,16 @@ export class WasmBackend extends BufferBackend<Residence, Operand, Launcher> {
 
   override peek(id: DataId): BackendValues {
     const {storage, size, dtype} = this.buffer(id);
-    return storage && dtype !== 'bool' ? viewOf(storage.address, size, dtype) : super.peek(id);
+    return storage && dtype !== 'bool'
+      ? this.runtime.heap.view(storage.address, size, dtype)
+      : super.peek(id);
   }
 
   protected override download({storage, size, dtype}: WasmBuffer): BackendValues {
-    return valuesAt((storage as Residence).address, size, dtype);
+    return this.runtime.heap.copy((storage as Residence).address, size, dtype);
   }
 
   protected override release(buffer: WasmBuffer): void {
-    vacate(buffer);
+    this.runtime.residency.vacate(buffer);
   }
 }

@@ -1,7 +1,6 @@
 import {messageOf} from '../../core/errors.js';
 import {WasmBackend} from './backend.js';
 import {compileProgram} from './compile/executable.js';
-import {heap} from './runtime/heap.js';
 import {tryWorker} from './runtime/worker-start.js';
 import type {Shortcut} from './launch.js';
 
@@ -12,7 +11,7 @@ export function createBackend(shortcuts: Shortcut[] = []): WasmBackend {
   try {
     const backend = new WasmBackend(shortcuts);
     backend.compile = (program) => compileProgram(backend, program);
-    if (heap().shared) backend.settled = tryWorker();
+    if (backend.runtime.heap.shared) backend.settled = tryWorker();
     return backend;
   } catch (error) {
     if (!hasWarned)

@@ -27,6 +27,8 @@ export interface Operand extends Spec, Address {
   isZero?: boolean;
   /** True of a compiled program's constants, from which anything may be derived at no cost to a run. */
   isConstant?: boolean;
+  /** Says whether a constant has more digits than a sum can keep, so that no result with it is exact anyway. */
+  isTrained?: () => boolean;
   /** The values of a constant, for a kernel that plans by them. Only a program compiled for this process has it. */
   read?: () => TypedArray;
   /** What a kernel made with `withEpilogue` must apply to its result before it stores it. */
@@ -118,11 +120,17 @@ export abstract class Launcher {
   /** Memory of any contents that lasts until the kernel ends. */
   abstract scratch(elements: number): Address;
 
-  /** Values worked out from shapes and attributes, such as coordinates, in wasm memory. */
-  abstract table(values: Int32Array | Float32Array): Address;
+  /** Values worked out from shapes and attributes, such as coordinates, in wasm memory. Programs share one that has an origin. */
+  abstract table(values: Int32Array | Float32Array, origin?: Origin): Address;
 
   /** What `fill` makes from `source` and nothing else, such as packed weights. It is kept while `source` is unchanged. */
   abstract derived(source: Address, key: string, elements: number, fill: Fill): Address;
+}
+
+/** The constant whose values a table was made from, and a key for how. */
+export interface Origin {
+  source: Address;
+  key: string;
 }
 
 /** Fills memory through a launcher of its own, whose launches may run at another time than the kernel's. */

@@ -83,10 +83,7 @@ function lowerTwice(
     },
   });
   try {
-    compile(
-      (tracer) => subject.run(inputs.map((input) => tracer.input(input))),
-      () => true,
-    ).dispose();
+    compile((tracer) => subject.run(inputs.map((input) => tracer.input(input))), true).dispose();
   } catch (error) {
     if (error instanceof Untraceable) refuse([error.message]);
     throw error;

@@ -1,5 +1,5 @@
 import {type Command, InvalidArgumentError} from 'commander';
-import {getThreadsCount} from '../../backends/wasm/runtime/threads.js';
+import {getThreadsCount} from '../../backends/wasm/runtime/runtime.js';
 import {getBackend} from '../../core/backend-registry.js';
 import {showShape} from '../../core/shapes.js';
 import {countFlops, quantile, type StepTime, timeSteps} from '../portable/measuring.js';

@@ -2,7 +2,7 @@ import {availableParallelism} from 'node:os';
 import type {Command} from 'commander';
 import {cApi} from '../../backends/native/library/c-api.js';
 import {wasmTarget} from '../../codegen/wasm/target.js';
-import {getThreadsCount} from '../../backends/wasm/runtime/threads.js';
+import {getThreadsCount} from '../../backends/wasm/runtime/runtime.js';
 import {findBackendFactory, getBackend} from '../../core/backend-registry.js';
 import {messageOf} from '../../core/errors.js';
 import {version} from '../../core/version.js';

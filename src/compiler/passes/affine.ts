@@ -1,62 +1,52 @@
 import type {BufferBackend} from '../../core/buffer-backend.js';
 import {Add} from '../../core/contracts.js';
 import type {Call, Program, Value} from '../../core/program.js';
-import {sameShape, sizeOf, stridesOf} from '../../core/shapes.js';
+import {sameShape, stridesOf} from '../../core/shapes.js';
 import {state} from '../../core/state.js';
 import {adopt, type Tensor} from '../../core/tensor.js';
-import {contractOf, hasRole, isPerChannel, labelsOf, namedInputsOf, roleOf, soleReadersIn} from '../calls.js';
-import {windowOf} from '../convolutions.js';
+import type {TensorInfo} from '../../core/types.js';
+import {
+  contractOf,
+  hasRole,
+  isPerChannel,
+  labelsOf,
+  namedInputsOf,
+  peek,
+  roleOf,
+  soleReadersIn,
+  weightsOf,
+} from '../calls.js';
+import {exactValuesIn} from '../exactness.js';
 import {constantOf, type Editor, rewrite} from '../rewrite.js';
+import {weightOf} from '../weight-store.js';
 
-/** `x * scale + shift`, by channel, and the calls that compute it. */
+/** `(y - mean) * scale` becomes a difference of two rounded terms. Up to this size that costs about 1e-5. */
+const MAX_SHIFT = 128;
+/** A larger scale, or a larger weight times it, might overflow in one order of the factors and not in another. */
+const MAX_SCALE = 2 ** 40;
+/**
+ * Weights are scaled only where few are summed into each output. Behind a longer sum one more multiplication is
+ * lost in the noise, and the weights stay those that eager calls have packed.
+ */
+const MAX_DEPTH = 128;
+const MAX_SIZE = 2 ** 16;
+
+/** `x * scale + shift`, by channel. */
 interface Affine {
   scale: Float64Array;
   shift: Float64Array;
-  calls: Call[];
 }
 
-/** A call that is linear in one input, with constant weights. */
-interface Linear {
-  inputName: string;
-  weightsName: string;
-  /** The steps in the weights from one input channel, and from one output channel, to the next. */
-  inStride: number;
-  outStride: number;
-  /** Whether the input's channels are its last axis. */
-  takesScale: boolean;
-  /** Whether each output sums all of its weights, as it does not where there is padding. */
-  takesShift: boolean;
+function tensorFrom(values: Float32Array, shape: number[]): Tensor {
+  return adopt((state.backend as BufferBackend).makeTensorInfo(shape, 'float32', values));
 }
 
-/** The values of a constant, which may be a view that lasts until the backend next allocates. */
-function peek({constant}: Value): Float32Array {
-  return (state.backend as BufferBackend).peek((constant as Tensor).dataId) as Float32Array;
-}
-
-function constantFrom(values: Float32Array, shape: number[]): Value {
-  return constantOf(adopt((state.backend as BufferBackend).makeTensorInfo(shape, 'float32', values)));
-}
-
-function linearOf(call: Call): Linear | undefined {
-  const role = roleOf(call);
-  const {filter, b} = namedInputsOf(call);
-  const weights = role === 'matMul' ? b : role && filter;
-  const {transposeA, transposeB, dataFormat} = call.attrs;
-  if (weights?.constant?.dtype !== 'float32' || dataFormat === 'NCHW' || weights.shape.includes(0))
-    return undefined;
-  const strides = stridesOf(weights.shape).slice(-2);
-  const [inStride, outStride] = transposeB || role === 'transposedConvolution' ? strides.reverse() : strides;
-  const window = windowOf(call);
-  return {
-    inputName: role === 'matMul' ? 'a' : role === 'transposedConvolution' ? 'dy' : 'x',
-    weightsName: role === 'matMul' ? 'b' : 'filter',
-    inStride,
-    outStride,
-    takesScale: !transposeA,
-    takesShift: window
-      ? ![...window.padBefore, ...window.padAfter].some(Boolean)
-      : role === 'matMul' && sizeOf(weights.shape.slice(0, -2)) === 1,
-  };
+/** The weights of a call that is linear in its other input and has its channels last, if they are constant. */
+function constantWeightsOf(call: Call): Tensor | undefined {
+  const weights = weightsOf(call)?.constant;
+  return weights?.dtype === 'float32' && weights.size > 0 && call.attrs.dataFormat !== 'NCHW'
+    ? weights
+    : undefined;
 }
 
 /** The operand of a call that only scales or shifts it by channel. */
@@ -66,64 +56,73 @@ function affineOperandOf(call: Call | undefined): Value | undefined {
   const {a, b} = namedInputsOf(call);
   const [x, by] = b.constant || role === 'divide' ? [a, b] : [b, a];
   const isAffine = by.constant && x.dtype === 'float32' && isPerChannel(by, x.shape);
-  // Weights times infinity would sum to NaN where the original gives infinity.
-  const isFinite = (number: number): boolean =>
-    Number.isFinite(number) && (role !== 'divide' || number !== 0);
-  return isAffine && sameShape(x.shape, call.outputs[0].shape) && peek(by).every(isFinite) ? x : undefined;
+  return isAffine && sameShape(x.shape, call.outputs[0].shape) ? x : undefined;
 }
 
-function compose(calls: Call[], {shape}: Value): Affine {
+/** What some calls do in all, unless a scale or a shift on the way is not finite or too large to move. */
+function compose(calls: Call[], {shape}: Value, maxShift: number): Affine | undefined {
   const shift = new Float64Array(shape[shape.length - 1]);
   const scale = shift.map(() => 1);
   for (const call of calls) {
     const role = roleOf(call);
     const {a, b} = namedInputsOf(call);
-    const values = peek(b.constant ? b : a);
-    shift.forEach((_, channel) => {
+    const values = peek((b.constant ?? a.constant) as Tensor);
+    for (let channel = 0; channel < shift.length; channel++) {
       const value = values[channel % values.length];
+      const scales = role === 'multiply' || role === 'divide';
       const sign = role === 'subtract' ? -1 : 1;
-      const [times, plus] =
-        role === 'multiply'
-          ? [value, 0]
-          : role === 'divide'
-            ? [1 / value, 0]
-            : b.constant
-              ? [1, sign * value]
-              : [sign, value];
+      const times = role === 'divide' ? 1 / value : scales ? value : b.constant ? 1 : sign;
       scale[channel] *= times;
-      shift[channel] = shift[channel] * times + plus;
-    });
+      shift[channel] = shift[channel] * times + (scales ? 0 : b.constant ? sign * value : value);
+      if (!(Math.abs(scale[channel]) <= MAX_SCALE && Math.abs(shift[channel]) <= maxShift)) return undefined;
+    }
   }
-  return {scale, shift, calls};
+  return {scale, shift};
 }
 
-/** Copies the weights with both scales applied, and adds what the input's shift gives to `after.shift`. */
-function scaledWeights(weights: Value, {inStride, outStride}: Linear, before: Affine, after: Affine): Value {
+/** A call's weights with a scale for each input channel and one for each output channel. */
+function scaledWeights(call: Call, weights: Tensor, before: Float64Array, after: Float64Array): Tensor {
+  const strides = stridesOf(weights.shape).slice(-2);
+  const isTransposed = call.attrs.transposeB || roleOf(call) === 'transposedConvolution';
+  const [inStride, outStride] = isTransposed ? strides.reverse() : strides;
+  const scale = (): TensorInfo => {
+    const values = peek(weights);
+    const scaled = new Float32Array(values.length);
+    // Counting down to the next channel is several times quicker than dividing the index.
+    let [from, to, inLeft, outLeft] = [0, 0, inStride, outStride];
+    for (let index = 0; index < values.length; index++) {
+      scaled[index] = values[index] * after[to] * before[from];
+      if (--inLeft === 0) {
+        inLeft = inStride;
+        if (++from === before.length) from = 0;
+      }
+      if (--outLeft === 0) {
+        outLeft = outStride;
+        if (++to === after.length) to = 0;
+      }
+    }
+    return tensorFrom(scaled, weights.shape);
+  };
+  const key = `scaled ${weights.shape} ${inStride} ${outStride} ${before} ${after}`;
+  return adopt(weightOf(weights.dataId).fold(key, scale));
+}
+
+function isModerate(weights: Tensor): boolean {
   const values = peek(weights);
-  const scaled = new Float32Array(values.length);
-  const [inputs, outputs] = [before.scale.length, after.scale.length];
-  // Counting down to the next channel is several times quicker than dividing the index.
-  let [from, to, inLeft, outLeft] = [0, 0, inStride, outStride];
-  for (let index = 0; index < values.length; index++) {
-    const weight = values[index] * after.scale[to];
-    scaled[index] = weight * before.scale[from];
-    if (before.shift[from] !== 0) after.shift[to] += weight * before.shift[from];
-    if (--inLeft === 0) {
-      inLeft = inStride;
-      if (++from === inputs) from = 0;
-    }
-    if (--outLeft === 0) {
-      outLeft = outStride;
-      if (++to === outputs) to = 0;
-    }
-  }
-  return constantFrom(scaled, weights.shape);
+  for (let index = 0; index < values.length; index++)
+    if (!(Math.abs(values[index]) <= MAX_SCALE)) return false;
+  return true;
 }
 
-/** Folds the scales and shifts around a convolution or a matrix product into its weights and one bias. */
+/**
+ * Turns the scales and shifts after a convolution or a matrix product into one of each, and folds the scales on both
+ * sides into small weights. A shift before it stays: there it cancels exactly what the product would round.
+ */
 export function foldAffine(program: Program): Program {
   if (!hasRole(program, 'subtract', 'multiply', 'divide')) return program;
   const soleReaderOf = soleReadersIn(program);
+  const exact = exactValuesIn(program);
+  const multiply = program.calls.find((call) => roleOf(call) === 'multiply')?.kernelName;
 
   /** The calls before `x` that would take a pass of their own, and their operand. */
   function leadingTo(x: Value, editor: Editor): [Call[], Value] {
@@ -137,34 +136,47 @@ export function foldAffine(program: Program): Program {
       calls.push(editor.producerOf(source) as Call);
     }
     const producer = editor.producerOf(source);
-    return producer && (contractOf(producer)?.elementwise || linearOf(producer))
+    return producer && (contractOf(producer)?.elementwise || constantWeightsOf(producer))
       ? [[], x]
       : [calls.reverse(), source];
   }
 
   return rewrite(program, (call, editor) => {
-    const linear = linearOf(call);
-    if (!linear) return;
-    const {[linear.inputName]: x, [linear.weightsName]: weights} = namedInputsOf(call);
-    const [leading, source] = leadingTo(x, editor);
-    let before = compose(leading, x);
-    if (!linear.takesScale || (!linear.takesShift && before.shift.some(Boolean))) before = compose([], x);
-    const following: Call[] = [];
+    const weights = constantWeightsOf(call);
     let [end] = call.outputs;
+    if (!weights || exact.has(end)) return;
+    const following: Call[] = [];
     for (let next; affineOperandOf((next = soleReaderOf(end))); end = (next as Call).outputs[0])
       following.push(next as Call);
-    const after = compose(following, end);
-    const isScaled = before.calls.length > 0 || after.scale.some((scale) => scale !== 1);
-    const hasShift = (): boolean => after.shift.some(Boolean);
-    if (!isScaled && following.length <= Number(hasShift())) return;
+    const after = compose(following, end, MAX_SHIFT);
+    if (!after) return;
+    const [[inputName, x]] = Object.entries(namedInputsOf(call)).filter(([, {constant}]) => !constant);
+    const isSmall = weights.size <= Math.min(MAX_SIZE, MAX_DEPTH * after.scale.length);
+    const [leading, source] = leadingTo(x, editor);
+    const before = isSmall && leading.length > 0 && !call.attrs.transposeA && compose(leading, x, 0);
+    const hasScale = after.scale.some((scale) => scale !== 1);
+    const hasShift = after.shift.some(Boolean);
+    const folds = isSmall && (before || hasScale) && isModerate(weights);
+    const scales = hasScale && !folds;
+    if (!folds && (following.length <= Number(scales) + Number(hasShift) || (scales && !multiply))) return;
 
-    editor.labels = labelsOf([...before.calls, call, ...following]);
-    const inputs = {
-      [linear.inputName]: before.calls.length > 0 ? source : x,
-      [linear.weightsName]: isScaled ? scaledWeights(weights, linear, before, after) : weights,
-    };
-    const [a] = editor.add(call.kernelName, inputs, call.attrs);
-    const bias = (): Value => constantFrom(Float32Array.from(after.shift), [after.shift.length]);
-    editor.replace(end, hasShift() ? editor.add(Add.name, {a, b: bias()}, {})[0] : a);
+    editor.labels = labelsOf([...(folds && before ? leading : []), call, ...following]);
+    const byChannel = (kernelName: string, a: Value, values: Float64Array): Value =>
+      editor.add(
+        kernelName,
+        {a, b: constantOf(tensorFrom(Float32Array.from(values), [values.length]))},
+        {},
+      )[0];
+    let [y] = call.outputs;
+    if (folds) {
+      const scaled = scaledWeights(call, weights, before ? before.scale : Float64Array.of(1), after.scale);
+      const inputs = {
+        [inputName]: before ? source : x,
+        [inputName === 'a' ? 'b' : 'filter']: constantOf(scaled),
+      };
+      [y] = editor.add(call.kernelName, inputs, call.attrs);
+    }
+    if (scales) y = byChannel(multiply as string, y, after.scale);
+    editor.replace(end, hasShift ? byChannel(Add.name, y, after.shift) : y);
   });
 }

@@ -2,6 +2,7 @@ import type {Call, Program} from '../../core/program.js';
 import {sizeOf} from '../../core/shapes.js';
 import {hasRole, isPerChannel, namedInputsOf, operandsOf, readersIn, roleOf} from '../calls.js';
 import {windowOf} from '../convolutions.js';
+import {exactValuesIn} from '../exactness.js';
 import {rewrite} from '../rewrite.js';
 
 /** Gated weights must be packed anew on each run, so they pay only where the input is this many times their size. */
@@ -11,6 +12,7 @@ const MIN_RATIO = 8;
 export function gateWeights(program: Program): Program {
   if (!hasRole(program, 'multiply')) return program;
   const readers = readersIn(program);
+  const exact = exactValuesIn(program);
   return rewrite(program, (call, editor) => {
     const {x, filter} = namedInputsOf(call);
     const product = editor.producerOf(x) as Call;
@@ -20,7 +22,7 @@ export function gateWeights(program: Program): Program {
       Boolean(windowOf(reader)) &&
       MIN_RATIO * sizeOf(namedInputsOf(reader as Call).filter.shape) <= sizeOf(x.shape);
     if (gate.constant || !isPerChannel(gate, x.shape) || `${image.shape}` !== `${x.shape}`) return;
-    if (!windowOf(call) || !readers.get(x)?.every(gains)) return;
+    if (!windowOf(call) || exact.has(call.outputs[0]) || !readers.get(x)?.every(gains)) return;
     const [gated] = editor.add(
       product.kernelName,
       {a: filter, b: editor.reshape(gate, [sizeOf(gate.shape), 1])},

@@ -12,6 +12,7 @@ export function foldPadding(program: Program): Program {
     const pad = editor.producerOf(x) as Call;
     const isPool = roleOf(call) === 'maxPool';
     if (roleOf(pad) !== 'pad' || (pad.attrs.constantValue ?? 0) !== (isPool ? -Infinity : 0)) return;
+    if (isPool && x.dtype !== 'float32') return;
     const window = isPool ? poolWindow(x.shape, call.attrs as PoolAttrs) : windowOf(call);
     const [batch, rows, columns, channels] = pad.attrs.paddings as number[][];
     const unpadded = namedInputsOf(pad).x;

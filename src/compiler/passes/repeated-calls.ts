@@ -1,11 +1,6 @@
 import type {Call, Program, Value} from '../../core/program.js';
-import {operandsOf} from '../calls.js';
+import {describeAttributes, operandsOf} from '../calls.js';
 import {rewrite} from '../rewrite.js';
-
-/** JSON alone would write NaN and both infinities alike, and both zeros. */
-function exactly(_key: string, value: unknown): unknown {
-  return typeof value === 'number' ? `${value}/${1 / value}` : value;
-}
 
 /** Runs equal calls once. */
 export function dropRepeatedCalls(program: Program): Program {
@@ -18,7 +13,7 @@ export function dropRepeatedCalls(program: Program): Program {
     const first = firsts.get(key);
     if (!first) return void firsts.set(key, call);
     // Few calls get this far, so only they pay for comparing attributes.
-    const variantOf = ({attrs}: Call): string => key + JSON.stringify(attrs, exactly);
+    const variantOf = ({attrs}: Call): string => key + describeAttributes(attrs);
     const earlier = variants.set(variantOf(first), first).get(variantOf(call));
     if (earlier) call.outputs.forEach((value, index) => editor.replace(value, earlier.outputs[index]));
     else variants.set(variantOf(call), call);

@@ -1,9 +1,11 @@
-import {type Attributes, mapInputs} from '../../core/contract.js';
+import {type AnyContract, type Attributes, mapInputs} from '../../core/contract.js';
 import type {Call, Program, Value} from '../../core/program.js';
 import {MAX_SIZE, parseAxes, sizeOf, stridesOf} from '../../core/shapes.js';
-import {runKernel, type Tensor} from '../../core/tensor.js';
+import {adopt} from '../../core/tensor.js';
+import type {TensorInfo} from '../../core/types.js';
 import {collapseAxes} from '../../kernels/geometry/strided-view.js';
 import {contractOf, operandsOf, roleOf} from '../calls.js';
+import {launchOnConstants} from '../constant-calls.js';
 import {constantOf, type Editor, rewrite} from '../rewrite.js';
 import {keepsOrder} from './reshapes.js';
 
@@ -57,7 +59,7 @@ function permutedAttributes(call: Call, perm: number[]): Attributes | undefined 
   return elementwise ? attrs : undefined;
 }
 
-function sink(call: Call, editor: Editor, kernelName: string): void {
+function sink(call: Call, editor: Editor, transpose: AnyContract): void {
   const transposedOf = (value: Value): Transposed | undefined => {
     const producer = editor.producerOf(value) as Call;
     return roleOf(producer) === 'transpose' && sizeOf(value.shape) > 1
@@ -70,8 +72,9 @@ function sink(call: Call, editor: Editor, kernelName: string): void {
   };
   const build = ({x, perm}: Transposed): Value => {
     if (keepsOrder(x.shape, perm)) return editor.reshape(x, pick(x.shape, perm));
-    if (x.constant) return constantOf(runKernel<Tensor>(kernelName, {x: x.constant}, {perm}));
-    return editor.add(kernelName, {x}, {perm})[0];
+    if (x.constant)
+      return constantOf(adopt(launchOnConstants(transpose, {x: x.constant}, {perm}) as TensorInfo));
+    return editor.add(transpose.name, {x}, {perm})[0];
   };
   const reshape = (value: Value, shape: number[]): Value => {
     const inner = transposedOf(value);
@@ -137,7 +140,7 @@ function elementsTransposed({calls}: Program): number {
 export function sinkTransposes(program: Program): Program {
   const transpose = program.calls.find((call) => roleOf(call) === 'transpose');
   if (!transpose) return program;
-  const sunk = rewrite(program, (call, editor) => sink(call, editor, transpose.kernelName));
+  const sunk = rewrite(program, (call, editor) => sink(call, editor, contractOf(transpose) as AnyContract));
   // One that several calls read may turn into several, and meet none.
   return elementsTransposed(sunk) <= elementsTransposed(program) ? sunk : program;
 }

@@ -1,13 +1,22 @@
 // Runs a plan as a series of compiled stretches. What is left after one depends on how it went, so they form a tree.
+import {describeAttributes} from '../../compiler/calls.js';
 import {canCompile} from '../../compiler/compile.js';
+import {type Cached, ProgramCache, runCached} from '../../compiler/program-cache.js';
 import {backend} from '../../core/backend-registry.js';
 import {flag} from '../../core/flags.js';
 import type {Tensor} from '../../core/tensor.js';
-import type {Run, Task} from '../executor.js';
+import type {Context, Run, Task} from '../executor.js';
 import {type Accelerator, type Frame, interpret} from '../interpreter.js';
 import type {Plan, Source} from '../plan.js';
 import {download, numbers} from '../values.js';
-import {MAX_READ_SIZE, type Remainder, type Stretch, traceStretch} from './trace.js';
+import {
+  isSameSource,
+  MAX_READ_SIZE,
+  type Remainder,
+  type Stretch,
+  traceStretch,
+  weightIdOf,
+} from './trace.js';
 
 /** The default of the flag `COMPILE_AFTER_RUNS`: how many runs with a key are interpreted. */
 export const COMPILE_AFTER_RUNS = 1;
@@ -15,25 +24,27 @@ export const COMPILE_AFTER_RUNS = 1;
 const MAX_STEPS = 10_000;
 /** A run interprets what is left after this many stretches. */
 const MAX_DEPTH = 32;
-/** How many stretches are kept for one point of a plan, and for the whole plan. */
-const MAX_PER_STAGE = 8;
-const MAX_PER_PLAN = 128;
-/** How many keys a stage counts before it starts afresh. */
-const MAX_SIGHTINGS = 64;
-/** The most that evictions multiply a key's wait by. */
-const MAX_WAIT = 256;
+/** A tensor that has been read with more values than this, such as a loop's counter, is no longer compiled in. */
+const MAX_VALUES = 4;
+/** A function or a loop's body of fewer steps than this is quicker interpreted. */
+const MIN_BODY_STEPS = 6;
+
+interface Branch extends Cached {
+  stretch: Stretch;
+  next: Stage;
+}
 
 /** A point between two stretches, with those that have been compiled to go on from it. */
 class Stage {
-  /** By key, least recently used first. */
-  readonly branches = new Map<string, {stretch: Stretch; next: Stage}>();
-  /** The tensors whose values some stretch has read. */
-  readonly reads = new Map<string, Source>();
+  readonly branches = new ProgramCache<Branch>();
+  /** The tensors whose values some stretch has read, with the values seen. */
+  readonly reads = new Map<Source, Set<string>>();
+  /** The tensors whose values change too often for a stretch to read them. */
+  readonly unsettled: Source[] = [];
   /** The slots from earlier that the remaining steps take, and that differ from run to run. */
   readonly varying: number[];
-  private readonly sightings = new Map<string, number>();
-  /** How many branches have made room for others. */
-  evictions = 0;
+  /** Set once it is freed, so that a run which has waited adds nothing to it. */
+  isGone = false;
 
   constructor(readonly remainder: Remainder) {
     const made = new Set(remainder.steps.map(({slot}) => slot));
@@ -42,132 +53,104 @@ class Stage {
   }
 
   /** All that a stretch may depend on: shapes, dtypes, branches taken and the values read. */
-  keyOf(frame: Frame): string {
-    const specs = this.varying.map((slot) =>
-      frame.slots[slot]?.map((tensor) => tensor && [tensor.dtype, tensor.shape]),
-    );
-    const values = Array.from(this.reads.values(), (source) => {
+  keyOf(frame: Frame, context: Context): string {
+    const describe = (tensor?: Tensor): unknown =>
+      tensor && `${tensor.dtype}[${tensor.shape}]${weightIdOf(tensor, context)}`;
+    let key = '';
+    for (const slot of this.varying) key += `${frame.slots[slot]?.map(describe)};`;
+    for (const [source, seen] of this.reads) {
       const tensor = frame.get(source);
-      // JSON would write NaN and both infinities alike.
-      return tensor && tensor.size <= MAX_READ_SIZE && numbers(tensor).map(String);
-    });
-    return JSON.stringify([specs, values]);
-  }
-
-  /**
-   * Notes a key that has no branch, and says whether to compile it now. That costs several runs, which a key that
-   * comes only once never earns back. Each eviction doubles the wait, so more keys than fit do not thrash.
-   */
-  isDue(key: string): boolean {
-    const count = this.sightings.get(key) ?? 0;
-    if (count >= flag('COMPILE_AFTER_RUNS', COMPILE_AFTER_RUNS) * Math.min(2 ** this.evictions, MAX_WAIT)) {
-      this.sightings.delete(key);
-      return true;
+      const values = tensor && tensor.size <= MAX_READ_SIZE ? describeAttributes(numbers(tensor)) : '-';
+      if (seen.add(values).size > MAX_VALUES) {
+        this.unsettled.push(source);
+        this.reads.clear();
+        this.branches.clear();
+        return this.keyOf(frame, context);
+      }
+      key += values;
     }
-    if (count === 0 && this.sightings.size >= MAX_SIGHTINGS) this.sightings.clear();
-    this.sightings.set(key, count + 1);
-    return false;
+    return key;
   }
 
-  /** Frees a branch, and gives the number of stretches that it held. */
-  drop(key: string): number {
-    const branch = this.branches.get(key);
-    this.branches.delete(key);
-    branch?.stretch.compiled.dispose();
-    return branch ? 1 + branch.next.clear() : 0;
+  compile({fetches}: Plan, frame: Frame, run: Run): Branch {
+    const stretch = traceStretch(this.remainder, this.unsettled, fetches, frame, run);
+    for (const source of stretch.reads)
+      if (![...this.reads.keys()].some((known) => isSameSource(known, source)))
+        this.reads.set(source, new Set());
+    const next = new Stage(stretch.rest);
+    return {compiled: stretch.compiled, stretch, next, dispose: () => next.dispose()};
   }
 
-  clear(): number {
-    return [...this.branches.keys()].reduce((count, key) => count + this.drop(key), 0);
+  dispose(): void {
+    this.isGone = true;
+    this.branches.clear();
   }
 }
 
-interface Tree {
-  root: Stage;
-  size: number;
-  /** Goes up when stretches are freed, so that a run which has waited does not add to a stage that is gone. */
-  prunings: number;
-}
+const roots = new WeakMap<Plan, Stage>();
 
-const trees = new WeakMap<Plan, Tree>();
-
-function treeOf(plan: Plan): Tree {
-  const known = trees.get(plan);
+function rootOf(plan: Plan, {compiled}: Context): Stage {
+  const known = roots.get(plan);
   if (known) return known;
   const fixed = new Set(plan.constants.flatMap((constant, slot) => (constant ? [slot] : [])));
-  const tree = {root: new Stage({steps: plan.steps, fixed}), size: 0, prunings: 0};
-  trees.set(plan, tree);
+  const root = new Stage({steps: plan.steps, fixed});
+  roots.set(plan, root);
+  compiled.add(plan);
   plan.dispose = (): void => {
-    tree.root.clear();
-    tree.prunings++;
-    tree.size = Infinity;
+    compiled.delete(plan);
+    root.dispose();
   };
-  return tree;
+  return root;
 }
 
 function* downloadSmall(stage: Stage, frame: Frame): Task<void> {
   const sources =
     stage.branches.size > 0
-      ? [...stage.reads.values()].map((source) => frame.get(source))
+      ? [...stage.reads.keys()].map((source) => frame.get(source))
       : stage.varying.flatMap((slot) => frame.slots[slot]);
   for (const tensor of sources) if (tensor && tensor.size <= MAX_READ_SIZE) yield* download(tensor);
 }
 
-function* runStretch(
-  {compiled, inputs, results, traced, eager}: Stretch,
-  frame: Frame,
-  run: Run,
-): Task<void> {
-  const tensors = compiled.run(inputs.map((source) => frame.get(source) as Tensor));
+/** Runs a stretch's program, unless memory is short, and says whether it did. */
+function runStretch({compiled, inputs, results, traced}: Stretch, frame: Frame): boolean {
+  const tensors = runCached(
+    compiled,
+    inputs.map((source) => frame.get(source) as Tensor),
+  );
+  if (!tensors) return false;
   for (const [slot, positions] of results)
     frame.set(
       slot,
       positions?.map((position) => tensors[position as number]),
     );
   for (const step of traced) frame.release(step);
-  yield* interpret(eager, frame, run);
+  return true;
 }
 
 function* runInStretches(plan: Plan, frame: Frame, run: Run): Task<void> {
-  const tree = treeOf(plan);
-  let {root: stage, prunings} = tree;
-  let isNew = false;
+  let stage = rootOf(plan, run.context);
+  const isFirst = stage.branches.size === 0 && backend().compilesAtOnce;
+  let wait = isFirst ? 0 : flag('COMPILE_AFTER_RUNS', COMPILE_AFTER_RUNS);
   for (let depth = 0; depth < MAX_DEPTH && stage.remainder.steps.length > 0; depth++) {
     if (run.isAsync) yield* downloadSmall(stage, frame);
-    if (prunings !== tree.prunings || !canCompile()) break;
-    const prune = (key: string): void => {
-      tree.size -= stage.drop(key);
-      prunings = ++tree.prunings;
+    if (stage.isGone || !canCompile()) break;
+    const make = (): Branch => {
+      // The stages that follow a new one do not wait, or many stretches would take as many runs to compile.
+      wait = 0;
+      return stage.compile(plan, frame, run);
     };
-    let key = stage.keyOf(frame);
-    for (const [each, {stretch}] of stage.branches) if (stretch.compiled.isStale()) prune(each);
-    let branch = stage.branches.get(key);
-    if (!branch) {
-      // A stage that this run has just made does not wait, or many stretches would take as many runs to compile.
-      isNew ||= (depth === 0 && stage.branches.size === 0 && backend().compilesAtOnce) || stage.isDue(key);
-      if (!isNew) break;
-      const [oldest] = stage.branches.keys();
-      if (oldest && (stage.branches.size >= MAX_PER_STAGE || tree.size >= MAX_PER_PLAN)) {
-        prune(oldest);
-        stage.evictions++;
-      }
-      if (tree.size >= MAX_PER_PLAN) break;
-      const stretch = traceStretch(stage.remainder, plan.fetches, frame, run);
-      for (const source of stretch.reads) stage.reads.set(`${source.slot}:${source.index}`, source);
-      key = stage.keyOf(frame);
-      branch = {stretch, next: new Stage(stretch.rest)};
-      tree.size++;
-    }
-    stage.branches.delete(key);
-    stage.branches.set(key, branch);
-    yield* runStretch(branch.stretch, frame, run);
+    const branch = stage.branches.obtain(() => stage.keyOf(frame, run.context), wait, make);
+    if (!branch || !runStretch(branch.stretch, frame)) break;
+    yield* interpret(branch.stretch.eager, frame, run);
     stage = branch.next;
   }
   yield* interpret(stage.remainder.steps, frame, run);
 }
 
 /** Runs a plan through the compiler, unless something must see its nodes or kernels one by one. */
-export const compiledStretches: Accelerator = (plan, frame, run) =>
-  canCompile() && !run.observe && plan.steps.length <= MAX_STEPS
+export const compiledStretches: Accelerator = (plan, frame, run, isBody) => {
+  const {length} = plan.steps;
+  return canCompile() && !run.observe && length <= MAX_STEPS && (!isBody || length >= MIN_BODY_STEPS)
     ? runInStretches(plan, frame, run)
     : interpret(plan.steps, frame, run);
+};

@@ -2,9 +2,10 @@
 import {compile, type Compiled} from '../../compiler/compile.js';
 import {isTraced} from '../../compiler/tracer.js';
 import {Untraceable} from '../../compiler/untraceable.js';
+import {MAX_COPIED_SIZE, weightOf} from '../../compiler/weight-store.js';
 import type {Tensor} from '../../core/tensor.js';
 import type {DataId} from '../../core/types.js';
-import type {Outputs, Run} from '../executor.js';
+import type {Context, Outputs, Run} from '../executor.js';
 import {disposeAll, finish, type Frame, runStep} from '../interpreter.js';
 import type {Source, Step} from '../plan.js';
 
@@ -32,12 +33,36 @@ export interface Stretch {
   rest: Remainder;
 }
 
+const weightBuffers = new WeakMap<Context, Set<DataId>>();
+
+/**
+ * Tells apart the large tensors that are a model's weights or folds of them, and gives 0 for any other. A loop's body
+ * gets its weights as arguments, and takes them for constants by this, so that they are packed once.
+ */
+export function weightIdOf({size, dataId}: Tensor, context: Context): number {
+  if (size <= MAX_COPIED_SIZE) return 0;
+  if (!weightBuffers.has(context))
+    weightBuffers.set(context, new Set(Object.values(context.weights).map((weight) => weight.dataId)));
+  const {id, source} = weightOf(dataId);
+  return weightBuffers.get(context)?.has(source) ? id : 0;
+}
+
+export function isSameSource(a: Source, b: Source): boolean {
+  return a.slot === b.slot && a.index === b.index;
+}
+
 /**
  * Traces every step that can be. One that reads a value which the program computes is left for the next stretch.
  * One that fails in any other way runs after the program, where a real fault is thrown again. Either way, what
- * depends on it is left as well.
+ * depends on it is left as well. The values of `unsettled` inputs are not read.
  */
-export function traceStretch({steps, fixed}: Remainder, fetches: Source[], frame: Frame, run: Run): Stretch {
+export function traceStretch(
+  {steps, fixed}: Remainder,
+  unsettled: Source[],
+  fetches: Source[],
+  frame: Frame,
+  run: Run,
+): Stretch {
   const stretch: Omit<Stretch, 'compiled'> = {
     inputs: [],
     reads: [],
@@ -59,7 +84,8 @@ export function traceStretch({steps, fixed}: Remainder, fetches: Source[], frame
     const origin = tensor && origins.get(tensor.dataId);
     const isSmall = !!tensor && tensor.size <= MAX_READ_SIZE;
     if (isSmall && !origin) awaited = tensor;
-    if (!origin || !isSmall) throw new Untraceable('this node cannot be compiled here.');
+    if (!origin || !isSmall || unsettled.some((source) => isSameSource(source, origin)))
+      throw new Untraceable('this node cannot be compiled here.');
     stretch.reads.push(origin);
     return frame.get(origin) as Tensor;
   };
@@ -86,6 +112,7 @@ export function traceStretch({steps, fixed}: Remainder, fetches: Source[], frame
     const compiled = compile((tracer) => {
       const takeAsInput = (slot: number): void => {
         slots[slot] = slots[slot]?.map((real, index) => {
+          if (real && weightIdOf(real, run.context)) return real;
           const input = real && tracer.input(real);
           if (input) origins.set(input.dataId, stretch.inputs[stretch.inputs.push({slot, index}) - 1]);
           return input;

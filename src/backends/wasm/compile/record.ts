@@ -1,11 +1,8 @@
 // Runs each kernel's body once, with a launcher that records, and so turns a program into launches on places.
-import {ownKernelOf, operandsOf, partsOf} from '../../../compiler/calls.js';
+import {isShort} from '../../../compiler/exactness.js';
 import {lowerCalls} from '../../../compiler/fusion.js';
+import {ownKernelOf, operandsOf, partsOf, peek} from '../../../compiler/calls.js';
 import {type MemoryPlan, planMemory} from '../../../compiler/memory-plan.js';
-import {ownerOf} from '../../../core/backend.js';
-import {BufferBackend} from '../../../core/buffer-backend.js';
-import type {TypedArray} from '../../../core/dtypes.js';
-import type {TensorInfo} from '../../../core/types.js';
 import {mapInputs} from '../../../core/contract.js';
 import type {HostConfig} from '../../../core/kernel-forms.js';
 import type {Call, Program, Value} from '../../../core/program.js';
@@ -18,6 +15,7 @@ import {
   type Launch,
   Launcher,
   type Operand,
+  type Origin,
   type Place,
   type Settings,
 } from '../launch.js';
@@ -25,14 +23,14 @@ import {runChain} from '../loops/elementwise.js';
 import {stridedCopy} from '../loops/strided-copy.js';
 import {blockSize} from '../runtime/heap.js';
 
-/** Memory that a program owns and never changes once it is set up. */
+/** Memory that never changes once a program is set up. */
 export interface FixedPlace extends Place {
   elements: number;
   /** A constant that it holds as it is. */
   constant?: Value;
   table?: Int32Array | Float32Array;
-  /** The launches that make it from a constant. */
-  setup?: {source: FixedPlace; launches: Launch[]};
+  /** The constant that it is made from, its key in the weight store, and the launches that make it, if it is no table. */
+  setup?: {source: FixedPlace; key: string; launches: Launch[]};
 }
 
 /** What one call of the program does: some launches, or a cpu kernel's loops. */
@@ -53,12 +51,6 @@ export interface Recording {
 
 export function isFixed(place: Place): place is FixedPlace {
   return 'elements' in place;
-}
-
-/** A constant's values, which may be a view that lasts until the next allocation. */
-export function peek({dataId}: TensorInfo): TypedArray {
-  const owner = ownerOf(dataId);
-  return (owner instanceof BufferBackend ? owner.peek(dataId) : owner.readSync(dataId)) as TypedArray;
 }
 
 class Recorder extends Launcher {
@@ -85,8 +77,12 @@ class Recorder extends Launcher {
     return {place, offset: start};
   }
 
-  table(table: Int32Array | Float32Array): Address {
+  table(table: Int32Array | Float32Array, from?: Origin): Address {
     const place: FixedPlace = {address: 0, elements: table.length, table};
+    if (from) {
+      const {place: source, offset} = from.source;
+      place.setup = {source: source as FixedPlace, key: `${offset} ${from.key}`, launches: []};
+    }
     return {place, offset: 0};
   }
 
@@ -102,7 +98,11 @@ class Recorder extends Launcher {
     if (!place) {
       const setup = new Recorder(this, this.scratchStart, this.made);
       const to = {
-        place: (place = {address: 0, elements, setup: {source, launches: setup.launches}}),
+        place: (place = {
+          address: 0,
+          elements,
+          setup: {source, key: `${offset} ${key}`, launches: setup.launches},
+        }),
         offset: 0,
       };
       setup.specializes = false;
@@ -161,6 +161,7 @@ export function record(program: Program, settings: Settings, readsConstants = tr
       place: (base && bases.get(base)) ?? arena,
       offset: offset / 4,
       isConstant: constant !== undefined,
+      isTrained: constant && (() => !isShort(peek(constant))),
       read:
         constant && readsConstants
           ? () => peek(constant).subarray(offset / 4, offset / 4 + sizeOf(value.shape))

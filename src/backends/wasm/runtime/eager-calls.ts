@@ -1,7 +1,8 @@
 // Planning a small call takes longer than running it. A body sees only shapes and attributes, so its plan is kept.
+import {BoundedCache} from '../../../core/bounded-cache.js';
 import {type Attributes, type Inputs, mapInputs} from '../../../core/contract.js';
 import type {Body, Operand, Settings} from '../launch.js';
-import {EagerPlan, makeSlot, type Slot} from './eager-launcher.js';
+import {type EagerCode, EagerPlan, makeSlot, type Slot} from './eager-launcher.js';
 import type {Residence} from './residency.js';
 
 /** The most plans that are kept for one kernel, and the most elements of tables in one that is kept. */
@@ -75,65 +76,67 @@ interface PlannedCall {
   slots: Slot[];
 }
 
-const signature = new Signature();
-const plans = new WeakMap<Body, Map<number, PlannedCall>>();
+export class EagerCalls {
+  private readonly signature = new Signature();
+  private readonly plans = new WeakMap<Body, BoundedCache<number, PlannedCall>>();
 
-function planCall(
-  settings: Settings,
-  body: Body,
-  inputs: Inputs<Operand>,
-  attrs: Attributes,
-  outputs: Operand[],
-): PlannedCall {
-  const planned: PlannedCall = {tokens: signature.copy(), plan: new EagerPlan(settings), slots: []};
-  const standIn = ({shape, dtype, isZero}: Operand): Operand => {
-    const place = makeSlot();
-    planned.slots.push(place);
-    return {shape, dtype, place, offset: 0, isZero};
-  };
-  body(mapInputs(inputs, standIn), attrs, outputs.map(standIn), planned.plan);
-  return planned;
-}
+  constructor(private readonly code: EagerCode) {}
 
-/** Runs a kernel's body on tensors that lie in wasm memory. */
-export function runEagerly(
-  settings: Settings,
-  body: Body,
-  inputs: Inputs<Operand>,
-  attrs: Attributes,
-  outputs: Operand[],
-): void {
-  const operands: Operand[] = [];
-  signature.reset(settings);
-  for (const name in inputs) {
-    const input = (inputs as Record<string, Operand>)[name];
-    signature.addOperand(name, input);
-    operands.push(input);
-  }
-  for (const output of outputs) {
-    signature.addOperand('', output);
-    operands.push(output);
-  }
-  signature.add(attrs);
+  /** Runs a kernel's body on tensors that lie in wasm memory. */
+  run(settings: Settings, body: Body, inputs: Inputs<Operand>, attrs: Attributes, outputs: Operand[]): void {
+    const {signature, plans} = this;
+    const operands: Operand[] = [];
+    signature.reset(settings);
+    for (const name in inputs) {
+      const input = (inputs as Record<string, Operand>)[name];
+      signature.addOperand(name, input);
+      operands.push(input);
+    }
+    for (const output of outputs) {
+      signature.addOperand('', output);
+      operands.push(output);
+    }
+    signature.add(attrs);
 
-  let known = plans.get(body);
-  if (!known) plans.set(body, (known = new Map()));
-  const {hash, isStable} = signature;
-  let planned = known.get(hash);
-  if (!planned || !isStable || !planned.plan.isCurrent || !signature.equals(planned.tokens)) {
-    planned = planCall(settings, body, inputs, attrs, outputs);
-    if (known.size >= MAX_PLANS) known.delete(known.keys().next().value as number);
-    if (isStable && planned.plan.tableSize <= MAX_TABLE_SIZE) known.set(hash, planned);
+    let known = plans.get(body);
+    if (!known) plans.set(body, (known = new BoundedCache(MAX_PLANS)));
+    const {hash, isStable} = signature;
+    let planned = known.get(hash);
+    if (!planned || !isStable || !planned.plan.isCurrent || !signature.equals(planned.tokens)) {
+      planned = this.plan(settings, body, inputs, attrs, outputs);
+      if (isStable && planned.plan.tableSize <= MAX_TABLE_SIZE) known.set(hash, planned);
+    }
+
+    const {plan, slots} = planned;
+    for (let index = 0; index < slots.length; index++) {
+      slots[index].residence = operands[index].place as Residence;
+      slots[index].address = operands[index].place.address;
+    }
+    try {
+      plan.run();
+    } finally {
+      for (const slot of slots) slot.residence = undefined;
+    }
   }
 
-  const {plan, slots} = planned;
-  for (let index = 0; index < slots.length; index++) {
-    slots[index].residence = operands[index].place as Residence;
-    slots[index].address = operands[index].place.address;
-  }
-  try {
-    plan.run();
-  } finally {
-    for (const slot of slots) slot.residence = undefined;
+  private plan(
+    settings: Settings,
+    body: Body,
+    inputs: Inputs<Operand>,
+    attrs: Attributes,
+    outputs: Operand[],
+  ): PlannedCall {
+    const planned: PlannedCall = {
+      tokens: this.signature.copy(),
+      plan: new EagerPlan(settings, this.code),
+      slots: [],
+    };
+    const standIn = ({shape, dtype, isZero}: Operand): Operand => {
+      const place = makeSlot();
+      planned.slots.push(place);
+      return {shape, dtype, place, offset: 0, isZero};
+    };
+    body(mapInputs(inputs, standIn), attrs, outputs.map(standIn), planned.plan);
+    return planned;
   }
 }

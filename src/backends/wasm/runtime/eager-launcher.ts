@@ -1,9 +1,10 @@
-import {type Address, type Fill, type Launch, Launcher, type Place} from '../launch.js';
+import {weightOf} from '../../../compiler/weight-store.js';
+import {BoundedCache} from '../../../core/bounded-cache.js';
+import {type Address, type Fill, type Launch, Launcher, type Place, type Settings} from '../launch.js';
 import {describeLaunch, generate, type Word, writeWord} from './arguments.js';
-import {heap} from './heap.js';
 import {Module} from './module.js';
-import {allocate, attach, type Block, free, type Residence} from './residency.js';
-import {callFunction} from './threads.js';
+import type {Block, Residence} from './residency.js';
+import type {Threads} from './threads.js';
 
 /** The most variants of one routine that are kept. */
 const MAX_VARIANTS = 512;
@@ -12,44 +13,42 @@ const MAX_VARIANTS = 512;
 const HOT_RUNS = 4;
 const HOT_COST = 400_000_000;
 
-const modules = new Map<Launch['routine'], Map<string, Module>>();
-let evictions = 0;
-let argumentBlock: Block | undefined;
+/** The code of single launches. */
+export class EagerCode {
+  evictions = 0;
+  private readonly modules = new Map<Launch['routine'], BoundedCache<string, Module>>();
+  private readonly argumentBlock: Block = {address: 0, bytes: 0};
 
-/** A launch's code. Unless specialized, it reads its numbers from the arguments and so serves every shape. */
-function moduleOf(launch: Launch, words: Word[], specialize = false): Module {
-  const key = describeLaunch(launch, words, specialize);
-  let variants = modules.get(launch.routine);
-  if (!variants) modules.set(launch.routine, (variants = new Map()));
-  let module = variants.get(key);
-  if (!module) {
-    for (const [oldest, evicted] of variants) {
-      if (variants.size < MAX_VARIANTS) break;
-      variants.delete(oldest);
-      evicted.dispose();
-      evictions++;
+  constructor(readonly threads: Threads) {}
+
+  /** A launch's code. Unless specialized, it reads its numbers from the arguments and so serves every shape. */
+  moduleOf(launch: Launch, words: Word[], specialize = false): Module {
+    let variants = this.modules.get(launch.routine);
+    if (!variants) {
+      variants = new BoundedCache(MAX_VARIANTS, (module) => {
+        module.dispose();
+        this.evictions++;
+      });
+      this.modules.set(launch.routine, variants);
     }
-    variants.set(key, (module = new Module([generate(launch, specialize)])));
+    return variants.obtain(
+      describeLaunch(launch, words, specialize),
+      () => new Module(this.threads.residency, [generate(launch, specialize)]),
+    );
   }
-  return module;
-}
 
-function call(module: Module, words: Word[], launch: Launch): void {
-  if (!argumentBlock || argumentBlock.bytes < 4 * words.length) {
-    const larger = allocate(8 * words.length);
-    if (argumentBlock) free(argumentBlock);
-    argumentBlock = larger;
+  call(module: Module, words: Word[], launch: Launch): void {
+    const {residency} = this.threads;
+    const {address} = residency.enlarge(this.argumentBlock, 4 * words.length);
+    for (let index = 0; index < words.length; index++)
+      writeWord(words[index], address / 4 + index, residency.heap);
+    this.threads.callFunction(module, 0, address, launch);
   }
-  const {address} = argumentBlock;
-  const views = heap();
-  for (let index = 0; index < words.length; index++) writeWord(words[index], address / 4 + index, views);
-  callFunction(module, 0, address, launch);
-}
 
-/** Runs a launch now. */
-export function launchNow(launch: Launch): void {
-  const words: Word[] = [];
-  call(moduleOf(launch, words), words, launch);
+  launchNow(launch: Launch): void {
+    const words: Word[] = [];
+    this.call(this.moduleOf(launch, words), words, launch);
+  }
 }
 
 /** A place that stands for other memory in each run of a plan. */
@@ -69,22 +68,31 @@ export class EagerPlan extends Launcher {
   tableSize = 0;
   private steps: (() => void)[] = [];
   private readonly temporaries: Block[] = [];
-  private readonly evictions = evictions;
+  private readonly evictions: number;
+
+  constructor(
+    settings: Settings,
+    private readonly code: EagerCode,
+  ) {
+    super(settings);
+    this.evictions = code.evictions;
+  }
 
   /** Says whether all of its code is still held. */
   get isCurrent(): boolean {
-    return this.evictions === evictions;
+    return this.evictions === this.code.evictions;
   }
 
   protected add(launch: Launch): void {
     let words: Word[] = [];
-    let module = moduleOf(launch, words);
+    const {code} = this;
+    let module = code.moduleOf(launch, words);
     let runsLeft = launch.specializesWhenHot
       ? Math.max(HOT_RUNS, Math.ceil(HOT_COST / (launch.cost ?? 0)))
       : Infinity;
     this.steps.push(() => {
-      if (runsLeft-- === 0) module = moduleOf(launch, (words = []), true);
-      call(module, words, launch);
+      if (runsLeft-- === 0) module = code.moduleOf(launch, (words = []), true);
+      code.call(module, words, launch);
     });
   }
 
@@ -98,7 +106,7 @@ export class EagerPlan extends Launcher {
     const table = this.scratch(values.length);
     const words = new Int32Array(values.buffer, values.byteOffset, values.length);
     this.tableSize += words.length;
-    this.steps.push(() => heap().ints.set(words, table.place.address / 4));
+    this.steps.push(() => this.code.threads.residency.heap.ints.set(words, table.place.address / 4));
     return table;
   }
 
@@ -108,31 +116,35 @@ export class EagerPlan extends Launcher {
     const outer = this.steps;
     const filling: EagerPlan['steps'] = (this.steps = []);
     fill(made, this);
-    (this.steps = outer).push(() => {
-      // A tensor's buffer never changes, so what is made from it holds for as long as it lives.
-      const {residence} = source.place as Slot;
-      const kept = residence?.derived?.get(fullKey);
-      if (kept) return void (made.place.address = kept.address);
-      const block = this.reserve(made.place, elements);
+    const {residency} = this.code.threads;
+    const fillAt = (address: number): void => {
+      made.place.address = address;
       for (const step of filling) step();
-      if (residence)
-        attach(residence, fullKey, this.temporaries.splice(this.temporaries.indexOf(block), 1)[0]);
+    };
+    (this.steps = outer).push(() => {
+      const {residence} = source.place as Slot;
+      if (!residence) return fillAt(this.reserve(made.place, elements));
+      let packed = residence.packed?.get(fullKey);
+      if (!packed) {
+        packed = weightOf(residence.buffer).pack(fullKey, () => residency.layOut(4 * elements, fillAt));
+        residency.attach(residence, fullKey, packed);
+      }
+      made.place.address = packed.layout.address;
     });
     return made;
   }
 
-  private reserve(slot: Slot, elements: number): Block {
-    const block = allocate(4 * elements);
+  private reserve(slot: Slot, elements: number): number {
+    const block = this.code.threads.residency.allocate(4 * elements);
     this.temporaries.push(block);
-    slot.address = block.address;
-    return block;
+    return (slot.address = block.address);
   }
 
   run(): void {
     try {
       for (const step of this.steps) step();
     } finally {
-      while (this.temporaries.length > 0) free(this.temporaries.pop() as Block);
+      while (this.temporaries.length > 0) this.code.threads.residency.free(this.temporaries.pop() as Block);
     }
   }
 }

@@ -1,4 +1,5 @@
 import {MAX_PAGES} from '../../../codegen/wasm/encoder.js';
+import type {DataType, TypedArray} from '../../../core/dtypes.js';
 
 const PAGE = 65536;
 /** Blocks start on cache lines, so that threads that write neighbours share none. */
@@ -7,7 +8,7 @@ const ALIGNMENT = 64;
 const SMALL = 1024;
 
 /** Says whether threads can share memory here. A page must be cross-origin isolated for that. */
-export function canShareMemory(): boolean {
+function canShareMemory(): boolean {
   return typeof SharedArrayBuffer === 'function' && globalThis.crossOriginIsolated !== false;
 }
 
@@ -77,6 +78,17 @@ export class Heap {
     else gaps.splice(index, 0, gap);
   }
 
+  /** The elements at an address, as a view that lasts until the next allocation. */
+  view(address: number, size: number, dtype: DataType): Float32Array | Int32Array {
+    return (dtype === 'float32' ? this.floats : this.ints).subarray(address / 4, address / 4 + size);
+  }
+
+  /** A copy of the elements at an address. */
+  copy(address: number, size: number, dtype: DataType): TypedArray {
+    const view = this.view(address, size, dtype);
+    return dtype === 'bool' ? new Uint8Array(view) : view.slice();
+  }
+
   /** Grows memory to hold that many bytes. The last page stays out, so that the end of a block is an address. */
   private reach(bytes: number): boolean {
     const pages = this.ints.byteLength / PAGE;
@@ -95,11 +107,4 @@ export class Heap {
     }
     return false;
   }
-}
-
-let instance: Heap | undefined;
-
-/** The one heap. */
-export function heap(): Heap {
-  return (instance ??= new Heap());
 }

@@ -1,6 +1,5 @@
 import {type Code, encodeModule} from '../../../codegen/wasm/encoder.js';
-import {heap} from './heap.js';
-import {allocate, type Block, free} from './residency.js';
+import type {Block, Residency} from './residency.js';
 
 export type WasmFunction = (args: number, start: number, end: number, workspace: number) => void;
 
@@ -15,11 +14,14 @@ export function moduleCount(): number {
 export class Module {
   readonly id = ++modulesMade;
   readonly functions: WasmFunction[];
-  private readonly bytes: Uint8Array<ArrayBuffer>;
+  readonly bytes: Uint8Array<ArrayBuffer>;
   private published?: Block;
 
-  constructor(bodies: Code[]) {
-    const {memory, shared} = heap();
+  constructor(
+    private readonly residency: Residency,
+    bodies: Code[],
+  ) {
+    const {memory, shared} = this.residency.heap;
     this.bytes = encodeModule(bodies, shared);
     const {exports} = new WebAssembly.Instance(new WebAssembly.Module(this.bytes), {env: {memory}});
     this.functions = Object.values(exports) as WasmFunction[];
@@ -28,14 +30,14 @@ export class Module {
   /** The module's bytes in shared memory: the one way to reach a worker that never returns to its event loop. */
   publish(): Block {
     if (!this.published) {
-      this.published = allocate(this.bytes.length);
-      new Uint8Array(heap().memory.buffer, this.published.address).set(this.bytes);
+      this.published = this.residency.allocate(this.bytes.length);
+      new Uint8Array(this.residency.heap.memory.buffer, this.published.address).set(this.bytes);
     }
     return this.published;
   }
 
   dispose(): void {
-    if (this.published) free(this.published);
+    if (this.published) this.residency.free(this.published);
     this.published = undefined;
   }
 }

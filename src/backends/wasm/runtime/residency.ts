@@ -1,9 +1,12 @@
 // Wasm memory is a cache of tensors. Past a budget, those unused for longest move out to typed arrays, to which
 // only tensors refer: so the garbage collector frees what a program has leaked.
+import type {Layout, Packed} from '../../../compiler/weight-store.js';
 import type {StoredBuffer} from '../../../core/buffer-backend.js';
-import type {DataType, TypedArray} from '../../../core/dtypes.js';
+import type {TypedArray} from '../../../core/dtypes.js';
+import {OutOfMemory} from '../../../core/errors.js';
+import {state} from '../../../core/state.js';
 import type {Place} from '../launch.js';
-import {heap} from './heap.js';
+import {Heap} from './heap.js';
 
 const BUDGET = 2 ** 30;
 /** What a resident buffer is charged for its JavaScript objects, which cannot be collected meanwhile. */
@@ -19,90 +22,118 @@ export interface Residence extends Block {
   /** Its index in `residents`. */
   index: number;
   lastUse: number;
-  /** What was made from it, such as packed weights, by key. */
-  derived?: Map<string, Block>;
+  /** The layouts of it that eager calls have used, by key. */
+  packed?: Map<string, Packed<Block & Layout>>;
 }
 
 export type WasmBuffer = StoredBuffer<Residence>;
 
-const residents: Residence[] = [];
-let residentBytes = 0;
-let currentUse = 0;
+/** Decides what lies in the heap. */
+export class Residency {
+  readonly heap = new Heap();
+  private readonly residents: Residence[] = [];
+  private bytes = 0;
+  private currentUse = 0;
 
-/** Starts a kernel call or a program's run. Buffers that it uses stay where they are until the next one starts. */
-export function beginUse(): void {
-  currentUse++;
-}
-
-/** The elements at an address, as a view that lasts until the next allocation. */
-export function viewOf(address: number, size: number, dtype: DataType): Float32Array | Int32Array {
-  return heap()[dtype === 'float32' ? 'floats' : 'ints'].subarray(address / 4, address / 4 + size);
-}
-
-/** A copy of the elements at an address. */
-export function valuesAt(address: number, size: number, dtype: DataType): TypedArray {
-  const view = viewOf(address, size, dtype);
-  return dtype === 'bool' ? new Uint8Array(view) : view.slice();
-}
-
-function evictDownTo(bytes: number): void {
-  const idle = residents.filter(({lastUse}) => lastUse !== currentUse).sort((a, b) => a.lastUse - b.lastUse);
-  for (const {buffer, address} of idle) {
-    if (residentBytes <= bytes) return;
-    buffer.values = valuesAt(address, buffer.size, buffer.dtype);
-    vacate(buffer);
+  /** Starts a kernel call or a program's run. Buffers that it uses stay where they are until the next one starts. */
+  beginUse(): void {
+    this.currentUse++;
   }
-}
 
-/** A block that stays where it is until it is freed. Buffers move out if there is no room otherwise. */
-export function allocate(bytes: number): Block {
-  let address = heap().allocate(bytes);
-  if (!address && bytes < 2 ** 32) {
-    evictDownTo(0);
-    address = heap().allocate(bytes);
+  /** A block that stays where it is until it is freed. If there is no room, buffers move out and then programs go. */
+  allocate(bytes: number): Block {
+    const {heap} = this;
+    let address = heap.allocate(bytes);
+    if (!address && bytes < 2 ** 32) {
+      this.evictDownTo(0);
+      while (!(address = heap.allocate(bytes)) && state.programs?.dropOldest());
+    }
+    if (!address)
+      throw new OutOfMemory(`${bytes} more bytes do not fit in wasm memory, which holds 4 GiB at most.`);
+    return {address, bytes};
   }
-  if (!address)
-    throw new RangeError(`${bytes} more bytes do not fit in wasm memory, which holds 4 GiB at most.`);
-  return {address, bytes};
-}
 
-export function free({address, bytes}: Block): void {
-  heap().free(address, bytes);
-}
-
-/** Puts a buffer in wasm memory, with its values if it has any yet, and keeps it there for the current use. */
-export function reside(buffer: WasmBuffer): Residence {
-  if (!buffer.storage) {
-    const bytes = 4 * buffer.size;
-    if (residentBytes + bytes > BUDGET) evictDownTo(0.75 * BUDGET - bytes);
-    const {address} = allocate(bytes);
-    if (buffer.values)
-      heap()[buffer.dtype === 'float32' ? 'floats' : 'ints'].set(buffer.values as TypedArray, address / 4);
-    buffer.values = undefined;
-    buffer.storage = {address, bytes, buffer, index: residents.length, lastUse: 0, derived: undefined};
-    residents.push(buffer.storage);
-    residentBytes += bytes + OVERHEAD;
+  free({address, bytes}: Block): void {
+    this.heap.free(address, bytes);
   }
-  buffer.storage.lastUse = currentUse;
-  return buffer.storage;
-}
 
-/** Ties a block to a residence, with which it is freed. */
-export function attach(residence: Residence, key: string, block: Block): void {
-  (residence.derived ??= new Map()).set(key, block);
-  residentBytes += block.bytes;
-}
+  /** Frees what a block holds, and leaves it for `enlarge` to fill again. */
+  empty(block: Block): void {
+    if (block.address) this.free(block);
+    block.address = block.bytes = 0;
+  }
 
-/** Frees a buffer's place in wasm memory. */
-export function vacate(buffer: WasmBuffer): void {
-  const residence = buffer.storage as Residence;
-  const last = residents.pop() as Residence;
-  if (last !== residence) residents[(last.index = residence.index)] = last;
-  residence.derived?.forEach((block) => {
-    residentBytes -= block.bytes;
-    free(block);
-  });
-  residentBytes -= residence.bytes + OVERHEAD;
-  free(residence);
-  buffer.storage = undefined;
+  /** Makes a block at least that large. It may lose its contents. */
+  enlarge(block: Block, bytes: number): Block {
+    if (block.bytes < bytes) {
+      this.empty(block);
+      Object.assign(block, this.allocate(bytes));
+    }
+    return block;
+  }
+
+  /** A block for the weight store, with what `fill` writes at its address. */
+  layOut(bytes: number, fill: (address: number) => void): Block & Layout {
+    const block = this.allocate(bytes);
+    try {
+      fill(block.address);
+    } catch (error) {
+      this.free(block);
+      throw error;
+    }
+    return {...block, free: () => this.free(block)};
+  }
+
+  /** Puts a buffer in wasm memory, with its values if it has any yet, and keeps it there for the current use. */
+  reside(buffer: WasmBuffer): Residence {
+    if (!buffer.storage) {
+      const {residents, heap} = this;
+      const bytes = 4 * buffer.size;
+      if (this.bytes + bytes > BUDGET) this.evictDownTo(0.75 * BUDGET - bytes);
+      const {address} = this.allocate(bytes);
+      if (buffer.values)
+        (buffer.dtype === 'float32' ? heap.floats : heap.ints).set(buffer.values as TypedArray, address / 4);
+      buffer.values = undefined;
+      buffer.storage = {address, bytes, buffer, index: residents.length, lastUse: 0, packed: undefined};
+      residents.push(buffer.storage);
+      this.bytes += bytes + OVERHEAD;
+    }
+    buffer.storage.lastUse = this.currentUse;
+    return buffer.storage;
+  }
+
+  /** Holds a layout for as long as its source stays in wasm memory. */
+  attach(residence: Residence, key: string, packed: Packed<Block & Layout>): void {
+    (residence.packed ??= new Map()).set(key, packed);
+    this.bytes += packed.layout.bytes;
+  }
+
+  /** Releases the layouts that eager calls have made of a buffer. */
+  detach(residence: Residence): void {
+    residence.packed?.forEach((packed) => {
+      this.bytes -= packed.layout.bytes;
+      packed.release();
+    });
+    residence.packed = undefined;
+  }
+
+  /** Frees a buffer's place in wasm memory. */
+  vacate(buffer: WasmBuffer): void {
+    const residence = buffer.storage as Residence;
+    const last = this.residents.pop() as Residence;
+    if (last !== residence) this.residents[(last.index = residence.index)] = last;
+    this.detach(residence);
+    this.bytes -= residence.bytes + OVERHEAD;
+    this.free(residence);
+    buffer.storage = undefined;
+  }
+
+  private evictDownTo(bytes: number): void {
+    const idle = this.residents.filter(({lastUse}) => lastUse !== this.currentUse);
+    for (const {buffer, address} of idle.sort((a, b) => a.lastUse - b.lastUse)) {
+      if (this.bytes <= bytes) return;
+      buffer.values = this.heap.copy(address, buffer.size, buffer.dtype);
+      this.vacate(buffer);
+    }
+  }
 }

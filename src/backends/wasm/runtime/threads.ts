@@ -1,14 +1,12 @@
 // Calls a generated function over its tasks, on this thread and on whichever workers are free to help.
-import {fail} from '../../../core/errors.js';
 import {FAULT_ADDRESS} from '../../../codegen/function-builder.js';
 import type {Work} from '../launch.js';
-import {blockSize, canShareMemory, heap} from './heap.js';
+import {blockSize} from './heap.js';
 import type {Module} from './module.js';
-import {allocate, type Block, free} from './residency.js';
+import type {Block, Residency} from './residency.js';
 import {areWorkersRefused, coreCount, startWorker, type Thread} from './worker-start.js';
 import {claim, SLOTS} from './worker.js';
 
-const MAX_THREADS = 64;
 /** More than this seldom helps a model, and each worker costs memory. */
 const MAX_DEFAULT_THREADS = 16;
 /** The cost of one call. Short calls balance threads, and let the engine switch to optimised code early. */
@@ -31,51 +29,7 @@ const MOST_SAVED_MS = 30;
 /** How much longer than the quickest an ordinary chunk takes. */
 const SLACK = 1.1;
 
-let threadsCount: number | undefined;
-let pool: {control: Int32Array; workers: Thread[]} | undefined;
-let unsharedCost = 0;
-let aloneUntil = 0;
-let savedMs = 0;
-let workspace: Block | undefined;
-
 class WorkerLost extends Error {}
-
-function stopWorkers(): void {
-  for (const worker of pool?.workers ?? []) worker.terminate();
-  pool = undefined;
-  unsharedCost = 0;
-}
-
-/** How many threads large kernels use, this one included. It is 1 where memory cannot be shared or workers are refused. */
-export function getThreadsCount(): number {
-  const hasThreads = canShareMemory() && heap().shared && !areWorkersRefused();
-  return hasThreads ? (threadsCount ??= Math.min(coreCount(), MAX_DEFAULT_THREADS)) : 1;
-}
-
-/** Sets how many threads large kernels use, at any time. Results do not depend on it. */
-export function setThreadsCount(count: number): void {
-  if (!Number.isInteger(count) || count < 1 || count > MAX_THREADS) {
-    fail(`setThreadsCount: the count must be a whole number from 1 to ${MAX_THREADS}, but is ${count}.`);
-  }
-  if (count !== threadsCount) stopWorkers();
-  threadsCount = count;
-}
-
-/** The workers that have been started. */
-export function workers(): readonly Thread[] {
-  return pool?.workers ?? [];
-}
-
-function startWorkers(): void {
-  pool = {control: new Int32Array(new SharedArrayBuffer(4 * SLOTS.length)), workers: []};
-  try {
-    for (let thread = 1; thread < getThreadsCount(); thread++) {
-      pool.workers.push(startWorker({memory: heap().memory, control: pool.control, slots: SLOTS, thread}));
-    }
-  } catch {
-    // A host that forbids workers leaves all chunks to this thread.
-  }
-}
 
 function awaitChunks(control: Int32Array, patience: number): void {
   const mayBlock = typeof document === 'undefined';
@@ -95,94 +49,132 @@ function awaitChunks(control: Int32Array, patience: number): void {
   if (control[SLOTS.failed]) throw new WorkerLost();
 }
 
-/** Offers the job that `control` describes to the workers, and takes part until all of its chunks are done. */
-function shareJob(
-  control: Int32Array,
-  chunks: number,
-  patience: number,
-  runChunk: (chunk: number) => void,
-): void {
-  const start = performance.now();
-  control[SLOTS.pending] = chunks;
-  Atomics.store(control, SLOTS.tickets, chunks);
-  if (Atomics.load(control, SLOTS.sleepers) > 0) Atomics.notify(control, SLOTS.tickets, chunks - 1);
-  let [done, last, quickest] = [0, performance.now(), Infinity];
-  try {
-    for (let chunk; (chunk = claim(control, SLOTS.tickets, 0)) >= 0; done++) {
-      runChunk(chunk);
-      const now = performance.now();
-      // The last chunk may be short.
-      if (chunk < chunks - 1) quickest = Math.min(quickest, now - last);
-      last = now;
-    }
-  } catch {
-    // Repeating the work alone throws this again, once no worker can be writing.
-    throw new WorkerLost();
-  }
-  Atomics.sub(control, SLOTS.pending, done);
-  awaitChunks(control, patience);
-  const end = performance.now();
-  const alone = quickest < Infinity ? SLACK * chunks * quickest : 0;
-  const balance = savedMs + alone - (end - start);
-  savedMs = Math.max(0, Math.min(balance, MOST_SAVED_MS));
-  aloneUntil = balance < 0 ? end + Math.min(ALONE_PER_LOSS * -balance, LONGEST_ALONE_MS) : 0;
-}
-
-function workspaceAddress(bytes: number): number {
-  if (!workspace || workspace.bytes < bytes) {
-    const larger = allocate(bytes);
-    if (workspace) free(workspace);
-    workspace = larger;
-  }
-  return workspace.address;
-}
-
 /** How many of a launch's tasks one call does. */
 export function tasksPerChunk({tasks = 1, cost = 0}: Work): number {
   return Math.ceil(tasks / Math.min(Math.max(cost / CHUNK_COST, 1), MAX_CHUNKS));
 }
 
-/** Does all of a launch's tasks, with the arguments that lie at `args`. */
-export function callFunction(module: Module, index: number, args: number, work: Work): void {
-  const {tasks = 1, cost = 0, onFault} = work;
-  const run = module.functions[index];
-  const perChunk = tasksPerChunk(work);
-  const chunks = Math.ceil(tasks / perChunk);
-  if (chunks > 1 && !pool && getThreadsCount() > 1 && (unsharedCost += cost) > STARTING_COST) startWorkers();
-  const control = chunks > 1 ? pool?.control : undefined;
-  const stride = blockSize(4 * (work.workspace ?? 0));
-  const own = work.workspace ? workspaceAddress(stride * (control ? getThreadsCount() : 1)) : 0;
+/** The threads that work on one heap. */
+export class Threads {
+  /** The workers that have been started, and the words that they share. */
+  pool?: {control: Int32Array; workers: Thread[]};
+  private wanted?: number;
+  private unsharedCost = 0;
+  private aloneUntil = 0;
+  private savedMs = 0;
+  private readonly workspace: Block = {address: 0, bytes: 0};
 
-  const isWorthSharing = control && (cost >= WAKING_COST || control[SLOTS.sleepers] === 0);
-  if (isWorthSharing && (aloneUntil === 0 || performance.now() > aloneUntil)) {
-    const {address, bytes} = module.publish();
-    control.set([module.id, address, bytes, index, args, tasks, perChunk, own, stride], SLOTS.module);
-    shareJob(control, chunks, PATIENCE + cost / chunks / SLOWEST_RATE, (chunk) =>
-      run(args, chunk * perChunk, Math.min((chunk + 1) * perChunk, tasks), own),
-    );
-  } else {
-    for (let start = 0; start < tasks; start += perChunk)
-      run(args, start, Math.min(start + perChunk, tasks), own);
+  constructor(readonly residency: Residency) {}
+
+  /** This one included. It is 1 where memory cannot be shared or workers are refused. */
+  get count(): number {
+    const hasThreads = this.residency.heap.shared && !areWorkersRefused();
+    return hasThreads ? (this.wanted ??= Math.min(coreCount(), MAX_DEFAULT_THREADS)) : 1;
   }
 
-  if (onFault && heap().ints[FAULT_ADDRESS]) {
-    heap().ints[FAULT_ADDRESS] = 0;
-    onFault(heap().ints.slice(FAULT_ADDRESS + 1, FAULT_ADDRESS + 8));
+  set count(count: number) {
+    if (count !== this.wanted) this.stopWorkers();
+    this.wanted = count;
   }
-}
 
-/** Runs work that can be repeated from its start, and repeats it on this thread alone if a worker dies in it. */
-export function survivingWorkers(action: () => void): void {
-  try {
-    action();
-  } catch (error) {
-    if (!(error instanceof WorkerLost)) throw error;
-    stopWorkers();
-    unsharedCost = -Infinity;
+  /** Does all of a launch's tasks, with the arguments that lie at `args`. */
+  callFunction(module: Module, index: number, args: number, work: Work): void {
+    const {tasks = 1, cost = 0, onFault} = work;
+    const run = module.functions[index];
+    const perChunk = tasksPerChunk(work);
+    const chunks = Math.ceil(tasks / perChunk);
+    if (chunks > 1 && !this.pool && this.count > 1 && (this.unsharedCost += cost) > STARTING_COST)
+      this.startWorkers();
+    const control = chunks > 1 ? this.pool?.control : undefined;
+    const stride = blockSize(4 * (work.workspace ?? 0));
+    const own = work.workspace
+      ? this.residency.enlarge(this.workspace, stride * (control ? this.count : 1)).address
+      : 0;
+
+    const isWorthSharing = control && (cost >= WAKING_COST || control[SLOTS.sleepers] === 0);
+    if (isWorthSharing && (this.aloneUntil === 0 || performance.now() > this.aloneUntil)) {
+      const {address, bytes} = module.publish();
+      control.set([module.id, address, bytes, index, args, tasks, perChunk, own, stride], SLOTS.module);
+      this.shareJob(control, chunks, PATIENCE + cost / chunks / SLOWEST_RATE, (chunk) =>
+        run(args, chunk * perChunk, Math.min((chunk + 1) * perChunk, tasks), own),
+      );
+    } else {
+      for (let start = 0; start < tasks; start += perChunk)
+        run(args, start, Math.min(start + perChunk, tasks), own);
+    }
+
+    const {ints} = this.residency.heap;
+    if (onFault && ints[FAULT_ADDRESS]) {
+      ints[FAULT_ADDRESS] = 0;
+      onFault(ints.slice(FAULT_ADDRESS + 1, FAULT_ADDRESS + 8));
+    }
+  }
+
+  /** Runs work that can be repeated from its start, and repeats it on this thread alone if a worker dies in it. */
+  survivingWorkers(action: () => void): void {
     try {
       action();
-    } finally {
-      unsharedCost = 0;
+    } catch (error) {
+      if (!(error instanceof WorkerLost)) throw error;
+      this.stopWorkers();
+      this.unsharedCost = -Infinity;
+      try {
+        action();
+      } finally {
+        this.unsharedCost = 0;
+      }
     }
+  }
+
+  private startWorkers(): void {
+    this.pool = {control: new Int32Array(new SharedArrayBuffer(4 * SLOTS.length)), workers: []};
+    try {
+      for (let thread = 1; thread < this.count; thread++) {
+        this.pool.workers.push(
+          startWorker({memory: this.residency.heap.memory, control: this.pool.control, slots: SLOTS, thread}),
+        );
+      }
+    } catch {
+      // A host that forbids workers leaves all chunks to this thread.
+    }
+  }
+
+  private stopWorkers(): void {
+    for (const worker of this.pool?.workers ?? []) worker.terminate();
+    this.pool = undefined;
+    this.unsharedCost = 0;
+  }
+
+  /** Offers the job that `control` describes to the workers, and takes part until all of its chunks are done. */
+  private shareJob(
+    control: Int32Array,
+    chunks: number,
+    patience: number,
+    runChunk: (chunk: number) => void,
+  ): void {
+    const start = performance.now();
+    control[SLOTS.pending] = chunks;
+    Atomics.store(control, SLOTS.tickets, chunks);
+    if (Atomics.load(control, SLOTS.sleepers) > 0) Atomics.notify(control, SLOTS.tickets, chunks - 1);
+    let [done, last, quickest] = [0, performance.now(), Infinity];
+    try {
+      for (let chunk; (chunk = claim(control, SLOTS.tickets, 0)) >= 0; done++) {
+        runChunk(chunk);
+        const now = performance.now();
+        // The last chunk may be short.
+        if (chunk < chunks - 1) quickest = Math.min(quickest, now - last);
+        last = now;
+      }
+    } catch {
+      // Repeating the work alone throws this again, once no worker can be writing.
+      throw new WorkerLost();
+    }
+    Atomics.sub(control, SLOTS.pending, done);
+    awaitChunks(control, patience);
+    const end = performance.now();
+    const alone = quickest < Infinity ? SLACK * chunks * quickest : 0;
+    const balance = this.savedMs + alone - (end - start);
+    this.savedMs = Math.max(0, Math.min(balance, MOST_SAVED_MS));
+    this.aloneUntil = balance < 0 ? end + Math.min(ALONE_PER_LOSS * -balance, LONGEST_ALONE_MS) : 0;
   }
 }

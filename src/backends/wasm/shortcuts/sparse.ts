@@ -50,10 +50,20 @@ function emitTile(
     });
   }, height);
 
+  // Sums start from zero times every input, so that a NaN which meets only zero weights is not lost.
+  const zeros = Array.from({length: height / fn.lanes}, () => fn.variable(fn.floats(0)));
+  const scan = fn.cursor(inputs);
+  fn.sweep(scan, gemm.depths[0], height, () =>
+    zeros.forEach((zero, vector) =>
+      zero.set(multiplyAdd(scan.at(fn.lanes * vector).load(), fn.floats(0), zero)),
+    ),
+  );
+  zeros.forEach((zero, vector) => scan.at(fn.lanes * vector).store(zero));
+
   const entries = fn.cursor(block.packed);
   fn.vectors(gemm.columns, (column, lanes) => {
     fn.repeat(lanes, (lane) => {
-      const sums = Array.from({length: height / fn.lanes}, () => fn.variable(fn.floats(0)));
+      const sums = zeros.map((_, vector) => fn.variable(scan.at(fn.lanes * vector).load()));
       const count = fn.let(entries.loadInt());
       entries.advance(1);
       fn.sweep(entries, count, 2, () => {
@@ -144,7 +154,10 @@ export const sparseShortcut: Shortcut = {
       {epilogue, height},
       {
         left,
-        packed: launcher.table(listWeights(weights, columns, height, lanes)),
+        packed: launcher.table(listWeights(weights, columns, height, lanes), {
+          source: right.source,
+          key: `sparse ${lanes} ${depth} ${columns} ${height}`,
+        }),
         packedSize: 0,
         out,
         sources,

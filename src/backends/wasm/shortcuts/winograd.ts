@@ -230,8 +230,8 @@ export const winogradShortcut: Shortcut = {
       Math.min(channels, columns) < 8
     )
       return false;
-    // Tiles of two are exact on small integers, as a direct sum is. Tiles of four round a little more, so only models get them.
-    const side = filter.isConstant && costOf(window, 4, true) < 0.9 * costOf(window, 2, true) ? 4 : 2;
+    // Tiles of two are exact on small integers, as a direct sum is. Tiles of four round a little more, so only trained filters get them.
+    const side = filter.isTrained?.() && costOf(window, 4, true) < 0.9 * costOf(window, 2, true) ? 4 : 2;
     const cost = costOf(window, side, filter.isConstant);
     if (cost > 0.85 * 9 * channels * sizeOf(out.shape)) return false;
 

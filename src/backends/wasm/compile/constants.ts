@@ -1,0 +1,89 @@
+// Gives a program's constants their memory. Large and packed ones are shared with all else that uses them.
+import {peek} from '../../../compiler/calls.js';
+import {release, retain} from '../../../compiler/replay.js';
+import {type Layout, MAX_COPIED_SIZE, type Packed, weightOf} from '../../../compiler/weight-store.js';
+import type {Tensor} from '../../../core/tensor.js';
+import type {TensorInfo} from '../../../core/types.js';
+import type {WasmBackend} from '../backend.js';
+import type {Place} from '../launch.js';
+import type {Block} from '../runtime/residency.js';
+import type {Linker} from './link.js';
+import type {FixedPlace} from './record.js';
+
+function tensorAt({constant}: FixedPlace): Tensor {
+  return constant?.constant as Tensor;
+}
+
+export class Constants {
+  /** The program's arguments, tables and small constants. */
+  readonly own: Block = {address: 0, bytes: 0};
+  /** The constants that are read where their tensors lie, which may change between runs. */
+  readonly shared = new Map<Place, TensorInfo>();
+  private readonly packed: Packed[] = [];
+
+  /** Takes what is shared out of the linker's places, and has it lay out the rest. */
+  constructor(
+    private readonly backend: WasmBackend,
+    linker: Linker,
+  ) {
+    const {residency, heap} = backend.runtime;
+    const {fixed} = linker;
+    try {
+      for (const place of fixed) {
+        if (place.setup) this.pack(place, place.setup);
+        else if (place.constant && place.elements > MAX_COPIED_SIZE)
+          this.shared.set(place, retain(tensorAt(place)));
+        else continue;
+        fixed.delete(place);
+      }
+      residency.beginUse();
+      linker.layOut(residency.enlarge(this.own, linker.layOut(0)).address);
+    } catch (error) {
+      this.dispose();
+      throw error;
+    }
+    for (const place of fixed) {
+      if (place.constant)
+        heap.view(place.address, place.elements, place.constant.dtype).set(peek(tensorAt(place)));
+      this.writeTable(place);
+    }
+  }
+
+  private writeTable({table, address}: FixedPlace): void {
+    if (table)
+      this.backend.runtime.heap.ints.set(
+        new Int32Array(table.buffer, table.byteOffset, table.length),
+        address / 4,
+      );
+  }
+
+  private pack(place: FixedPlace, {source, key, launches}: NonNullable<FixedPlace['setup']>): void {
+    const {backend} = this;
+    const {residency, threads, code} = backend.runtime;
+    const {dataId} = tensorAt(source);
+    const weight = weightOf(dataId);
+    const {storage, owner} = backend.buffer(weight.source);
+    // Eager calls give up what they packed of the same source, so that a layout which replaces theirs takes its memory.
+    const detach = (): unknown => storage && owner === backend && residency.detach(storage);
+    const packed = weight.pack(key, (): Block & Layout => {
+      detach();
+      residency.beginUse();
+      source.address = residency.reside(backend.buffer(dataId)).address;
+      return residency.layOut(4 * place.elements, (address) => {
+        place.address = address;
+        this.writeTable(place);
+        threads.survivingWorkers(() => launches.forEach((launch) => code.launchNow(launch)));
+      });
+    });
+    this.packed.push(packed);
+    detach();
+    place.address = packed.layout.address;
+    place.table = undefined;
+  }
+
+  dispose(): void {
+    for (const packed of this.packed) packed.release();
+    this.shared.forEach(release);
+    this.backend.runtime.residency.empty(this.own);
+  }
+}
