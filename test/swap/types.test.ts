@@ -66,6 +66,5 @@ it('Tenon declares every value and type that TensorFlow.js does', () => {
     namesOf(checker.getSymbolAtLocation(program.getSourceFile(file)!)!),
   );
   expect(theirs).toContain('io.IOHandler');
-  // Tenon cannot run shaders that were written for TensorFlow.js's webgl backend.
-  expect(theirs.filter((name) => !ours.includes(name))).toEqual(['GPGPUProgram']);
+  expect(theirs.filter((name) => !ours.includes(name))).toEqual([]);
 });

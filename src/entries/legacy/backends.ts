@@ -6,6 +6,7 @@ import {state} from '../../core/state.js';
 
 export {CpuBackend as MathBackendCPU} from '../../backends/cpu/backend.js';
 export {WasmBackend as BackendWasm} from '../../backends/wasm/backend.js';
+export type {GPGPUProgram} from '../../backends/webgl/custom-program.js';
 export {WebGPUBackend} from '../../backends/webgpu/backend.js';
 
 /** What `engine()` returns. */
