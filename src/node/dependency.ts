@@ -9,8 +9,3 @@ export function dependency<T>(name: string): T {
 export function dependencyPath(name: string): string {
   return createRequire(import.meta.url).resolve(name);
 }
-
-/** Makes the next `dependency` load a library anew. */
-export function forgetDependency(name: string): void {
-  delete createRequire(import.meta.url).cache[dependencyPath(name)];
-}

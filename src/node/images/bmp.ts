@@ -13,10 +13,8 @@ export function readBmp(file: Buffer): Pixels {
     fail('only uncompressed files of 8, 24 or 32 bits a pixel are read.');
   }
   const rowBytes = 4 * Math.ceil((width * channels) / 4);
-  checkDimensions(
-    [height, width],
-    width * Math.floor((file.length - start + rowBytes - width * channels) / rowBytes),
-  );
+  checkDimensions([height, width], file.length, 1);
+  if (start + (height - 1) * rowBytes + width * channels > file.length) fail('it is cut short.');
   const rgba = new Uint8Array(height * width * 4);
   const step = channels === 1 ? 0 : 1;
   for (let row = 0, to = 0; row < height; row++) {

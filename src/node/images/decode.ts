@@ -3,14 +3,12 @@ import {type Tensor, tensorOf} from '../../core/tensor.js';
 import type {Tensor3D, Tensor4D} from '../../core/types.js';
 import {readBmp} from './bmp.js';
 import {readGif} from './gif.js';
-import {readJpeg, shrink} from './jpeg.js';
-import {type Pixels, withChannels} from './pixels.js';
+import {type JpegRequest, readJpeg} from './jpeg.js';
+import {type Pixels, shrink, withChannels} from './pixels.js';
 import {readPng} from './png.js';
 
-interface Request {
-  channels: number;
+interface Request extends JpegRequest {
   dtype?: string;
-  ratio?: number;
   allFrames?: boolean;
 }
 
@@ -38,7 +36,7 @@ function decode<T extends Tensor>(caller: string, contents: Uint8Array, request:
   } catch (cause) {
     throw new Error(`${caller}: the ${format.name} image cannot be decoded: ${messageOf(cause)}`, {cause});
   }
-  if (ratio > 1) pixels = shrink(pixels, ratio);
+  if (ratio > 1 && format.read !== readJpeg) pixels = shrink(pixels, ratio);
   const count = channels || pixels.channels;
   return tensorOf(withChannels(pixels, count), [...pixels.shape, count], 'int32');
 }
@@ -62,17 +60,22 @@ export function decodePng(contents: Uint8Array, channels = 0, dtype = 'int32'): 
   return decode('decodePng', contents, {channels, dtype});
 }
 
-/** Decodes a JPEG file to `[height, width, channels]`, smaller by `ratio`. The later arguments have no effect. */
+/**
+ * Decodes a JPEG file to `[height, width, channels]`, smaller by `ratio`. With `tryRecoverTruncated`, the part that is
+ * missing or damaged is grey, however large it is: as in TensorFlow, `acceptableFraction` does not limit it.
+ */
 export function decodeJpeg(
   contents: Uint8Array,
   channels = 0,
   ratio = 1,
-  _fancyUpscaling = true,
-  _tryRecoverTruncated = false,
+  fancyUpscaling = true,
+  tryRecoverTruncated = false,
   _acceptableFraction = 1,
-  _dctMethod = '',
+  dctMethod = '',
 ): Tensor3D {
-  return decode('decodeJpeg', contents, {channels, ratio});
+  if (dctMethod && !/^INTEGER_(FAST|ACCURATE)$/.test(dctMethod))
+    fail(`decodeJpeg: dctMethod must be 'INTEGER_FAST' or 'INTEGER_ACCURATE', but is '${dctMethod}'.`);
+  return decode('decodeJpeg', contents, {channels, ratio, fancyUpscaling, tryRecoverTruncated, dctMethod});
 }
 
 /** Decodes a GIF file to `[frames, height, width, 3]`. */

@@ -1,7 +1,7 @@
 import {fail} from '../../core/errors.js';
 import {showShape} from '../../core/shapes.js';
 import type {Tensor3D} from '../../core/types.js';
-import {writeJpeg} from './jpeg.js';
+import {writeJpeg} from './jpeg-encoder.js';
 import {toRgba} from './pixels.js';
 import {writePng} from './png.js';
 
@@ -31,13 +31,16 @@ export async function encodePng(image: Tensor3D, compression = 1): Promise<Uint8
   return new Uint8Array(writePng(samples, image.shape, compression < 0 ? 6 : compression));
 }
 
-/** Encodes `[height, width, 1 or 3]`, from 0 to 255, as a JPEG file. With no `format`, the channels choose it. */
+/**
+ * Encodes `[height, width, 1 or 3]`, from 0 to 255, as a JPEG file. With no `format`, the channels choose it. The
+ * size is always optimized, which changes no pixel.
+ */
 export async function encodeJpeg(
   image: Tensor3D,
   format: '' | 'grayscale' | 'rgb' = '',
   quality = 95,
   progressive = false,
-  optimizeSize = false,
+  _optimizeSize = false,
   chromaDownsampling = true,
   densityUnit: 'in' | 'cm' = 'in',
   xDensity = 300,
@@ -51,13 +54,14 @@ export async function encodeJpeg(
   const [height, width, depth] = image.shape;
   checkWithin('encodeJpeg', 'the longer side', Math.max(height, width), 1, LONGEST_JPEG_SIDE);
   checkWithin('encodeJpeg', 'the quality', quality, 0, 100);
+  if (densityUnit !== 'in' && densityUnit !== 'cm')
+    fail(`encodeJpeg: the density's unit must be 'in' or 'cm', but is '${densityUnit}'.`);
   for (const density of [xDensity, yDensity]) checkWithin('encodeJpeg', 'a density', density, 0, 0xffff);
   checkWithin('encodeJpeg', 'the length of the metadata', Buffer.byteLength(xmpMetadata), 0, 65500);
   const file = await writeJpeg(toRgba(await image.data(), depth), image.shape, {
     isGrey: depth === 1,
     quality,
     progressive,
-    optimizeSize,
     chromaDownsampling,
     density: [densityUnit === 'cm' ? 2 : 1, xDensity, yDensity],
     xmpMetadata,

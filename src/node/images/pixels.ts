@@ -1,7 +1,11 @@
 import {fail} from '../../core/errors.js';
+import {flag} from '../../core/flags.js';
+import {sizeOf} from '../../core/shapes.js';
 
 /** The most pixels that an image may have, over all its frames. */
 const MAX_PIXELS = 2 ** 27;
+/** An image of more pixels than this costs gigabytes, so it must be about as dense as a photo. */
+const HUGE = {pixels: 2 ** 26, pixelsPerByte: 100};
 
 /** A decoded image, four samples to a pixel. */
 export interface Pixels {
@@ -12,13 +16,36 @@ export interface Pixels {
   channels: number;
 }
 
-/** Refuses dimensions that are absurd, or more than the file could hold at its format's best compression. */
-export function checkDimensions(shape: number[], mostInFile = Infinity): void {
-  const pixels = shape.reduce((product, length) => product * length);
+/** Refuses a valid file that is far cheaper to send than to decode, unless a flag allows it. */
+export function refuseBomb(reason: string): void {
+  if (!flag('IMAGE_ALLOW_BOMBS', false)) fail(`${reason}. If you trust it, set the flag IMAGE_ALLOW_BOMBS.`);
+}
+
+/** Refuses dimensions that are absurd, or more than so many bytes could hold at their format's best compression. */
+export function checkDimensions(shape: number[], bytes: number, mostPixelsPerByte = Infinity): void {
+  const pixels = sizeOf(shape);
   const declared = `it declares ${shape.toReversed().join('×')} pixels`;
   if (!shape.every((length) => length > 0)) fail(`${declared}.`);
   if (pixels > MAX_PIXELS) fail(`${declared}, over the limit of ${MAX_PIXELS}.`);
-  if (pixels > mostInFile) fail(`${declared}, more than its bytes can hold.`);
+  if (pixels > bytes * mostPixelsPerByte) fail(`${declared}, more than its bytes can hold.`);
+  if (pixels > Math.max(HUGE.pixels, bytes * HUGE.pixelsPerByte))
+    refuseBomb(`${declared} in only ${bytes} bytes`);
+}
+
+/** Each square of `ratio` pixels a side as their mean. */
+export function shrink({shape: [height, width], rgba, channels}: Pixels, ratio: number): Pixels {
+  const [rows, columns] = [Math.ceil(height / ratio), Math.ceil(width / ratio)];
+  const means = new Uint8ClampedArray(rows * columns * 4).map((_, index) => {
+    const [top, left] = [Math.floor(index / 4 / columns) * ratio, ((index >> 2) % columns) * ratio];
+    let sum = 0;
+    for (let row = top; row < top + ratio; row++) {
+      for (let column = left; column < left + ratio; column++) {
+        sum += rgba[4 * (Math.min(row, height - 1) * width + Math.min(column, width - 1)) + (index & 3)];
+      }
+    }
+    return sum / ratio ** 2;
+  });
+  return {shape: [rows, columns], rgba: means, channels};
 }
 
 /** Brightness, with weights out of 2^15. `rounding` is added before the fraction is dropped. */

@@ -2,13 +2,27 @@ import {inflateSync} from 'node:zlib';
 import type pngjs from 'pngjs';
 import {fail} from '../../core/errors.js';
 import {dependency} from '../dependency.js';
-import {checkDimensions, luma, type Pixels} from './pixels.js';
+import {checkDimensions, luma, type Pixels, refuseBomb} from './pixels.js';
 
 /** Deflate shrinks data by this factor at most. */
 const BEST_COMPRESSION = 1032;
 /** PNG's colour type for each number of channels, from one. */
 const COLOR_TYPES: pngjs.ColorType[] = [0, 4, 2, 6];
 const PALETTE = 3;
+/** The left, top and steps across and down of the pixels in each pass of an interlaced image. */
+const ADAM7 = [
+  [0, 0, 8, 8],
+  [4, 0, 8, 8],
+  [0, 4, 4, 8],
+  [2, 0, 4, 4],
+  [0, 2, 2, 4],
+  [1, 0, 2, 2],
+  [0, 1, 1, 2],
+];
+/** Rows of more bytes than this must be about as dense as a photo's. */
+const HUGE_ROWS = {bytes: 2 ** 28, compression: 100};
+/** How many bytes may follow the last row. */
+const MOST_SPARE_BYTES = 2 ** 20;
 
 /** The file up to the end of its last chunk, and its compressed rows. Other programs ignore what follows. */
 function chunksOf(file: Buffer): {chunks: Buffer; compressed: Buffer} {
@@ -16,6 +30,7 @@ function chunksOf(file: Buffer): {chunks: Buffer; compressed: Buffer} {
   for (let at = 8; at + 12 <= file.length;) {
     const type = file.toString('latin1', at + 4, at + 8);
     const end = at + 12 + file.readUInt32BE(at);
+    if ((type === 'IHDR') !== (at === 8)) fail('it must have one header, at its start.');
     if (type === 'IDAT') parts.push(file.subarray(at + 8, end - 4));
     if (type === 'IEND') return {chunks: file.subarray(0, end), compressed: Buffer.concat(parts)};
     at = end;
@@ -23,9 +38,22 @@ function chunksOf(file: Buffer): {chunks: Buffer; compressed: Buffer} {
   return fail('it is cut short.');
 }
 
-/** pngjs overlooks short or broken data in an image that is not interlaced, and gives stale memory as its pixels. */
+/** The bytes of all rows, each of which starts with that of its filter. */
+function rowBytes(height: number, width: number, bitsPerPixel: number, isInterlaced: boolean): number {
+  return (isInterlaced ? ADAM7 : [[0, 0, 1, 1]]).reduce((sum, [left, top, across, down]) => {
+    const [rows, columns] = [Math.ceil((height - top) / down), Math.ceil((width - left) / across)];
+    return columns > 0 ? sum + rows * (1 + Math.ceil((columns * bitsPerPixel) / 8)) : sum;
+  }, 0);
+}
+
+/** pngjs gives stale memory for rows that are short or broken, and inflates interlaced ones without any bound. */
 function checkRows(compressed: Buffer, bytes: number): void {
-  const {length} = inflateSync(compressed, {maxOutputLength: 2 * bytes + 1024});
+  let length: number;
+  try {
+    ({length} = inflateSync(compressed, {maxOutputLength: bytes + MOST_SPARE_BYTES}));
+  } catch (error) {
+    throw error instanceof RangeError ? new Error(`its rows inflate far past their ${bytes} bytes.`) : error;
+  }
   if (length < bytes) fail(`its rows have ${length} bytes in place of ${bytes}.`);
 }
 
@@ -38,10 +66,12 @@ export function readPng(file: Buffer, wantsGrey: boolean): Pixels {
     file[24],
     file[25],
   ];
-  checkDimensions([height, width], (file.length * BEST_COMPRESSION * 8) / depth);
+  checkDimensions([height, width], compressed.length, (BEST_COMPRESSION * 8) / depth);
   const samples = COLOR_TYPES.indexOf(colorType as pngjs.ColorType) + 1;
-  const isInterlaced = file[28] !== 0;
-  if (!isInterlaced) checkRows(compressed, height * (1 + Math.ceil((width * (samples || 1) * depth) / 8)));
+  const bytes = rowBytes(height, width, (samples || 1) * depth, file[28] !== 0);
+  if (bytes > Math.max(HUGE_ROWS.bytes, compressed.length * HUGE_ROWS.compression))
+    refuseBomb(`its ${compressed.length} bytes would inflate to ${bytes}`);
+  checkRows(compressed, bytes);
   const image = dependency<typeof pngjs>('pngjs').PNG.sync.read(chunks, {skipRescale: true});
   const {data, alpha, transColor} = image as typeof image & {transColor?: number[]};
 
