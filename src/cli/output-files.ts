@@ -4,7 +4,8 @@ import {extname} from 'node:path';
 import type {DataValues} from '../core/dtypes.js';
 import {fail, messageOf} from '../core/errors.js';
 import type {Spec} from '../core/types.js';
-import {toJSON} from './report.js';
+import {writeNpy} from './npy.js';
+import {printable, toJSON} from './report.js';
 
 export interface Output extends Spec {
   name: string;
@@ -23,19 +24,27 @@ export function checkOutputFile(file: string, count: number): void {
     fail(`${file} can hold one tensor, but the model gives ${count}: use .npz or .json.`);
 }
 
+/** A distinct key for each output. It must not be a path, or unzipping could write outside its folder. */
+function archiveKeys(outputs: Output[]): string[] {
+  const names = outputs.map(({name}) => name);
+  const keys: string[] = [];
+  for (const name of names) {
+    const plain = name.replace(/[/\\]/g, '_');
+    const isTaken = (key: string): boolean => keys.includes(key) || (key !== name && names.includes(key));
+    let key = plain;
+    for (let count = 2; isTaken(key); count++) key = `${plain}_${count}`;
+    if (key !== plain)
+      console.error(printable(`The output ${name} is stored as ${key}, since ${plain} is taken.`));
+    keys.push(key);
+  }
+  return keys;
+}
+
 async function encode(file: string, outputs: Output[]): Promise<string | Uint8Array> {
   if (/\.json$/i.test(file)) return `${toJSON({outputs: plainOutputs(outputs)})}\n`;
-  const {dump} = await import('npyjs');
-  const npy = ({data, shape, dtype}: Output): Uint8Array =>
-    new Uint8Array(
-      dump(dtype === 'complex64' || dtype === 'bool' ? Array.from(data as Float32Array) : data, shape, {
-        dtype: dtype === 'complex64' ? 'c8' : dtype === 'bool' ? 'b1' : undefined,
-      }),
-    );
-  if (/\.npy$/i.test(file)) return npy(outputs[0]);
+  if (/\.npy$/i.test(file)) return writeNpy(outputs[0]);
   const {zipSync} = await import('fflate');
-  // A name must not be a path, or unzipping could write outside its folder.
-  const entries = outputs.map((output) => [`${output.name.replace(/[/\\]/g, '_')}.npy`, npy(output)]);
+  const entries = archiveKeys(outputs).map((key, index) => [`${key}.npy`, writeNpy(outputs[index])]);
   return zipSync(Object.fromEntries(entries), {level: 0});
 }
 

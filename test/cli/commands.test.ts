@@ -103,6 +103,20 @@ describe('tenon run', () => {
     });
   });
 
+  test('keeps every output in a .npz whose names would collide', () => {
+    const names = ['a/b', 'a_b', 'a\\b', 'c/d'];
+    const nodes = names.map((name, index) => node(name, 'Add', ['x', `w${index}`]));
+    const weights = Object.fromEntries(names.map((_, index) => [`w${index}`, floats([index])]));
+    writeModel('clash', artifacts([placeholder('x', 'float32', []), ...nodes], weights));
+    const {stderr} = tenon('run clash -i b.json -o clash.npz');
+    const stored = Object.entries(unzipSync(read('clash.npz'))).map(([name, file]) => [
+      name,
+      parse(file.slice().buffer).data[0],
+    ]);
+    expect(Object.fromEntries(stored)).toEqual({'a_b_2.npy': 7, 'a_b.npy': 8, 'a_b_3.npy': 9, 'c_d.npy': 10});
+    expect(stderr).toContain('a/b is stored as a_b_2');
+  });
+
   test('adds a missing batch axis, keeps NaN in JSON, and says which input is noise', () => {
     const {status, stdout} = tenon('run pair/model.json -i row.json -o out.json');
     expect([status, stdout]).toEqual([

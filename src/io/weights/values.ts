@@ -2,7 +2,8 @@
 import type {TypedArray} from '../../core/dtypes.js';
 import type {WeightsManifestEntry} from '../types.js';
 
-function fromHalves(stored: Uint16Array): Float32Array {
+/** The values of 16-bit floats. */
+export function fromHalves(stored: Uint16Array): Float32Array {
   const values = new Float32Array(stored.length);
   const bits = new Int32Array(values.buffer);
   for (let index = 0; index < stored.length; index++) {
