@@ -24,6 +24,9 @@ const METADATA: (keyof ModelMetadata)[] = [
   'trainingConfig',
 ];
 
+/** A shard takes memory each time that a manifest names it. */
+const MOST_REPEATS = 16;
+
 /** The fields beside topology and weights that are set. */
 export function metadataOf(model: ModelMetadata): ModelMetadata {
   const isSet = (key: keyof ModelMetadata): boolean =>
@@ -39,6 +42,12 @@ export function checkManifest(name: string, manifest: WeightsManifestConfig): vo
     group.paths.every((path) => typeof path === 'string');
   if (!Array.isArray(manifest) || !manifest.every(isGroup)) {
     fail(`${name} has a weights manifest that is not a list of {paths, weights}.`);
+  }
+  const counts = new Map<string, number>();
+  for (const path of manifest.flatMap(({paths}) => paths)) {
+    counts.set(path, (counts.get(path) ?? 0) + 1);
+    if (counts.get(path) === MOST_REPEATS + 1)
+      fail(`${name} names the shard ${path} over ${MOST_REPEATS} times.`);
   }
 }
 

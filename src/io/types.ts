@@ -107,7 +107,7 @@ export type OnProgressCallback = (fraction: number) => void;
 export interface LoadOptions {
   /** Passed to each call of `fetch`. */
   requestInit?: RequestInit;
-  /** Called as each shard arrives, with the fraction that has. */
+  /** Called with the fraction of the shards' loading that is done. */
   onProgress?: OnProgressCallback;
   /** Used in place of `fetch`. */
   fetchFunc?: typeof fetch;

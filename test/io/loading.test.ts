@@ -31,7 +31,7 @@ describe.each([
   ['a folder', async (files: Files) => folderOf(files), {}],
   ['a server', urlOf, {}],
   ['a stream', urlOf, {streamWeights: true}],
-])('loading from %s', (_, place, options) => {
+])('loading from %s', (kind, place, options) => {
   test.each([
     ['a plain model', sampleFiles()],
     [
@@ -47,7 +47,9 @@ describe.each([
   test('reports progress up to 1', async () => {
     const fractions: number[] = [];
     await load(await place(sampleFiles()), {...options, onProgress: (each) => fractions.push(each)});
-    expect(fractions).toEqual([1 / 3, 2 / 3, 1]);
+    // TensorFlow.js takes these steps over HTTP.
+    const sixths = {'a folder': [2, 4, 6], 'a server': [1, 2, 3, 4, 5, 6], 'a stream': [0, 2, 4, 6]}[kind]!;
+    expect(fractions).toEqual(sixths.map((count) => count / 6));
   });
 
   test.each([
@@ -66,6 +68,7 @@ describe.each([
     [sampleFiles(undefined, [2e9]), /too short.*'b'/],
     [sampleFiles(undefined, [1e9, 1e9]), /'b'.* has over/],
     [sampleFiles(undefined, [-7]), /'b' has the impossible shape/],
+    [sampleFiles(Array(17).fill('1.bin')), /names the shard 1\.bin over 16 times/],
     [sampleFiles([]), /no file for the weight 'a'/],
   ])('names the fault in one line and leaves no tensor: %#', async (changes, message) => {
     const before = tf.memory().numTensors;

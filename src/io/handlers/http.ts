@@ -40,33 +40,42 @@ async function locate(url: string, options: LoadOptions): Promise<{url: string; 
   }
 }
 
-function shardReader(modelUrl: string, options: LoadOptions): ShardReader {
+function shardReader(modelUrl: string, options: LoadOptions, step?: () => void): ShardReader {
   const [path, query] = splitQuery(modelUrl);
   const folder = options.weightPathPrefix || path.replace(/[^/]*$/, '') || './';
   return async (name) => {
     const escaped = name.replace(/[ #]|%(?![\da-f]{2})/gi, encodeURIComponent);
     const url = folder + escaped + (name.includes('?') ? query.replace('?', '&') : query);
-    return fetchShard((await options.weightUrlConverter?.(name)) ?? url, options);
+    const shard = await fetchShard((await options.weightUrlConverter?.(name)) ?? url, options, step);
+    step?.();
+    return shard;
   };
 }
 
 async function load(givenUrl: string, options: LoadOptions): Promise<ModelArtifacts> {
   const {url, json} = await locate(givenUrl, options);
-  const read = shardReader(url, options);
   const {modelTopology, weightsManifest} = json;
-  if (!options.streamWeights || !weightsManifest) {
+  const count = weightsManifest?.flatMap(({paths}) => paths).length;
+  if (count === 0) options.onProgress?.(1);
+  if (!options.streamWeights || !count) {
+    // As in TensorFlow.js, a shard is two steps: its answer, and its bytes.
+    let steps = 0;
+    const read = shardReader(url, options, () => options.onProgress?.(++steps / (2 * count)));
     return getModelArtifactsForJSON(json, async (manifest) => [
       getWeightSpecs(manifest),
-      await readWeightData(manifest, read, options.onProgress),
+      await readWeightData(manifest, read),
     ]);
   }
   const getWeightStream = (): ReadableStream<ArrayBuffer> => {
-    const shards = readShards(weightsManifest, read, options.onProgress);
+    const shards = readShards(weightsManifest, shardReader(url, options));
+    let finished = 0;
+    options.onProgress?.(0);
     return new ReadableStream({
       async pull(controller): Promise<void> {
         const next = await shards.next();
-        if (next.done) controller.close();
-        else controller.enqueue(next.value);
+        if (next.done) return controller.close();
+        options.onProgress?.(++finished / count);
+        controller.enqueue(next.value);
       },
     });
   };

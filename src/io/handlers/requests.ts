@@ -35,8 +35,13 @@ export async function request(
   return response;
 }
 
-/** The bytes at a URL. */
-export async function fetchShard(url: string, options: LoadOptions): Promise<ArrayBuffer> {
+/** The bytes at a URL. `onAnswer` is called once the server has answered, before they are read. */
+export async function fetchShard(
+  url: string,
+  options: LoadOptions,
+  onAnswer?: () => void,
+): Promise<ArrayBuffer> {
   const response = await request(url, options, {isBinary: true});
+  onAnswer?.();
   return naming(url, () => response.arrayBuffer());
 }

@@ -2,12 +2,7 @@
 import {fail} from '../../core/errors.js';
 import {bytesOf, CompositeArrayBuffer} from '../composite-array-buffer.js';
 import {refuseImpostor} from '../impostors.js';
-import type {
-  OnProgressCallback,
-  WeightData,
-  WeightsManifestConfig,
-  WeightsManifestGroupConfig,
-} from '../types.js';
+import type {WeightData, WeightsManifestConfig, WeightsManifestGroupConfig} from '../types.js';
 import {loadedBuffers} from './decode.js';
 import {storedBytes, totalBytes} from './layout.js';
 
@@ -50,11 +45,10 @@ export function checkLengths({paths, weights}: WeightsManifestGroupConfig, lengt
 export async function* readShards(
   manifest: WeightsManifestConfig,
   read: ShardReader,
-  onProgress?: OnProgressCallback,
 ): AsyncGenerator<ArrayBuffer, void> {
   const paths = manifest.flatMap((group) => group.paths);
   const pending: Promise<ArrayBuffer>[] = [];
-  let [started, finished] = [0, 0];
+  let started = 0;
   for (const {weights} of manifest) totalBytes(weights);
   for (const group of manifest) {
     const lengths: number[] = [];
@@ -68,11 +62,9 @@ export async function* readShards(
       const shard = await (pending.shift() as Promise<ArrayBuffer>);
       refuseImpostor(path, bytesOf(shard), 'weights');
       if (lengths.push(shard.byteLength) === group.paths.length) checkLengths(group, lengths);
-      onProgress?.(++finished / paths.length);
       yield shard;
     }
   }
-  if (paths.length === 0) onProgress?.(1);
 }
 
 /** Room for a group's shards, which is touched only as they arrive. A manifest may ask for more than there is. */
@@ -95,9 +87,8 @@ export function asWeightData(buffers: ArrayBuffer[]): WeightData {
 export async function readWeightData(
   manifest: WeightsManifestConfig,
   read: ShardReader,
-  onProgress?: OnProgressCallback,
 ): Promise<WeightData> {
-  const shards = readShards(manifest, read, onProgress);
+  const shards = readShards(manifest, read);
   const buffers: ArrayBuffer[] = [];
   for (const group of manifest) {
     const room = roomFor(group);
