@@ -113,6 +113,8 @@ async function buildTier(tier, offered, graph, tierOf) {
     format: 'cjs',
     platform: 'node',
     packages: 'external',
+    // The build for browsers is an ES module, and carries a slower Buffer of its own.
+    alias: {'csv-parse/browser/esm/sync': 'csv-parse/sync'},
     define: {table: 'module.exports'},
     banner: {js: `'use strict';`},
     plugins: [{name: 'tiers', setup}],

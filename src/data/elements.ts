@@ -85,3 +85,22 @@ function stackColumn(column: unknown[], path: string): unknown {
 export function stackElements(elements: unknown[]): TensorContainer {
   return scoped(() => stackColumn(elements, 'element')) as TensorContainer;
 }
+
+/** Gives one value for those at one place of each element, or asks to go on to their members. */
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- As in TensorFlow.js.
+export type Zipper = (values: any[]) => {value: any; recurse: boolean};
+
+/** One element of the structure that all of these have. */
+export function zipElements(elements: unknown[], zipper: Zipper): TensorContainer {
+  const {value, recurse} = zipper(elements);
+  if (!recurse) return value;
+  const rows = elements as Record<string, unknown>[];
+  const members = Object.keys(rows[0]).map((key) => [
+    key,
+    zipElements(
+      rows.map((row) => row[key]),
+      zipper,
+    ),
+  ]);
+  return Object.assign(Array.isArray(rows[0]) ? [] : {}, Object.fromEntries(members));
+}

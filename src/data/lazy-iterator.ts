@@ -1,6 +1,6 @@
 import {dispose, tensorsIn} from '../core/scopes.js';
 import type {TensorContainer} from '../core/types.js';
-import {stackElements} from './elements.js';
+import {stackElements, zipElements, type Zipper} from './elements.js';
 import {END, flattened, grouped, type Pull, type Source, shuffled} from './stages.js';
 
 function discard(value: unknown): void {
@@ -183,9 +183,11 @@ export class LazyIterator<T> implements AsyncIterable<T> {
     return this.feeding(grouped(() => this.next(), batchSize, smallLastBatch)).serial();
   }
 
-  /** Batches of the elements' own structure, with a tensor for each of its leaves. */
-  columnMajorBatch(batchSize: number, smallLastBatch = true): LazyIterator<TensorContainer> {
-    return this.rowMajorBatch(batchSize, smallLastBatch).map(stackElements);
+  /** Batches of the elements' own structure, with a tensor for each of its leaves, or else what `zipFn` gives. */
+  columnMajorBatch(batchSize: number, smallLastBatch = true, zipFn?: Zipper): LazyIterator<TensorContainer> {
+    return this.rowMajorBatch(batchSize, smallLastBatch).map((rows) =>
+      zipFn ? zipElements(rows, zipFn) : stackElements(rows),
+    );
   }
 
   /** These elements, and then those of another stream. */

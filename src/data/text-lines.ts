@@ -1,3 +1,4 @@
+import {CompositeArrayBuffer} from '../io/composite-array-buffer.js';
 import {Dataset} from './dataset.js';
 import {LazyIterator} from './lazy-iterator.js';
 import type {DataSource} from './sources.js';
@@ -5,50 +6,49 @@ import {END} from './stages.js';
 
 const [LINE_FEED, CARRIAGE_RETURN] = [10, 13];
 
-/** UTF-8 as text. A line that is not UTF-8 is read as Windows-1252, in which spreadsheets save. */
-function decodeLines(bytes: Uint8Array): string {
-  try {
-    return new TextDecoder('utf-8', {fatal: true}).decode(bytes);
-  } catch {
-    const cut = bytes.lastIndexOf(LINE_FEED, bytes.length >> 1) + 1 || bytes.indexOf(LINE_FEED) + 1;
-    // Some versions of Node.js decode Windows-1252 as Latin-1 unless told that more will follow.
-    if (cut === 0 || cut === bytes.length)
-      return new TextDecoder('windows-1252').decode(bytes, {stream: true});
-    return decodeLines(bytes.subarray(0, cut)) + decodeLines(bytes.subarray(cut));
-  }
-}
-
-/** Bytes as pieces of text. UTF-16 is known by its byte order mark. */
-async function* decode(chunks: LazyIterator<Uint8Array>): AsyncGenerator<string> {
-  let held = new Uint8Array(0);
-  let wide: TextDecoder | null | undefined;
+/** The bytes of each line with its end, many at a time. Bytes with a zero among them, as in UTF-16, stay whole. */
+async function* cutAtLineEnds(chunks: LazyIterator<Uint8Array>): AsyncGenerator<Uint8Array[]> {
+  let held: Uint8Array[] = [];
+  let mayCut = true;
+  const join = (parts: Uint8Array[]): Uint8Array =>
+    parts.length === 1
+      ? parts[0]
+      : new CompositeArrayBuffer(parts).view(
+          0,
+          parts.reduce((sum, {length}) => sum + length, 0),
+        );
   for await (const chunk of chunks) {
-    const bytes = new Uint8Array(held.length + chunk.length);
-    bytes.set(held);
-    bytes.set(chunk, held.length);
-    if (wide === undefined && bytes.length >= 2) {
-      const encoding = {'255,254': 'utf-16le', '254,255': 'utf-16be'}[`${bytes.subarray(0, 2)}`];
-      wide = encoding ? new TextDecoder(encoding) : null;
+    const lines: Uint8Array[] = [];
+    let start = 0;
+    mayCut &&= !chunk.includes(0);
+    for (let at = 0; mayCut && at < chunk.length; at++) {
+      if (chunk[at] !== LINE_FEED && (chunk[at] !== CARRIAGE_RETURN || chunk[at + 1] === LINE_FEED)) continue;
+      lines.push(join([...held, chunk.subarray(start, (start = at + 1))]));
+      held = [];
     }
-    const end = wide
-      ? bytes.length
-      : Math.max(bytes.lastIndexOf(LINE_FEED), bytes.lastIndexOf(CARRIAGE_RETURN)) + 1;
-    yield wide ? wide.decode(bytes, {stream: true}) : decodeLines(bytes.subarray(0, end));
-    held = bytes.subarray(end);
+    if (start < chunk.length) held.push(chunk.slice(start));
+    yield lines;
   }
-  yield decodeLines(held);
+  if (held.length > 0) yield [join(held)];
 }
 
-/** The lines of a source, many at a time. They may end in LF, CRLF or CR. */
+/** The lines of a source, many at a time. They end in LF or CRLF, and in a lone CR only if the first one does. */
 export async function readLines(source: DataSource): Promise<LazyIterator<string[]>> {
+  const {decodeText} = await import('./decoding.js');
   const chunks = LazyIterator.from(await source.iterator());
-  const pieces = decode(chunks);
+  const pieces = cutAtLineEnds(chunks);
   let rest = '';
+  let ending: RegExp | undefined;
   const next = async (): Promise<IteratorResult<string[]>> => {
     const {value, done} = await pieces.next();
     if (done && rest === '') return END;
+    const added = done ? '\n' : value.map(decodeText).join('');
+    if (added === '') return {value: [], done: false};
+    const text = rest + added;
     // A CR at the very end waits, since an LF may follow it.
-    const lines = (rest + (done ? '\n' : value)).split(/\r\n|\n|\r(?!$)/);
+    const first = /\r*\n|\r+(?=[^\r])/.exec(text)?.[0];
+    if (first) ending ??= first.endsWith('\n') ? /\r?\n/ : /\r?\n|\r(?!$)/;
+    const lines = ending ? text.split(ending) : [text];
     rest = lines.pop() as string;
     return {value: lines, done: false};
   };

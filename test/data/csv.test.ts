@@ -5,10 +5,17 @@ import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import fc from 'fast-check';
 import * as data from 'tenonjs/data';
-import {expect, it, onTestFinished, vi} from 'vitest';
+import {beforeEach, expect, it, onTestFinished, vi} from 'vitest';
 import {loadTfjs} from '../../peers/index.mjs';
 
 const tfjs = await loadTfjs();
+
+let warnings: string[];
+beforeEach(() => {
+  warnings = [];
+  const warn = vi.spyOn(console, 'warn').mockImplementation((text) => warnings.push(text));
+  return () => warn.mockRestore();
+});
 
 const dataset = (file: string | Buffer, config = {}, chunkSize?: number, lib = data) =>
   new lib.CSVDataset(new lib.FileDataSource(new Uint8Array(Buffer.from(file)), {chunkSize}), config);
@@ -26,6 +33,9 @@ it.each(
     'a byte order mark': `\ufeff${CLEAN}`,
     CRLF: CLEAN.replaceAll('\n', '\r\n'),
     CR: CLEAN.replaceAll('\n', '\r'),
+    'mixed line ends': CLEAN.replace('\n', '\r\n').replace('3\n', '3\r'),
+    'quotes and spaces': CLEAN.replace(/[^,\n]+/g, ' "$&" '),
+    'a title above semicolons': `Sizes\n${SEMICOLONS}`,
     'no last line break': CLEAN.trim(),
     semicolons: SEMICOLONS,
     tabs: CLEAN.replaceAll(',', '\t'),
@@ -42,8 +52,10 @@ it.each(
     'notes with commas': `Sizes, by name\nExported on May 2, 2024\n\n${SEMICOLONS}`,
     'a typographic minus and wide digits': CLEAN.replace('-', '−').replace('1.5', '１．５'),
     'thousands among commas': CLEAN.replace('1200', '"1,200.0"'),
+    'thousands among tabs': CLEAN.replaceAll(',', '\t').replace('1200', '1,200'),
     'a repeated header': CLEAN.replace('Bo', 'name,size,count\nBo'),
     'UTF-16': Buffer.from(`\ufeff${CLEAN}`, 'utf16le'),
+    'big-endian UTF-16': Buffer.from(`\ufeff${CLEAN}`, 'utf16le').swap16(),
     'Windows-1252': Buffer.from(CLEAN, 'latin1'),
   }),
 )('reads a file with %s, wherever its chunks end', async (_, file) => {
@@ -60,7 +72,9 @@ it('reads back any quoted text', async () => {
       const lines = rows.map(({x, y}) =>
         [x, y].map((text) => `"${text.replaceAll('"', '""')}"`).join(delimiter),
       );
-      expect(await dataset([`x${delimiter}y`, ...lines].join('\n'), {}, 5).toArray()).toEqual(rows);
+      expect(
+        await dataset([`x${delimiter}y`, ...lines].join('\n'), {}, rows.length % 2 ? 5 : 99).toArray(),
+      ).toEqual(rows);
     },
   );
   await fc.assert(holds, {seed: 1, numRuns: 100});
@@ -80,6 +94,27 @@ it.each([
   ['a:b\n1:2', {delimiter: ':'}],
   [',a\n0,5\n1,6', {}],
   ['a\n1\nx;y\n2', {}],
+  ['0,1\n1,0\n0,1\n0,1\n1,0\n', {}],
+  ['0,1\n1,0\n0,1', {columnConfigs: {0: {dtype: 'int32'}, 1: {isLabel: true}}}],
+  ['word\nthe\nword\nis', {}],
+  ['a,b\na,b\n1.200.300,x', {}],
+  ['yes,no\nno,yes\nyes,no', {}],
+  ['genres\nAction|Comedy\nDrama|War\nCrime|Noir\n', {}],
+  ['genres\nAction;Comedy\n300;War\nCrime;Noir\n', {}],
+  ['ids\n1|2\n3|4', {}],
+  ['size (w;h)\n1\n2', {}],
+  ['a|b\n1|2', {columnConfigs: {'a|b': {}}}],
+  ['a,b;c;d\nx,y;z;w', {}],
+  ['a,\n1,2\n3,4', {}],
+  ['version,size\n1.200.300,1.500\n2.100.000,2.250', {}],
+  ['version\tsize\n1.200.300\t1.500', {delimiter: '\t'}],
+  ['address;size\n192.168.100.200;1.500', {delimiter: ';'}],
+  ['labels\tsize\n1,2\t0.5\n3\t1.5', {delimiter: '\t'}],
+  ['labels;size\n1,2;5\n1,2,3;6', {delimiter: ';'}],
+  ['a,b\r\n1,x\ry\r\n2,z\r\n', {}],
+  ['a,b,c\r\n1,x\ry,2\r\n3,"u\rv",4\r\n', {}],
+  ['a\r\nx\ry\r\n', {}],
+  ['a b\n"x y"   2', {delimWhitespace: true}],
 ])('reads %j with %j as TensorFlow.js does', async (file, config) => {
   const [ours, theirs] = [data, tfjs.data].map((lib) => dataset(file, config, undefined, lib));
   expect(await ours.columnNames()).toEqual(await theirs.columnNames());
@@ -102,6 +137,45 @@ it.each([
   expect(dataset(file, config).toArray()).rejects.toThrow(message),
 );
 
+it('reads back any table of words and numbers that has a plain header', async () => {
+  const cell = fc.constantFrom('a', 'b', '0', '1', '1.500', '1.200.300', 'a|b', 'a;b', '1;2', 'a\tb', 'a\rb');
+  const holds = fc.asyncProperty(
+    fc.constantFrom(['0', '1'], ['x', 'b', '1']),
+    fc.array(fc.tuple(cell, cell, cell), {maxLength: 6}),
+    async (header, rows) => {
+      const table = [header, ...rows.map((row) => row.slice(0, header.length))];
+      const file = table.map((row) => row.join()).join('\r\n');
+      expect(await dataset(file).toArray()).toEqual(await dataset(file, {}, undefined, tfjs.data).toArray());
+    },
+  );
+  await fc.assert(holds, {seed: 1, numRuns: 200});
+});
+
+it.each([
+  ['genres\nAction|Comedy\nDrama|War', 2, /read as one column, but may be 2 columns from line 2/],
+  ['Sizes\nname;size\nBo;1', 1, /read as 2 columns from line 2, under a title/],
+  ['a,b\nx,y\na,b', 2, /line 3: the row repeats the header, and is kept/],
+  ['a,b\n1,2\na,b', 1, /line 3: the row repeats the header, and is left out/],
+  ['a,b\n1,2\n,\n3,4', 2, /line 3: a row whose cells are all empty is left out/],
+])('says how it reads %j', async (file, count, message) => {
+  expect(await dataset(file).toArray()).toHaveLength(count);
+  expect(warnings).toEqual([expect.stringMatching(message)]);
+});
+
+it.each([
+  ['a\n1\n""\n2', [1, undefined, 2]],
+  ['a\tb\n"Yes", she said\t1\n5" disk\t2', ['"Yes", she said', '5" disk']],
+  ['a,b\n5" disk,1\n"x\ny",2\n3" disk,3\n"z",4', ['5" disk', 'x\ny', '3" disk', 'z']],
+  ['a,b\r"x\ny",1\rz,2', ['x\ny', 'z']],
+  ['a;b\n1.200.300;1\n2.500;2', [1200300, 2500]],
+  [Buffer.from('a\n\x80 5\nit\x92s', 'latin1'), ['€ 5', 'it’s']],
+  [Buffer.concat([Buffer.from('a\né\n'), Buffer.from('é', 'latin1')]), ['é', 'é']],
+  [Buffer.from('\ufeffa\n上😀\n不', 'utf16le'), ['上😀', '不']],
+])('reads the first column of sample %#', async (file, values) => {
+  for (const chunkSize of [undefined, 3])
+    expect((await dataset(file, {}, chunkSize).toArray()).map(({a}: any) => a)).toEqual(values);
+});
+
 it('reads an ambiguous number as it is told', async () => {
   const read = (decimalSeparator: string) => dataset('a;b\n1,234;2', {decimalSeparator}).toArray();
   expect([await read(','), await read('.')]).toEqual([[{a: 1.234, b: 2}], [{a: 1234, b: 2}]]);
@@ -116,10 +190,8 @@ it("reads a bookkeeper's negatives where a column must hold numbers", async () =
 });
 
 it('warns once of text in a column of numbers', async () => {
-  const warn = vi.spyOn(console, 'warn').mockReturnValue();
-  onTestFinished(() => warn.mockRestore());
   await dataset('id,size\n1,2\n2,3\nTotal,5').repeat(2).toArray();
-  expect(warn.mock.calls).toEqual([[expect.stringMatching(/line 4: the column 'id' .* 'Total'/)]]);
+  expect(warnings).toEqual([expect.stringMatching(/line 4: the column 'id' .* 'Total'/)]);
 });
 
 it('reads a path or a file URL', async () => {
@@ -154,6 +226,6 @@ it('reads the start of a download that never ends, and then hangs up', async () 
 });
 
 it('gives the lines of a text, empty ones too', async () => {
-  const lines = new data.TextLineDataset(new data.FileDataSource(new Blob(['a\r\n\nb\n'])));
-  expect(await lines.toArray()).toEqual(['a', '', 'b']);
+  const lines = new data.TextLineDataset(new data.FileDataSource(new Blob(['a\r\n\nb\rc\n'])));
+  expect(await lines.toArray()).toEqual(['a', '', 'b\rc']);
 });

@@ -166,3 +166,12 @@ it('overlaps the waits of prefetched elements, and keeps their order', async () 
   expect(await data.array(upTo(6)).mapAsync(slow).prefetch(3).toArray()).toEqual(upTo(6));
   expect(most).toBe(3);
 });
+
+it("columnMajorBatch joins values with the caller's function", async () => {
+  const rows = await tf.data.array([1, 2, 3].map((value) => ({pair: [value, -value]}))).iterator();
+  const join = (values: unknown[]) => ({value: values.join(), recurse: typeof values[0] === 'object'});
+  expect(await rows.columnMajorBatch(2, true, join).toArray()).toEqual([
+    {pair: ['1,2', '-1,-2']},
+    {pair: ['3', '-3']},
+  ]);
+});

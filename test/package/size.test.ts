@@ -24,6 +24,13 @@ test('a page that adds two tensors works, in 8 kB gzipped', async () => {
   expect(gzipSync(code, {level: 9}).length).toBeLessThanOrEqual(8000);
 });
 
+test('only a page that reads CSV holds the library that splits it', async () => {
+  const [plain, reading] = await Promise.all(
+    ['array', 'csv'].map((name) => bundle(`import {${name}} from 'tenonjs/data'; ${name}(input);`)),
+  );
+  expect([plain, reading].map((code) => code.includes('CSV_QUOTE_NOT_CLOSED'))).toEqual([false, true]);
+});
+
 test.each([
   'core',
   'layers/parts',

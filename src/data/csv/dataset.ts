@@ -6,9 +6,9 @@ import {LazyIterator} from '../lazy-iterator.js';
 import {type DataSource, URLDataSource} from '../sources.js';
 import {END} from '../stages.js';
 import {readLines, TextLineDataset} from '../text-lines.js';
-import {type DecimalSeparator, type NumberStyle, readCell} from './cells.js';
-import {detectLayout} from './layout.js';
-import {type Row, RowReader, splitCells, WHITESPACE} from './rows.js';
+import {type DecimalSeparator, detectStyles, looksNumeric, type NumberStyle, readCell} from './cells.js';
+import type * as layout from './layout.js';
+import type {Row, RowReader} from './rows.js';
 
 export interface ColumnConfig {
   /** An empty cell is an error, unless there is a default. */
@@ -37,12 +37,11 @@ export interface CSVConfig {
 }
 
 interface Table {
-  delimiter: string;
-  /** The line on which the table starts, with its header if it has one. */
+  newReader(): RowReader;
+  /** The first line below the title and the header. */
   firstLine: number;
   header: string[] | undefined;
-  columns: {name: string; config: ColumnConfig | undefined; isNumeric: boolean}[];
-  numbers: NumberStyle;
+  columns: {name: string; config: ColumnConfig | undefined; style: NumberStyle}[];
 }
 
 /** How many lines show a file's layout. */
@@ -50,12 +49,16 @@ const SAMPLE_LINES = 200;
 /** A quote that is open for this many characters is taken never to close. */
 const LONGEST_RECORD = 1 << 24;
 
+function repeatsHeader({cells}: Row, header: string[] | undefined): boolean {
+  return header?.every((name, at) => name === cells[at]) ?? false;
+}
+
 /** The rows of a CSV file, as objects keyed by column name. */
 export class CSVDataset extends Dataset<TensorContainer> {
   /** The lines of the file. */
   readonly base: TextLineDataset;
   private table: Table | undefined;
-  private hasWarned = false;
+  private readonly warned = new Set<string>();
 
   constructor(
     protected readonly input: DataSource,
@@ -77,13 +80,10 @@ export class CSVDataset extends Dataset<TensorContainer> {
     return fail(`${this.place(line)}: ${message}`);
   }
 
-  /** Text among numbers is often a row of units or totals, or a mark for a missing value. */
-  private warnOfText(column: string, text: string, line: number): void {
-    if (this.hasWarned) return;
-    this.hasWarned = true;
-    console.warn(
-      `${this.place(line)}: the column '${column}' holds mostly numbers, but '${text}' is read as text. Give it a dtype to refuse or accept such cells.`,
-    );
+  /** Says how something ambiguous is read, once for each kind of thing. */
+  private warn(kind: string, message: string, line?: number): void {
+    if (!this.warned.has(kind)) console.warn(`${this.place(line)}: ${message}`);
+    this.warned.add(kind);
   }
 
   /** The names of the columns that elements have. */
@@ -95,7 +95,7 @@ export class CSVDataset extends Dataset<TensorContainer> {
       : (this.table as Table).columns.map(({name}) => name);
   }
 
-  private describe(sample: string[]): Table {
+  private describe(sample: string[], {detectLayout, RowReader}: typeof layout): Table {
     const {columnNames, delimWhitespace, decimalSeparator} = this.config;
     const hasHeader = this.config.hasHeader !== false;
     const configs = new Map(Object.entries(this.config.columnConfigs ?? {}));
@@ -106,15 +106,19 @@ export class CSVDataset extends Dataset<TensorContainer> {
     if (!hasHeader && !columnNames) this.refuse('with hasHeader false, columnNames must be given.');
 
     const hints = {
-      delimiter: delimWhitespace ? WHITESPACE : this.config.delimiter || undefined,
+      delimiter: delimWhitespace ? '' : this.config.delimiter || undefined,
+      hasHeader,
       width: columnNames?.length,
       names: columnNames ? [] : [...configs.keys()],
     };
-    const {delimiter, first, isNumeric, decimalSeparator: found} = detectLayout(sample, hints, hasHeader);
+    const {delimiter, table, doubt} = detectLayout(sample, hints);
+    if (doubt) this.warn('layout', doubt);
+    const first = table.at(0);
     const header = hasHeader
       ? (first ?? this.refuse('it has no header: it is empty, or a quote is not closed.')).cells
       : undefined;
-    const named = header?.slice(0, header.findLastIndex(Boolean) + 1) ?? [];
+    const named =
+      header?.slice(0, Math.max(...table.map(({cells}) => cells.findLastIndex(Boolean))) + 1) ?? [];
     if (header && columnNames && (columnNames.length < named.length || columnNames.length > header.length)) {
       this.refuse(
         `the header has ${named.length} columns, but columnNames has ${columnNames.length}.`,
@@ -131,30 +135,56 @@ export class CSVDataset extends Dataset<TensorContainer> {
       if (!names.includes(key))
         this.refuse(`columnConfigs names '${key}', but the columns are ${names.join(', ')}.`);
     }
+    const body = table.filter((row) => !repeatsHeader(row, header));
+    const cells = names.map((_, at) => body.map((row) => row.cells[at]).filter(Boolean));
+    const styles = detectStyles(cells, delimiter, decimalSeparator);
     return {
-      delimiter,
-      firstLine: first?.line ?? 1,
+      newReader: () => new RowReader(delimiter, first?.cells.length),
+      firstLine: (first?.line ?? 1) + Number(hasHeader),
       header,
-      columns: names.map((name, at) => ({name, config: configs.get(name), isNumeric: isNumeric[at]})),
-      numbers: {decimalSeparator: decimalSeparator ?? found, isPlain: delimiter === ',' && !decimalSeparator},
+      columns: names.map((name, at) => ({name, config: configs.get(name), style: styles[at]})),
+    };
+  }
+
+  /** Gives a test, for the rows of one pass in order, of whether each is an element. */
+  private dataFilter({firstLine, header, columns}: Table): (row: Row) => boolean {
+    const textNames = columns.filter((_, at) => header?.[at] && !looksNumeric(header[at]));
+    // Files that were joined repeat their header, but so may a row. Only a name among numbers cannot be data.
+    const dropsRepeats = textNames.some(({config, style}) =>
+      config?.dtype ? config.dtype !== 'string' : style.isAllNumbers,
+    );
+    let emptyRow: Row | undefined;
+    return (row) => {
+      if (row.line < firstLine) return false;
+      if (row.cells.length > 1 && !row.cells.some(Boolean)) {
+        emptyRow ??= row;
+        return false;
+      }
+      if (emptyRow) this.warn('empty', 'a row whose cells are all empty is left out.', emptyRow.line);
+      if (textNames.length === 0 || !repeatsHeader(row, header)) return true;
+      this.warn(
+        'header',
+        `the row repeats the header, and is ${dropsRepeats ? 'left out' : 'kept'}.`,
+        row.line,
+      );
+      return !dropsRepeats;
     };
   }
 
   async iterator(): Promise<LazyIterator<TensorContainer>> {
+    // Loaded late, so that other programs do not pay for the library that splits rows.
+    const parsing = await import('./layout.js');
     const batches = await readLines(this.input);
     let sample: string[] = [];
     let table: Table;
     try {
       await batches.resolveWhile((lines) => (sample = sample.concat(lines)).length < SAMPLE_LINES);
-      table = this.table = this.describe(sample.slice(0, SAMPLE_LINES));
+      table = this.table = this.describe(sample.slice(0, SAMPLE_LINES), parsing);
     } catch (error) {
       await batches.return();
       throw error;
     }
-    const reader = new RowReader(table.delimiter);
-    // Files that were joined repeat their header.
-    const isData = ({cells, line}: Row): boolean =>
-      line >= table.firstLine && !table.header?.every((name, at) => name === cells[at]);
+    const [reader, isData] = [table.newReader(), this.dataFilter(table)];
     const rows = new LazyIterator(
       async () => {
         const item = sample.length > 0 ? {value: sample.splice(0), done: false} : await batches.next();
@@ -173,11 +203,11 @@ export class CSVDataset extends Dataset<TensorContainer> {
   /** The element for one line of the file, once `columnNames` or `iterator` has read its header. */
   makeDataElement(line: string): TensorContainer {
     const table = this.table ?? this.refuse('await columnNames() first.');
-    const cells = splitCells(line, table.delimiter) ?? this.refuse(`a quote is not closed in ${line}`);
-    return this.toElement({cells, line: 0}, table);
+    const cells = table.newReader().split(line) ?? this.refuse(`a quote is not closed in ${line}`);
+    return this.toElement({cells, text: line, line: 0}, table);
   }
 
-  private toElement({cells, line}: Row, {columns, numbers}: Table): TensorContainer {
+  private toElement({cells, line}: Row, {columns}: Table): TensorContainer {
     if (cells.length < columns.length || cells.slice(columns.length).some(Boolean)) {
       this.refuse(
         `the row has ${cells.length} cells, but the table has ${columns.length} columns: ${JSON.stringify(cells).slice(0, 200)}.`,
@@ -185,13 +215,17 @@ export class CSVDataset extends Dataset<TensorContainer> {
       );
     }
     const [xs, ys]: [string, TensorContainer][][] = [[], []];
-    columns.forEach(({name, config, isNumeric}, at) => {
+    columns.forEach(({name, config, style}, at) => {
       if (!config && this.config.configuredColumnsOnly) return;
       try {
-        const value = cells[at] === '' ? config?.default : readCell(cells[at], config?.dtype, numbers);
+        const value = cells[at] === '' ? config?.default : readCell(cells[at], config?.dtype, style);
         if (value === undefined && (config?.required || config?.isLabel))
           fail('the cell is empty, and has no default.');
-        if (isNumeric && typeof value === 'string' && !config?.dtype) this.warnOfText(name, value, line);
+        // Text among numbers is often a row of units or totals, or a mark for a missing value.
+        if (style.isNumeric && typeof value === 'string' && !config?.dtype) {
+          const found = `the column '${name}' holds mostly numbers, but '${value}' is read as text.`;
+          this.warn('text', `${found} Give it a dtype to refuse or accept such cells.`, line);
+        }
         (config?.isLabel ? ys : xs).push([name, value]);
       } catch (error) {
         this.refuse(`in the column '${name}', ${messageOf(error)}`, line);
