@@ -204,7 +204,7 @@ describeBackends(
               width: shape[1],
             });
             const [progressive, , isSubsampled] = options;
-            const frame = file.toString('latin1').search(/\xff[\xc0\xc2]\0[\x0b\x11]\x08/);
+            const frame = file.toString('hex').search(/ffc[02]00(0b|11)08/) / 2;
             expect(file[frame + 1]).toBe(progressive ? 0xc2 : 0xc0);
             if (shape[2] === 3) expect(file[frame + 11]).toBe(isSubsampled ? 0x22 : 0x11);
             if (quality >= 50 && noise < 255)
