@@ -6,7 +6,7 @@ import * as tf from 'tenonjs';
 import {describe, expect, onTestFinished, test} from 'vitest';
 import {expectClose} from '../support/closeness.js';
 import {Block, Tower} from './keras-classes.js';
-import {artifactsOf, editedHdf5} from './support.js';
+import {artifactsOf, editedHdf5, openConverted} from './support.js';
 
 const pathOf = (file: string) => fileURLToPath(new URL(`fixtures/training/${file}`, import.meta.url));
 const expected = JSON.parse(readFileSync(pathOf('expected.json'), 'utf8'));
@@ -72,6 +72,11 @@ test('a model that is built on the layers of one from Keras trains as it does', 
   const {inputs, outputs} = await open('masked.keras');
   const head = tf.layers.activation({activation: 'linear'}).apply(outputs) as tf.SymbolicTensor;
   await expectTraining(tf.model({inputs, outputs: head}), expected.training.masked);
+});
+
+test.each(['fields', 'frozen_fields'])('the sublayers of %s.h5 load once it is converted', async (name) => {
+  const {x, before} = expected.training[name];
+  expectOutputs(await openConverted(readFileSync(pathOf(`${name}.h5`))), x, before);
 });
 
 test('a dataset weighs a masked metric by its steps', async () => {

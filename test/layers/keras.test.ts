@@ -3,11 +3,10 @@ import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {fileURLToPath, pathToFileURL} from 'node:url';
 import {strFromU8, strToU8, unzipSync, zipSync} from 'fflate';
-import * as h5wasm from 'h5wasm';
 import * as tf from 'tenonjs';
 import {describe, expect, onTestFinished, test} from 'vitest';
 import {expectClose} from '../support/closeness.js';
-import {artifactsOf} from './support.js';
+import {artifactsOf, openConverted} from './support.js';
 
 const FIXTURES = fileURLToPath(new URL('fixtures/keras', import.meta.url));
 const FOLDER = process.env.KERAS_MODELS ?? FIXTURES;
@@ -59,30 +58,7 @@ test.each(FILES)('%s gives the outputs of Keras, also once it is saved as model.
 const CONVERTIBLE = FILES.filter((file) => /^(?!nested|half).*\.h5$/.test(file));
 
 test.each(CONVERTIBLE)('%s opens as the model.json that the converter makes of it', async (file) => {
-  const {FS} = await h5wasm.ready;
-  FS.writeFile(file, readFileSync(join(FOLDER, file)));
-  const root = new h5wasm.File(file, 'r');
-  const groups = root.get('model_weights') as any;
-  const arrays = groups.keys().flatMap((layer: string) =>
-    [...groups.get(layer).attrs.weight_names.value].map((name) => ({
-      name: name.replace(/:0$/, ''),
-      array: groups.get(`${layer}/${name}`),
-    })),
-  );
-  const values = arrays.flatMap(({array: {value}}: any) =>
-    value.length == null ? [Number(value)] : Array.from(value, Number),
-  );
-  const model = await tf.loadLayersModel(
-    tf.io.fromMemory({
-      modelTopology: {
-        keras_version: root.attrs.keras_version.value,
-        model_config: JSON.parse(root.attrs.model_config.value as string),
-      },
-      weightSpecs: arrays.map(({name, array}: any) => ({name, shape: array.shape, dtype: 'float32'})),
-      weightData: Float32Array.from(values).buffer,
-    }),
-  );
-  root.close();
+  const model = await openConverted(readFileSync(join(FOLDER, file)));
   expectKerasOutputs(model, file, FOLDER);
 });
 

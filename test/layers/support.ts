@@ -47,6 +47,36 @@ export async function editedHdf5(bytes: Uint8Array, edit: (root: File) => void) 
   return FS.readFile('edited.h5') as Uint8Array;
 }
 
+/** Opens an `.h5` file as the model.json that the converter makes of it. */
+export async function openConverted(bytes: Uint8Array) {
+  const h5wasm = await import('h5wasm');
+  const {FS} = await h5wasm.ready;
+  FS.writeFile('converted.h5', bytes);
+  const root = new h5wasm.File('converted.h5', 'r');
+  const groups = root.get('model_weights') as any;
+  const arrays = groups.keys().flatMap((layer: string) =>
+    [...groups.get(layer).attrs.weight_names.value].map((name) => ({
+      name: name.replace(/:0$/, ''),
+      array: groups.get(`${layer}/${name}`),
+    })),
+  );
+  const values = arrays.flatMap(({array: {value}}: any) =>
+    value.length == null ? [Number(value)] : Array.from(value, Number),
+  );
+  const model = await tf.loadLayersModel(
+    tf.io.fromMemory({
+      modelTopology: {
+        keras_version: root.attrs.keras_version.value,
+        model_config: JSON.parse(root.attrs.model_config.value as string),
+      },
+      weightSpecs: arrays.map(({name, array}: any) => ({name, shape: array.shape, dtype: 'float32'})),
+      weightData: Float32Array.from(values).buffer,
+    }),
+  );
+  root.close();
+  return model;
+}
+
 /** `y = x · kernel`, with a kernel of ones. */
 export function line(args: object = {}, lib: any = tf, inputs = 1): tf.Sequential {
   return lib.sequential({

@@ -3,15 +3,14 @@ import {fail} from '../../core/errors.js';
 import {scoped} from '../../core/scopes.js';
 import type {ConfigDict} from '../../core/serializable.js';
 import {copyIfForeign, isAnyTensor, Tensor} from '../../core/tensor.js';
-import {zeros} from '../../ops/filling.js';
 import type {Regularizer} from '../weights/regularizers.js';
-import {PastAllowance, reserve} from './allowance.js';
 import {blaming} from './blame.js';
 import {addFacts, callingOwnCode, countChanges} from './facts.js';
 import {passOn} from './logits.js';
 import {inNameScope, numbered, toSnakeCase} from './names.js';
-import {heldLayers, layersWithin, sublayersOf} from './sublayers.js';
+import {heldLayers, sublayersOf} from './sublayers.js';
 import {checkInput, type InputSpec, Node, SymbolicTensor} from './symbolic.js';
+import {buildSublayers} from './trial-call.js';
 import {fits, type Kwargs, listOf, type Mask, type Shape, shapesOf, show, unwrap} from './types.js';
 import {WeightHolder} from './weight-holder.js';
 
@@ -42,9 +41,6 @@ export type CallHook = (inputs: Tensor | Tensor[], kwargs: Kwargs) => void;
 export type AnyTensors = Tensor | Tensor[] | SymbolicTensor | SymbolicTensor[];
 
 let nextId = 0;
-
-/** Stands for an unknown length. It is long, so that windows and strides fit. */
-const TRIAL_LENGTH = 32;
 
 /** A function of tensors with weights. A subclass writes `call` and, as needed, `build`, `computeOutputShape` and `getConfig`. */
 export abstract class Layer extends WeightHolder {
@@ -152,31 +148,6 @@ export abstract class Layer extends WeightHolder {
     if (this.initialWeights) this.setWeights(this.initialWeights);
   }
 
-  /** The layers in a custom layer's fields are built by its first call, so this makes one, on zeros. */
-  private buildSublayers(inputs: SymbolicTensor[], kwargs: Kwargs): void {
-    const isPending = (): boolean => layersWithin<Layer>(this).some(({built}) => !built);
-    if ('graph' in this || !isPending()) return;
-    const sample = (value: unknown): unknown => {
-      if (!(value instanceof SymbolicTensor)) return Array.isArray(value) ? value.map(sample) : value;
-      const shape = value.shape.map((length, axis) => length ?? (axis === 0 ? 1 : TRIAL_LENGTH));
-      reserve('an input', shape);
-      return zeros(shape, value.dtype);
-    };
-    scoped(() => {
-      const tensors = sample(inputs) as Tensor[];
-      const named = Object.fromEntries(Object.entries(kwargs).map(([key, value]) => [key, sample(value)]));
-      // A layer may be written for a list of inputs or for a single one, or refuse zeros. Its real calls will tell.
-      for (const given of new Set([tensors, unwrap(tensors)])) {
-        try {
-          return void inNameScope(this.name, () => this.call(given, {...named, training: false}));
-        } catch (error) {
-          if (error instanceof PastAllowance) throw error;
-        }
-      }
-    });
-    if (this.stateful) this.resetStates();
-  }
-
   private addNode(inputs: SymbolicTensor[], kwargs: Kwargs): SymbolicTensor | SymbolicTensor[] {
     const {batchInputShape: stated, name} = this;
     if (stated && !this.keras && !fits(inputs[0].shape, stated)) {
@@ -185,7 +156,7 @@ export abstract class Layer extends WeightHolder {
         `The ${what} of the input tensor ${show(inputs[0].shape)} does not match the expectation of layer ${name}: its batchInputShape is ${show(stated)}.`,
       );
     }
-    this.buildSublayers(inputs, kwargs);
+    buildSublayers(this, inputs, kwargs);
     const shapes = shapesOf(this.computeOutputShape(unwrap(inputs.map(({shape}) => shape))));
     const outputs = shapes.map((shape, tensorIndex) => {
       const index = shapes.length > 1 ? tensorIndex : undefined;

@@ -127,8 +127,12 @@ export function findNames(root: Layer, names: string[]): Map<LayerVariable, stri
     // The layers in a custom layer's fields have other names than they had in Python, but the same order.
     if (!layersWithin(layer).some((inner) => heldLayers(inner).size > 0)) continue;
     const missing = inKerasOrder(layer).filter((weight) => !found.has(weight));
-    const spare = [...left].filter((name) => partsOf(name).includes(layer.name));
-    if (spare.length !== missing.length) continue;
+    // The weights of a model that Python's constructor built lack the layer's name, but follow those that have it.
+    const named = [...left].filter((name) => partsOf(name).includes(layer.name));
+    const run = [...left].slice([...left].indexOf(named[0])).slice(0, missing.length);
+    const spare = named.length === missing.length ? named : run;
+    if (named.length === 0 || spare.length < missing.length || named.some((name) => !spare.includes(name)))
+      continue;
     missing.forEach((weight, index) => left.delete(spare[index]) && found.set(weight, spare[index]));
   }
   // A layer that nested models share is read once for each of them, but stored once.
