@@ -52,6 +52,8 @@ export interface Expression {
   name?: string;
   /** On a `select`: the first branch is long and seldom taken, so it is best computed only when it is needed. */
   rare?: boolean;
+  /** On an `input` that a shader has made, which `name` describes: 1, or 4 for a vector. */
+  lanes?: number;
 }
 
 /** A plain number takes the kind of what it is combined with, unless that is int and it has a fraction. */

@@ -7,12 +7,12 @@ import {fail, messageOf} from '../../core/errors.js';
 import type {Executable, Program} from '../../core/program.js';
 import type {DataId, TensorInfo} from '../../core/types.js';
 import type {Canvas} from '../../ops/browser/canvas.js';
-import {type Block, type Operand, record, table} from './dispatch.js';
 import {computePattern, isPattern, PATTERN_SIZE} from './known-pattern.js';
+import {type Block, type Memory, type Operand, type Storage, table} from './operand.js';
 import {computeChain} from './routines/elementwise.js';
 import {compileProgram} from './runtime/compile.js';
 import {Device} from './runtime/device.js';
-import type {Driver, Memory, Storage} from './runtime/driver.js';
+import type {Driver} from './runtime/driver.js';
 
 export interface GpuMemoryInfo extends BackendMemoryInfo {
   /** The bytes of the textures or buffers in use, of those that wait in the pool, and of both. */
@@ -52,7 +52,8 @@ export abstract class GpuBackend<M extends Memory = Memory> extends BufferBacken
     let reason: string | undefined;
     try {
       const out = this.operand({dataId, shape: [PATTERN_SIZE], dtype: 'int32'});
-      this.gpu.runOnce(record(this.gpu.driver, () => computePattern(out)));
+      computePattern(out);
+      this.gpu.compute([out.block]);
       if (!isPattern(this.download(out.block) as Int32Array)) reason = this.distrust = CHANGED;
     } catch (error) {
       reason = messageOf(error);
@@ -73,7 +74,8 @@ export abstract class GpuBackend<M extends Memory = Memory> extends BufferBacken
     attrs: Attributes,
     outputs: TensorInfo[],
   ): void {
-    this.gpu.runOnce(record(this.gpu.driver, () => super.execute(body, inputs, attrs, outputs)));
+    super.execute(body, inputs, attrs, outputs);
+    this.gpu.compute(outputs.map(({dataId}) => dataId as Block));
   }
 
   override move(
@@ -120,8 +122,8 @@ export abstract class GpuBackend<M extends Memory = Memory> extends BufferBacken
 
   /** Copies a buffer, wherever it lies, to an operand. */
   protected copyTo(id: DataId, out: Operand): void {
-    const block = id as Block;
-    this.gpu.runOnce(record(this.gpu.driver, () => computeChain(withHead({...out, block}), out)));
+    computeChain(withHead({...out, block: id as Block}), out);
+    this.gpu.compute([out.block]);
   }
 
   protected override download({storage, size, dtype, fill}: Block): BackendValues {

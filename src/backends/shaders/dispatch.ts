@@ -1,48 +1,43 @@
-// A kernel's body computes nothing: it records dispatches, which the backend runs at once or keeps as a program.
-import type {Chain} from '../../compiler/fusion.js';
-import type {StoredBuffer} from '../../core/buffer-backend.js';
-import type {DataType, TypedArray} from '../../core/dtypes.js';
-import {sizeOf} from '../../core/shapes.js';
-import type {Spec} from '../../core/types.js';
-import type {StridedView} from '../../kernels/geometry/strided-view.js';
-import type {Abilities, Storage} from './runtime/driver.js';
+// A kernel's body computes nothing. It leaves on each block that it fills the dispatch that does so, and the backend
+// collects those from the outputs back, to run them at once or keep them as a program.
+import {add, equal, type Expression, min, mul, select, sub} from '../../formulas/expression.js';
+import {type Argument, type Arguments, flatten, type Seen} from './code/arguments.js';
+import type {ShaderBuilder} from './code/builder.js';
+import {asBits, vector} from './code/nodes.js';
+import {bitsOf, type Block, type Operand, vectorsIn} from './operand.js';
 
-/** Elements in row-major order, four bytes each and four to a vector. What follows them in the last vector is undefined. */
-export interface Block extends Pick<StoredBuffer<Storage>, 'size' | 'dtype' | 'values' | 'storage'> {
-  /** The one value of a block that is the same throughout. It takes no memory until a shader must load it. */
-  fill?: number;
+/** What the tuned kernels may ask of a device. */
+export interface Abilities {
+  /** The most vectors that one invocation stores: 4, or 1. */
+  parts: number;
+  /** An invocation can store anywhere, and not only at its own place. */
+  scatters: boolean;
+  /** Workgroups have memory that is faster than the rest. */
+  sharesMemory: boolean;
 }
 
-/** A tensor as a kernel's body sees it. */
-export interface Operand extends Spec {
-  block: Block;
-  /** On the output of a `head` kernel: what to compute from its result before that is stored. */
-  epilogue?: Chain<Operand>;
-  /** On a chain's source: how it is read for the output's shape, if it is not broadcast. */
-  view?: StridedView;
-}
-
-/** Each is an `int`, or for a list of two to four an `ivec`. A float goes as its `bitsOf`. */
-export type Uniforms = Record<string, number | number[]>;
-
-/** Code, in the language of `code/language.ts`, with its arguments. */
-export interface Fragment {
-  source: string;
-  inputs: Record<string, Block>;
-  uniforms: Uniforms;
+export interface Work {
+  /** Shaders are cached by this and by what `Seen` leaves of the arguments, so a generator may depend on nothing else. */
+  name: string;
   /** About how many loads one invocation makes, if that can be thousands. */
   steps?: number;
-  /** What stands for `#chain` in the source: a statement that loads each tensor, and code that returns the result. */
-  chain?: {loads: string[]; code: string};
 }
 
-/** Calls the source's `void compute(int id)` for each `id` below `count`. */
-export interface Dispatch extends Fragment {
-  output: Block;
+/** Runs the code that `generate` writes for each `id` below `count`. */
+export interface Job<A> extends Work {
+  args: A;
+  generate(fn: ShaderBuilder, args: Seen<A>): void;
   count: number;
-  /** How many vectors each call stores. Unless the device `scatters`, part `p` of call `id` is vector `p * count + id`. */
+  /** How many vectors each invocation stores. Unless the device `scatters`, part `p` is vector `p * count + id`. */
   parts: number;
 }
+
+export interface Dispatch extends Job<unknown>, Arguments {
+  args: Argument;
+  output: Block;
+}
+
+type PendingBlock = Block & {writer?: (abilities: Abilities) => Job<unknown> & {args: Argument}};
 
 /** The most turns of one invocation's loop. What is longer takes passes. */
 export const MAX_TURNS = 2 ** 13;
@@ -66,107 +61,73 @@ export function slicesOf(
 export function lastUses(dispatches: Dispatch[]): Map<Block, Dispatch> {
   const lastUse = new Map<Block, Dispatch>();
   for (const dispatch of dispatches) {
-    for (const block of [dispatch.output, ...Object.values(dispatch.inputs)]) lastUse.set(block, dispatch);
+    for (const block of [dispatch.output, ...dispatch.inputs]) lastUse.set(block, dispatch);
   }
   return lastUse;
 }
 
-let recording: {dispatches: Dispatch[]; abilities: Abilities};
-
-/** The dispatches that a body makes. */
-export function record(abilities: Abilities, body: () => void): Dispatch[] {
-  recording = {dispatches: [], abilities};
-  body();
-  return recording.dispatches.splice(0);
+/** Fills an operand by the job that `plan` gives for the device. */
+export function dispatch<A extends Argument>(
+  {block}: Pick<Operand, 'block'>,
+  plan: (abilities: Abilities) => Job<A>,
+): void {
+  if (block.size > 0) (block as PendingBlock).writer = plan as PendingBlock['writer'];
 }
 
-/** What the device that is being recorded for can do. */
-export function abilities(): Abilities {
-  return recording.abilities;
+/** Takes the dispatches that fill those blocks, each after the ones that fill its inputs. */
+export function takeDispatches(blocks: PendingBlock[], abilities: Abilities): Dispatch[] {
+  const dispatches: Dispatch[] = [];
+  const waiting = [...blocks].reverse() as (PendingBlock | Dispatch)[];
+  for (let next = waiting.pop(); next; next = waiting.pop()) {
+    if ('output' in next) {
+      const input = next.inputs.find((block: PendingBlock) => block.writer);
+      if (input) waiting.push(next, input);
+      else dispatches.push(next);
+    } else if (next.writer) {
+      const job = next.writer(abilities);
+      waiting.push({...job, ...flatten(job.args), output: next});
+      next.writer = undefined;
+    }
+  }
+  return dispatches;
 }
 
-export function vectorsIn(size: number): number {
-  return Math.ceil(size / 4);
+/** Gives the elements from index `at` on. */
+type Generator<A> = (fn: ShaderBuilder, at: Expression, args: Seen<A>) => Expression;
+
+/** Fills `out` four elements at a time. */
+export function perVector<A extends Argument>(
+  out: Pick<Operand, 'block'>,
+  work: Work,
+  args: A,
+  compute: Generator<A>,
+): void {
+  const generate = (fn: ShaderBuilder, seen: Seen<A>): void =>
+    fn.store(0, fn.id, compute(fn, fn.let(mul(fn.id, 4)), seen));
+  dispatch<A>(out, () => ({...work, args, generate, count: vectorsIn(out.block.size), parts: 1}));
 }
 
-const word = new Int32Array(1);
-const wordAsFloat = new Float32Array(word.buffer);
-
-/** The four bytes that hold a value of that dtype. */
-export function bitsOf(value: number, dtype: DataType = 'float32'): number {
-  if (dtype === 'float32') wordAsFloat[0] = value;
-  else word[0] = dtype === 'bool' ? Number(Number(value) !== 0) : value;
-  return word[0];
-}
-
-export function temporary(shape: number[], dtype: DataType = 'float32'): Operand {
-  return {shape, dtype, block: {size: sizeOf(shape), dtype, values: undefined, storage: undefined}};
-}
-
-/** Numbers that the host has worked out. A compiled program uploads them once. */
-export function table(values: Int32Array | Float32Array): Operand {
-  const operand = temporary([values.length], values instanceof Int32Array ? 'int32' : 'float32');
-  operand.block.values = values;
-  return operand;
-}
-
-/** The same elements in another shape. */
-export function reshaped({block, dtype}: Operand, shape: number[]): Operand {
-  return {shape, dtype, block};
-}
-
-/** An operand's values, if the host has them. */
-export function hostValues({block}: Operand): TypedArray | undefined {
-  return block.values as TypedArray | undefined;
-}
-
-export function dispatch(work: Dispatch): void {
-  if (work.output.size > 0) recording.dispatches.push(work);
+/** Fills `out` one element at a time, or four where they come in runs of `run` that read runs alike. */
+export function perElement<A extends Argument>(
+  out: Operand,
+  {name, run = 1, steps = 1}: Work & {run?: number},
+  args: A,
+  compute: Generator<A>,
+): void {
+  if (run % 4 === 0) return perVector(out, {name, steps}, args, compute);
+  const work = {name: `${name} by lane`, steps: 4 * steps};
+  perVector(out, work, {own: args, size: out.block.size}, (fn, at, {own, size}) => {
+    const result = fn.accumulator('int');
+    fn.lanes = 1;
+    fn.range(0, min(sub(size, at), 4), 1, (lane) => {
+      const element = asBits(compute(fn, fn.let(add(at, lane)), own));
+      result.set(select(equal(vector([0, 1, 2, 3]), lane), element, result));
+    });
+    return result;
+  });
 }
 
 /** Writes out a block that has a `fill`, for a shader that must load it. */
 export function spread(block: Block): void {
-  const uniforms = {bits: bitsOf(block.fill as number, block.dtype)};
-  perVector({source: 'ivec4 vector(int at) {\nreturn ivec4(bits);\n}', inputs: {}, uniforms}, {block});
-}
-
-/** Fills `out` with the source's `ivec4 vector(int at)`, where `at` is the index of a vector's first element. */
-export function perVector(fragment: Fragment, {block}: Pick<Operand, 'block'>): void {
-  const source = `${fragment.source}\nvoid compute(int id) {\nstore(0, id, vector(4 * id));\n}`;
-  dispatch({...fragment, source, output: block, count: vectorsIn(block.size), parts: 1});
-}
-
-/**
- * Fills `out` with the source's `Value element(int at)`. `Value` is `float` or `int` by the dtype, and `xValue(i)`
- * loads one. Where elements come in runs of `run` that read runs alike, and that is a multiple of 4, it is a vector.
- */
-export function perElement(
-  source: string,
-  operands: Record<string, Operand>,
-  uniforms: Uniforms,
-  out: Operand,
-  {run = 1, dtype = out.dtype, steps = 1}: {run?: number; steps?: number; dtype?: DataType} = {},
-): void {
-  const isFloat = dtype === 'float32';
-  const isVector = run % 4 === 0;
-  const type = isVector ? (isFloat ? 'vec4' : 'ivec4') : isFloat ? 'float' : 'int';
-  const typed = source
-    .replace(/\bValue\b/g, type)
-    .replace(/\BValue\(/g, `${isFloat ? 'Float' : 'Int'}${isVector ? 's' : ''}(`);
-  const body = isVector
-    ? `return ${isFloat ? 'bitsOf' : ''}(element(at));`
-    : `ivec4 result = ivec4(0);
-      for (int lane = 0; lane < min(4, total - at); lane++) {
-        result = select(result, ivec4(${isFloat ? 'intOf' : ''}(element(at + lane))), equal(ivec4(0, 1, 2, 3), ivec4(lane)));
-      }
-      return result;`;
-  perVector(
-    {
-      source: `${typed}\nivec4 vector(int at) {\n${body}\n}`,
-      inputs: Object.fromEntries(Object.entries(operands).map(([name, {block}]) => [name, block])),
-      uniforms: {...uniforms, total: out.block.size},
-      steps: isVector ? steps : 4 * steps,
-    },
-    out,
-  );
+  perVector({block}, {name: 'fill'}, bitsOf(block.fill as number, block.dtype), (_fn, _at, bits) => bits);
 }

@@ -8,6 +8,7 @@ import {
   mapInputs,
 } from '../../core/contract.js';
 import {type TypedArray, zeroValues} from '../../core/dtypes.js';
+import {flag} from '../../core/flags.js';
 import {
   type Composite,
   compositeKernel,
@@ -20,10 +21,9 @@ import {
   viewKernel,
   withBoxedKernel,
 } from '../../core/kernel-forms.js';
-import {flag} from '../../core/flags.js';
 import type {KernelConfig} from '../../core/kernel-registry.js';
 import type {Formula} from '../../formulas/expression.js';
-import {hostValues, type Operand} from './dispatch.js';
+import {hostValues, type Operand} from './operand.js';
 import {computeChain} from './routines/elementwise.js';
 
 export const UNNAMED = '';

@@ -1,8 +1,9 @@
 import {fail} from '../../core/errors.js';
 import {flag} from '../../core/flags.js';
 import type {Launch, Shader} from '../shaders/code/link.js';
-import {type Dispatch, slicesOf, vectorsIn} from '../shaders/dispatch.js';
-import type {Driver, Storage} from '../shaders/runtime/driver.js';
+import {type Dispatch, slicesOf} from '../shaders/dispatch.js';
+import {type Storage, vectorsIn} from '../shaders/operand.js';
+import type {Driver} from '../shaders/runtime/driver.js';
 import {toGlsl, VERTEX_SHADER} from './glsl.js';
 import {resetDrawing, resetReading, resetUploading} from './shared-state.js';
 import {

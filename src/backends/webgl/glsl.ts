@@ -1,5 +1,5 @@
 import type {Shader} from '../shaders/code/link.js';
-import {each} from '../shaders/code/language.js';
+import {infix, type Language, type Operations, printStatements} from '../shaders/code/print.js';
 
 /** One triangle that covers the viewport. */
 export const VERTEX_SHADER = `#version 300 es
@@ -20,25 +20,50 @@ uniform ivec4 uniforms[${uniformVectors}];
 `;
 }
 
-const PRELUDE = `#define bitsOf floatBitsToInt
-#define fromBits intBitsToFloat
-#define intOf floatBitsToInt
-#define floatOf intBitsToFloat
-#define shiftLeft(x, count) (x << count)
-#define shiftRight(x, count) (x >> count)
-bvec4 both(bvec4 a, bvec4 b) { return bvec4(ivec4(a) & ivec4(b)); }
-bvec4 either(bvec4 a, bvec4 b) { return bvec4(ivec4(a) | ivec4(b)); }
-int select(int f, int t, bool c) { return c ? t : f; }
+/** An operator for scalars that is a function for vectors. */
+function comparison(operator: string, name: string): Operations['less'] {
+  return (args, {lanes}) => (lanes > 1 ? `${name}(${args})` : infix(operator)(args));
+}
+
+/** An operator for ints that is doubled for bools, and that vectors of those lack. */
+function logical(operator: string): Operations['and'] {
+  return ([a, b], {kind, lanes}) =>
+    kind === 'mask' && lanes > 1
+      ? `bvec4(ivec4(${a}) ${operator} ivec4(${b}))`
+      : infix(kind === 'mask' ? operator + operator : operator)([a, b]);
+}
+
+const GLSL: Language = {
+  typeOf: (kind, lanes) =>
+    ({float: ['float', 'vec4'], int: ['int', 'ivec4'], mask: ['bool', 'bvec4']})[kind][lanes >> 2],
+  declaration: (name, type) => `${type} ${name}`,
+  operations: {
+    less: comparison('<', 'lessThan'),
+    lessEqual: comparison('<=', 'lessThanEqual'),
+    equal: comparison('==', 'equal'),
+    and: logical('&'),
+    or: logical('|'),
+    not: ([mask], {lanes}) => (lanes > 1 ? `not(${mask})` : `(!${mask})`),
+    shiftLeft: infix('<<'),
+    shiftRight: infix('>>'),
+    round: ([x]) => `roundEven(${x})`,
+    bitsOf: ([x]) => `floatBitsToInt(${x})`,
+    fromBits: ([bits]) => `intBitsToFloat(${bits})`,
+    output: (_, {value}) => `result${value}`,
+  },
+};
+
+const PRELUDE = `int select(int f, int t, bool c) { return c ? t : f; }
 float select(float f, float t, bool c) { return c ? t : f; }
 ivec4 select(ivec4 f, ivec4 t, bool c) { return c ? t : f; }
 vec4 select(vec4 f, vec4 t, bool c) { return c ? t : f; }
 ivec4 select(ivec4 f, ivec4 t, bvec4 c) { return f ^ ((f ^ t) & -ivec4(c)); }
-vec4 select(vec4 f, vec4 t, bvec4 c) { return fromBits(select(bitsOf(f), bitsOf(t), c)); }
+vec4 select(vec4 f, vec4 t, bvec4 c) { return intBitsToFloat(select(floatBitsToInt(f), floatBitsToInt(t), c)); }
 `;
 
 function inputSource(name: string, index: number): string {
   return `uniform isampler2DArray ${name}Texture;
-ivec4 ${name}Ints(int at) {
+ivec4 ${name}Vector(int at) {
   ivec4 own = layouts[${index + 1}];
   int texel = at >> 2;
   int far = int(texel >= 2 * own.z);
@@ -47,8 +72,8 @@ ivec4 ${name}Ints(int at) {
   texel -= near * own.z;
   return texelFetch(${name}Texture, ivec3(texel & own.y, texel >> own.x, 2 * far + near), 0);
 }
-int ${name}Int(int at) {
-  ivec4 texel = ${name}Ints(at);
+int ${name}Element(int at) {
+  ivec4 texel = ${name}Vector(at);
   ivec2 pair = (at & 2) == 0 ? texel.xy : texel.zw;
   return (at & 1) == 0 ? pair.x : pair.y;
 }
@@ -56,14 +81,14 @@ int ${name}Int(int at) {
 }
 
 /** A fragment shader in which each fragment is one invocation, and each colour attachment one part. */
-export function toGlsl({source, inputs, uniformVectors, parts}: Shader): string {
+export function toGlsl({body, inputs, uniformVectors, parts}: Shader): string {
+  const results = Array.from({length: parts}, (_, part) => `result${part}`);
   return `${header(inputs.length, uniformVectors)}${PRELUDE}${inputs.map(inputSource).join('')}
-${each(parts, (part) => `layout(location = ${part}) out ivec4 result${part};`)}
-${source.replace(/\bstore\((\d), [^,]+, /g, 'result$1 = (')}
+${results.map((name, part) => `layout(location = ${part}) out ivec4 ${name};`).join('\n')}
 void main() {
-  ${each(parts, (part) => `result${part} = ivec4(0);`)}
-  if (ID < uniforms[0].x) {
-    compute(ID);
-  }
+  ${results.join(' = ')} = ivec4(0);
+  int id = ID;
+  if (id < uniforms[0].x) {
+${printStatements(body, GLSL)}  }
 }`;
 }

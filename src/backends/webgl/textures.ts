@@ -1,5 +1,5 @@
 // A tensor is an RGBA32I array texture. Integer textures keep every bit, and any WebGL 2 device can render to them.
-import type {Memory} from '../shaders/runtime/driver.js';
+import type {Memory} from '../shaders/operand.js';
 
 type Context = WebGL2RenderingContext;
 

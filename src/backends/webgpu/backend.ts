@@ -4,19 +4,23 @@ import {showShape, sizeOf} from '../../core/shapes.js';
 import {adopt, type Tensor} from '../../core/tensor.js';
 import type {DataId, GPUData, TensorInfo, WebGLData, WebGPUData} from '../../core/types.js';
 import type {Canvas} from '../../ops/browser/canvas.js';
+import {bitAnd, mul, shiftRight} from '../../formulas/expression.js';
 import {GpuBackend} from '../shaders/backend.js';
-import {perElement, record, temporary} from '../shaders/dispatch.js';
+import {indexAt} from '../shaders/code/nodes.js';
+import {perElement} from '../shaders/dispatch.js';
+import {type Operand, temporary} from '../shaders/operand.js';
 import {type DeviceBuffer, WebGPUDriver} from './driver.js';
 
 /** A copy from a texture needs rows of a multiple of this many pixels. */
 const ROW_PIXELS = 64;
 
-const UNPACK = `int element(int at) {
-  int pixel = at / channels;
-  int bytes = pixelsInt(pixel / width * pitch + pixel % width);
-  ivec4 colour = ivec4(bytes, bytes >> 8, bytes >> 16, bytes >> 24);
-  return colour[at - pixel * channels] & 255;
-}`;
+/** Fills `out` with the first `channels` bytes of each pixel. */
+function unpack(args: {pixels: Operand; width: number; pitch: number; channels: number}, out: Operand): void {
+  perElement(out, {name: 'unpack'}, args, (fn, at, {pixels, width, pitch, channels}) => {
+    const [row, column, channel] = fn.coordinates(at, [width, channels]);
+    return bitAnd(shiftRight(pixels.element(indexAt([row, column], [pitch])), mul(channel, 8)), 255);
+  });
+}
 
 /** Tensors in buffers, and kernels as compute shaders. */
 export class WebGPUBackend extends GpuBackend<DeviceBuffer> {
@@ -54,7 +58,8 @@ export class WebGPUBackend extends GpuBackend<DeviceBuffer> {
         driver.queue.add((_pass, encoder) =>
           encoder().copyTextureToBuffer({texture}, {buffer, bytesPerRow: 4 * pitch}, [width, height]),
         );
-        this.gpu.runOnce(record(driver, () => perElement(UNPACK, {pixels}, {channels, width, pitch}, out)));
+        unpack({pixels, width, pitch, channels}, out);
+        this.gpu.compute([out.block]);
       } finally {
         driver.queue.afterSubmit(() => texture.destroy());
       }

@@ -1,15 +1,22 @@
+import type {BoundedCache} from '../../../core/bounded-cache.js';
+import {equal, type Expression, kindOf, less} from '../../../formulas/expression.js';
 import type {Dispatch} from '../dispatch.js';
-import {derivedLoaders, FUNCTION_HEADER} from './language.js';
-import {supportFor} from './render-formula.js';
+import {type Argument, mapArguments, type Seen} from './arguments.js';
+import {ShaderBuilder} from './builder.js';
+import {BoundChain, type ChainCode} from './chain.js';
+import {asBits, HEADER, type Statement, uniform} from './nodes.js';
 
-/** A whole shader but for what each API declares in its own way. Its uniforms lie in the array `uniforms` of `ivec4`. */
+/** What each API prints in its own language. The uniforms lie in an array of vectors of ints. */
 export interface Shader {
-  source: string;
+  body: Statement[];
   inputs: string[];
-  /** Where each uniform starts, in ints. */
-  places: Map<string, number>;
   uniformVectors: number;
+  /** The lengths of the workgroup's arrays. */
+  shared: number[];
   parts: number;
+  /** The keys of the chains that it can compute, and where their scalars start among the uniforms. */
+  variants: string[];
+  scalarsAt: number;
 }
 
 /** A dispatch as a driver takes it. */
@@ -19,101 +26,106 @@ export interface Launch {
   dispatch: Dispatch;
 }
 
-/** A chain of more lines than this gets a shader of its own, since software GPUs run every branch. */
-const MAX_SHARED_LINES = 24;
+/** A longer chain gets a shader of its own, since software GPUs run every branch. */
+const MAX_SHARED_LENGTH = 23;
 const MAX_VARIANTS = 8;
 
-/** The code for `#chain`: the uniform `variant` picks one of the chains, and `slots` says how many tensors it loads. */
-function chainSource(group: Dispatch[], codes: string[]): string {
-  const loads = group.reduce<string[]>(
-    (most, {chain}) => (chain && chain.loads.length > most.length ? chain.loads : most),
-    [],
-  );
-  const guarded = (condition: string, code: string): string =>
-    codes.length > 1 ? `if (${condition}) {\n${code}\n}` : code;
-  return [
-    ...loads.map((load, slot) => `ivec4 s${slot} = ivec4(0);\n${guarded(`slots > ${slot}`, load)}`),
-    ...codes.map((code, index) => (index < codes.length - 1 ? guarded(`variant == ${index}`, code) : code)),
-  ].join('\n');
+function longest<Item>(lists: Item[][]): Item[] {
+  return lists.reduce((most, list) => (list.length > most.length ? list : most), []);
 }
 
-function build(group: Dispatch[], codes: string[]): Shader {
-  const body = group[0].source.replace('#chain', chainSource(group, codes));
-  const inputs = [...new Set(group.flatMap((member) => Object.keys(member.inputs)))];
-  const examples: Dispatch['uniforms'] = Object.assign(
-    {count: 0, variant: 0, slots: 0, zero: 0, firstId: 0},
-    ...group.map(({uniforms}) => uniforms),
-  );
-  const places = new Map<string, number>();
-  let end = 0;
-  const declarations = Object.entries(examples).map(([name, example]): [string, string] => {
-    const width = [example].flat().length;
-    const start = (end % 4) + width > 4 ? 4 * Math.ceil(end / 4) : end;
-    places.set(name, start);
-    end = start + width;
-    const lanes = 'xyzw'.slice(start % 4, (start % 4) + width);
-    return [name, `\n${width > 1 ? `ivec${width}` : 'int'} ${name} = uniforms[${start >> 2}].${lanes};`];
-  });
-  // Each function starts by reading the uniforms that it uses. WGSL would not let a barrier depend on a global copy.
-  const starts = [...body.matchAll(FUNCTION_HEADER)].map(({index}) => index);
-  const functions = starts.map((start, index) => {
-    const text = body.slice(index && start, starts[index + 1]);
-    const words = new Set(text.match(/\w+/g));
-    const used = declarations.flatMap(([name, line]) => (words.has(name) ? [line] : []));
-    return text.replace(FUNCTION_HEADER, `$&${used.join('')}`);
-  });
-  const source =
-    supportFor(body) + inputs.map((name) => derivedLoaders(name, body)).join('') + functions.join('');
-  return {source, inputs, places, uniformVectors: Math.ceil(end / 4), parts: group[0].parts};
+/** A dispatch's shader, in which a uniform picks one of `chains`. */
+function build({args, generate, parts}: Dispatch, chains: BoundChain[]): Shader {
+  const fn = new ShaderBuilder();
+  const inputs: string[] = [];
+  let words = HEADER.length;
+  const see = <A extends Argument>(given: A): Seen<A> =>
+    mapArguments(given, (leaf) => {
+      if (typeof leaf === 'number') return fn.let(uniform(words++));
+      if (leaf instanceof BoundChain) return computeChain;
+      return fn.input(inputs.push(`t${inputs.length}`) - 1, kindOf(leaf.dtype));
+    }) as Seen<A>;
+  const computeChain: ChainCode = (load, head) => {
+    const guarded = (condition: Expression, body: () => void): void =>
+      chains.length > 1 ? fn.when(condition, body) : body();
+    const loaded = tensors.map(({x, numbers}, slot) => {
+      const bits = fn.variable(0, 4);
+      guarded(less(slot, uniform(HEADER.tensors)), () => bits.set(load(x, numbers)));
+      return bits;
+    });
+    const sources = {head: head ? [asBits(head)] : [], tensors: loaded, scalars};
+    const result = fn.variable(0, 4);
+    chains.forEach((chain, index) =>
+      guarded(equal(uniform(HEADER.variant), index), () => result.set(chain.evaluate(fn, sources))),
+    );
+    return result;
+  };
+  const seen = see(args);
+  const tensors = see(longest(chains.map((chain) => chain.tensors)));
+  const scalarsAt = words;
+  const scalars = see(longest(chains.map((chain) => chain.scalars)));
+  generate(fn, seen);
+  const variants = chains.map(({key}) => key);
+  return {
+    body: fn.body,
+    inputs,
+    uniformVectors: Math.ceil(words / 4),
+    shared: fn.shared,
+    parts,
+    variants,
+    scalarsAt,
+  };
 }
 
-/** The part of a launch that starts at an invocation. */
-export function startingAt(launch: Launch, first: number): Launch {
-  const uniforms = launch.uniforms.slice();
-  uniforms[4] = first;
-  return {...launch, uniforms};
-}
-
-function launchOf(dispatch: Dispatch, shader: Shader, codes: string[]): Launch {
-  const {count, chain} = dispatch;
+function launchOf(dispatch: Dispatch, shader: Shader): Launch {
+  const {count, words, chain} = dispatch;
   const uniforms = new Int32Array(4 * shader.uniformVectors);
-  uniforms.set([count, codes.indexOf(chain?.code ?? ''), chain?.loads.length ?? 0]);
-  for (const [name, value] of Object.entries(dispatch.uniforms)) {
-    const place = shader.places.get(name) as number;
-    if (typeof value === 'number') uniforms[place] = value;
-    else uniforms.set(value, place);
+  uniforms[HEADER.count] = count;
+  uniforms.set(words, HEADER.length);
+  if (chain) {
+    uniforms[HEADER.variant] = shader.variants.indexOf(chain.key);
+    uniforms[HEADER.tensors] = chain.tensors.length;
+    uniforms.set(chain.scalars, shader.scalarsAt);
   }
   return {shader, uniforms, dispatch};
 }
 
+/** The part of a launch that starts at an invocation. */
+export function startingAt(launch: Launch, firstId: number): Launch {
+  const uniforms = launch.uniforms.slice();
+  uniforms[HEADER.firstId] = firstId;
+  return {...launch, uniforms};
+}
+
 /**
  * Gives each dispatch a shader. Those that differ only in their chains share one, so that a model's convolutions
- * are compiled once, whatever follows each. `remember` returns the shader that it has for a key, or makes it.
+ * are compiled once, whatever follows each.
  */
-export function link(
-  dispatches: Dispatch[],
-  remember: (key: string, make: () => Shader) => Shader,
-): Launch[] {
-  type Group = {members: Dispatch[]; codes: string[]};
-  const bySource = new Map<string, Group[]>();
-  const isShort = (code: string): boolean => code.split('\n').length <= MAX_SHARED_LINES;
-  for (const dispatch of dispatches) {
-    const code = dispatch.chain?.code ?? '';
-    const groups = bySource.get(dispatch.source) ?? [];
-    const group =
-      groups.find(({codes}) => codes.includes(code)) ??
-      groups.find(({codes}) => codes.length < MAX_VARIANTS && isShort(code) && isShort(codes[0])) ??
-      groups[groups.push({members: [], codes: []}) - 1];
-    group.members.push(dispatch);
-    if (!group.codes.includes(code)) group.codes.push(code);
-    bySource.set(dispatch.source, groups);
-  }
-  const launches = new Map<Dispatch, Launch>();
-  for (const [source, groups] of bySource) {
-    for (const {members, codes} of groups) {
-      const shader = remember(source + codes.sort().join('#'), () => build(members, codes));
-      for (const dispatch of members) launches.set(dispatch, launchOf(dispatch, shader, codes));
-    }
-  }
-  return dispatches.map((dispatch) => launches.get(dispatch) as Launch);
+export function link(dispatches: Dispatch[], shaders: BoundedCache<string, Shader>): Launch[] {
+  const groupsByKey = new Map<string, BoundChain[][]>();
+  const isShort = ({length}: BoundChain): boolean => length <= MAX_SHARED_LENGTH;
+  const join = (key: string, chain: BoundChain): BoundChain[] => {
+    const groups = groupsByKey.get(key) ?? [];
+    groupsByKey.set(key, groups);
+    const known = groups.find((group) => group.some((other) => other.key === chain.key));
+    if (known) return known;
+    const open = groups.find((group) => group.length < MAX_VARIANTS && isShort(chain) && isShort(group[0]));
+    if (!open) groups.push([chain]);
+    else open.push(chain);
+    return open ?? groups[groups.length - 1];
+  };
+  const keys = dispatches.map(({name, parts, key}) => `${name} ${parts} ${key}`);
+  const groups = dispatches.map(({chain}, index) => (chain ? join(keys[index], chain) : []));
+  return dispatches.map((dispatch, index) => {
+    const key =
+      keys[index] +
+      groups[index]
+        .map((chain) => chain.key)
+        .sort()
+        .join('#');
+    return launchOf(
+      dispatch,
+      shaders.obtain(key, () => build(dispatch, groups[index])),
+    );
+  });
 }

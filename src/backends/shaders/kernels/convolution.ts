@@ -1,4 +1,5 @@
 import type {KernelConfig} from '../../../core/kernel-registry.js';
+import {mul} from '../../../formulas/expression.js';
 import {
   type BackpropFilter,
   Conv2D,
@@ -12,8 +13,8 @@ import {
   DepthwiseConv2dNativeBackpropInput,
 } from '../../../kernels/convolution.js';
 import {convolutionWindow, depthwiseWindow} from '../../../kernels/geometry/window.js';
-import {reshaped, temporary} from '../dispatch.js';
 import {implement, withEpilogue} from '../forms.js';
+import {reshaped, temporary} from '../operand.js';
 import {sumOverPixels} from '../routines/filter-gradient.js';
 import {sumFold} from '../routines/folds.js';
 import {
@@ -24,13 +25,14 @@ import {
   slideChannels,
 } from '../routines/products.js';
 import {reduce} from '../routines/reduce.js';
-import {readImage, writeImage} from '../routines/window-code.js';
+import {readImage, writeImage} from '../routines/window.js';
 
 function backpropFilter(contract: BackpropFilter): KernelConfig {
   return implement(contract, ({x, dy}, attrs, out) => {
     const window = convolutionWindow(x.shape, out.shape, attrs);
-    const term = 'xFloat(source * depth + inChannel) * dyValue(pixel * channels + channel)';
-    sumOverPixels(term, {x: readImage(x, window), dy: readImage(dy, window)}, window, window.inChannels, out);
+    const work = {name: 'filter gradient', run: window.outChannels, window, depth: window.inChannels};
+    const operands = {x: readImage(x, window), dy: readImage(dy, window)};
+    sumOverPixels(out, work, operands, ({x, dy}, input, output) => mul(x.element(input), dy.load(output)));
   });
 }
 
@@ -63,12 +65,7 @@ export const depthwiseConv2dNativeBackpropFilterKernel = implement(
   ({x, dy}, attrs, out) => {
     const window = depthwiseWindow(x.shape, out.shape, attrs);
     const operands = {x: repeatChannels(readImage(x, window), window.outChannels), dy: readImage(dy, window)};
-    sumOverPixels(
-      'xValue(source * channels + channel) * dyValue(pixel * channels + channel)',
-      operands,
-      window,
-      1,
-      out,
-    );
+    const work = {name: 'depthwise filter gradient', run: window.outChannels, window};
+    sumOverPixels(out, work, operands, ({x, dy}, input, output) => mul(x.load(input), dy.load(output)));
   },
 );

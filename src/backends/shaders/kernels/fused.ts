@@ -11,8 +11,8 @@ import {
   type FusedInputs,
 } from '../../../kernels/fused.js';
 import {fusedConv2D, fusedDepthwiseConv2D, fusedMatMul} from '../../composites/fused.js';
-import type {Operand} from '../dispatch.js';
 import {implement, implementComposite} from '../forms.js';
+import type {Operand} from '../operand.js';
 import {convolve, convolveDepthwise, multiplyMatrices} from '../routines/products.js';
 
 /** One pass when it is called by itself. The compiler takes it apart, to fuse more of what follows. */

@@ -1,4 +1,5 @@
 import {sizeOf} from '../../../core/shapes.js';
+import {equal, select} from '../../../formulas/expression.js';
 import {
   Diag,
   GatherNd,
@@ -11,8 +12,9 @@ import {
 import {gatherLayout, indexedRows, scatteredRows} from '../../../kernels/geometry/indexed-rows.js';
 import {UnsortedSegmentSum} from '../../../kernels/segments.js';
 import {gatherV2Kernel as cpuGatherV2} from '../../cpu/kernels/gathering.js';
-import {bitsOf, type Operand, perElement} from '../dispatch.js';
+import {perElement} from '../dispatch.js';
 import {implement, implementBeside} from '../forms.js';
+import {asWords, bitsOf, type Operand} from '../operand.js';
 import {checkIndices, gatherRows, rowNumbers, scatterRows} from '../routines/rows.js';
 
 function scatter(indices: Operand, updates: Operand, out: Operand, base?: Operand): void {
@@ -55,13 +57,16 @@ export const unsortedSegmentSumKernel = implement(
 );
 
 export const oneHotKernel = implement(OneHot, ({indices}, {depth, onValue, offValue, dtype}, out) => {
-  const source = 'int element(int at) {\nreturn select(off, on, indicesInt(at / depth) == at % depth);\n}';
-  perElement(source, {indices}, {depth, on: bitsOf(onValue, dtype), off: bitsOf(offValue, dtype)}, out, {
-    dtype: 'int32',
+  const args = {indices, depth, on: bitsOf(onValue, dtype), off: bitsOf(offValue, dtype)};
+  perElement(out, {name: 'one hot'}, args, (fn, at, {indices, depth, on, off}) => {
+    const [row, column] = fn.coordinates(at, [depth]);
+    return select(equal(indices.element(row), column), on, off);
   });
 });
 
-export const diagKernel = implement(Diag, ({x}, _, out) => {
-  const source = 'int element(int at) {\nreturn select(0, xInt(at / side), at / side == at % side);\n}';
-  perElement(source, {x}, {side: x.block.size}, out, {dtype: 'int32'});
-});
+export const diagKernel = implement(Diag, ({x}, _, out) =>
+  perElement(out, {name: 'diag'}, {x: asWords(x), side: x.block.size}, (fn, at, {x, side}) => {
+    const [row, column] = fn.coordinates(at, [side]);
+    return select(equal(row, column), x.element(row), 0);
+  }),
+);

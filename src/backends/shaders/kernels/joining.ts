@@ -1,8 +1,8 @@
 import {lanesAlong} from '../../../kernels/geometry/lanes.js';
 import {Concat, Pack} from '../../../kernels/joining.js';
 import {concatKernel as cpuConcat, packKernel as cpuPack} from '../../cpu/kernels/joining.js';
-import type {Operand} from '../dispatch.js';
 import {implementBeside} from '../forms.js';
+import type {Operand} from '../operand.js';
 import {concat} from '../routines/concat.js';
 
 function join(parts: Operand[], {axis}: {axis: number}, out: Operand): void {

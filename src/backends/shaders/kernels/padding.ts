@@ -2,8 +2,8 @@ import {withHead} from '../../../compiler/fusion.js';
 import {lanesAlong} from '../../../kernels/geometry/lanes.js';
 import {MirrorPad, PadV2} from '../../../kernels/padding.js';
 import {padV2Kernel as cpuPadV2} from '../../cpu/kernels/padding.js';
-import {temporary} from '../dispatch.js';
 import {implement, implementBeside} from '../forms.js';
+import {temporary} from '../operand.js';
 import {computeChain, pad} from '../routines/elementwise.js';
 import {gatherByTable} from '../routines/rows.js';
 

@@ -1,6 +1,7 @@
 import type {Contract} from '../../../core/contract.js';
 import type {KernelConfig} from '../../../core/kernel-registry.js';
 import {sizeOf} from '../../../core/shapes.js';
+import {equal, select} from '../../../formulas/expression.js';
 import {Dilation2D, Dilation2DBackpropFilter, Dilation2DBackpropInput} from '../../../kernels/convolution.js';
 import {dilationWindow, type PoolAttrs, poolWindow} from '../../../kernels/geometry/window.js';
 import {
@@ -22,7 +23,7 @@ import {generalPool} from '../../../ops/decompositions/general-pool.js';
 import {implement, implementComposite} from '../forms.js';
 import {sumOverPixels} from '../routines/filter-gradient.js';
 import {averages, locateMaxima, maxima, routeToWinners, spreadEvenly} from '../routines/pools.js';
-import {readImage, writeImage} from '../routines/window-code.js';
+import {readImage, writeImage} from '../routines/window.js';
 
 function maximum(contract: Pooling): KernelConfig {
   return implement(contract, ({x}, attrs, out) => {
@@ -68,7 +69,7 @@ export const poolKernel = implementComposite(Pool, generalPool);
 export const maxPoolWithArgmaxKernel = implement(MaxPoolWithArgmax, ({x}, attrs, [out, indices]) => {
   const window = poolWindow(x.shape, attrs);
   maxima(x, undefined, window, out);
-  locateMaxima(x, undefined, window, indices, sizeOf(x.shape.slice(attrs.includeBatchInIndex ? 0 : 1)));
+  maxima(x, undefined, window, indices, sizeOf(x.shape.slice(attrs.includeBatchInIndex ? 0 : 1)));
 });
 
 export const dilation2DKernel = implement(Dilation2D, ({x, filter}, attrs, out) =>
@@ -87,8 +88,12 @@ export const dilation2DBackpropFilterKernel = implement(
   Dilation2DBackpropFilter,
   ({x, filter, dy}, attrs, out) => {
     const window = dilationWindow(x.shape, filter.shape, attrs);
-    const term =
-      'select(0.0, dyFloat(pixel * channels + channel), winnersInt(pixel * channels + channel) == source * channels + channel)';
-    sumOverPixels(term, {dy, winners: locateMaxima(x, filter, window)}, window, 1, out);
+    const operands = {dy, winners: locateMaxima(x, filter, window)};
+    sumOverPixels(
+      out,
+      {name: 'dilation gradient', run: 1, window},
+      operands,
+      ({dy, winners}, input, output) => select(equal(winners.load(output), input), dy.load(output), 0),
+    );
   },
 );

@@ -1,6 +1,7 @@
 import type {Contract} from '../../../core/contract.js';
 import type {UnaryInputs} from '../../../core/contracts.js';
 import type {KernelConfig} from '../../../core/kernel-registry.js';
+import {add, equal, less, min, mul, select} from '../../../formulas/expression.js';
 import {lanesAlong} from '../../../kernels/geometry/lanes.js';
 import {All, Any, ArgMax, ArgMin, Max, Mean, Min, Prod, Sum} from '../../../kernels/reduction.js';
 import {
@@ -11,51 +12,43 @@ import {
   prodKernel as cpuProd,
   sumKernel as cpuSum,
 } from '../../cpu/kernels/reduction.js';
-import {bitsOf, type Operand, perElement, temporary} from '../dispatch.js';
+import {evaluate} from '../code/evaluate.js';
+import {bitsAs, indexAt} from '../code/nodes.js';
+import {perElement} from '../dispatch.js';
 import {implement, implementBeside, withEpilogue} from '../forms.js';
+import {bitsOf, type Operand, temporary} from '../operand.js';
 import {maximumFold, minimumFold, productFold, sumFold} from '../routines/folds.js';
-import {type Fold, reduce} from '../routines/reduce.js';
+import {reduce} from '../routines/reduce.js';
 
 /** The candidates that one invocation compares. A longer lane takes rounds, in each of which the winners meet. */
 const MAX_CANDIDATES = 256;
 
-function locate(
-  contract: Contract<UnaryInputs, {axis: number}>,
-  beats: '<' | '>',
-  {initial}: Fold,
-): KernelConfig {
+function locate(contract: Contract<UnaryInputs, {axis: number}>, isMaximum: boolean): KernelConfig {
   return implement(contract, ({x}, {axis}, out) => {
     const {outer, length, inner} = lanesAlong(x.shape, axis);
-    const [type, load, worst] =
-      x.dtype === 'float32' ? ['float', 'xFloat', 'floatOf(worst)'] : ['int', 'xInt', 'worst'];
-    const source = `int element(int at) {
-      int column = at % inner;
-      int chunk = at / inner % chunks;
-      int plane = at / inner / chunks;
-      ${type} best = ${worst};
-      int winner = 0;
-      for (int turn = chunk * ${MAX_CANDIDATES}; turn < min(candidates, (chunk + 1) * ${MAX_CANDIDATES}); turn++) {
-        int index = select(earlierInt((plane * candidates + turn) * inner + column), turn, candidates == steps);
-        ${type} value = ${load}((plane * steps + index) * inner + column);
-        if (value ${beats} best) {
-          best = value;
-          winner = index;
-        }
-      }
-      return winner;
-    }`;
+    const worst = bitsOf((isMaximum ? maximumFold : minimumFold).initial(x.dtype), x.dtype);
     const playRound = (earlier: Operand, candidates: number): void => {
       const chunks = Math.ceil(candidates / MAX_CANDIDATES);
       const winners = chunks > 1 ? temporary([outer, chunks, inner], 'int32') : out;
-      perElement(
-        source,
-        {x, earlier},
-        {inner, chunks, candidates, steps: length, worst: bitsOf(initial(x.dtype), x.dtype)},
-        winners,
-      );
+      const args = {x, earlier, inner, chunks, candidates, length, worst};
+      perElement(winners, {name: contract.name, steps: MAX_CANDIDATES}, args, (fn, at, seen) => {
+        const {x, earlier, inner, chunks, candidates, length, worst} = seen;
+        const [plane, chunk, column] = fn.coordinates(at, [chunks, inner]);
+        const [best, winner] = [fn.variable(bitsAs(x.kind, worst)), fn.variable(0)];
+        const first = fn.let(mul(chunk, MAX_CANDIDATES));
+        fn.range(first, min(add(first, MAX_CANDIDATES), candidates), 1, (turn) => {
+          const entrant = earlier.element(indexAt([plane, turn, column], [candidates, inner]));
+          const index = fn.let(select(equal(candidates, length), turn, entrant));
+          const value = fn.let(x.element(indexAt([plane, index, column], [length, inner])));
+          const wins = evaluate(fn, isMaximum ? less(best, value) : less(value, best));
+          best.set(select(wins, value, best));
+          winner.set(select(wins, index, winner));
+        });
+        return winner;
+      });
       if (chunks > 1) playRound(winners, chunks);
     };
-    playRound(temporary([0]), length);
+    playRound(temporary([0], 'int32'), length);
   });
 }
 
@@ -89,6 +82,6 @@ export const anyKernel = implementBeside(Any, cpuAny, ({x}, {axis}, out) =>
   reduce(x, axis, maximumFold, out),
 );
 
-export const argMaxKernel = locate(ArgMax, '>', maximumFold);
+export const argMaxKernel = locate(ArgMax, true);
 
-export const argMinKernel = locate(ArgMin, '<', minimumFold);
+export const argMinKernel = locate(ArgMin, false);

@@ -1,4 +1,5 @@
 import type {KernelConfig} from '../../../core/kernel-registry.js';
+import {add, type Expression, fromBits, mul, mulAdd, sub} from '../../../formulas/expression.js';
 import {lanesAlong} from '../../../kernels/geometry/lanes.js';
 import {linearTable, nearestTable, type ResizeOptions} from '../../../kernels/geometry/resampling.js';
 import {
@@ -8,8 +9,10 @@ import {
   ResizeNearestNeighbor,
   ResizeNearestNeighborGrad,
 } from '../../../kernels/resampling.js';
-import {bitsOf, type Operand, perElement, table, temporary} from '../dispatch.js';
+import {indexAt, lanesIn} from '../code/nodes.js';
+import {perElement} from '../dispatch.js';
 import {implement} from '../forms.js';
+import {bitsOf, type Operand, table, temporary} from '../operand.js';
 
 /** The input pixels that one output pixel takes along an axis, each with its weight. */
 type Shares = [index: number, weight: number][];
@@ -26,17 +29,9 @@ const linearShares: SharesOf = (...axis) => {
 const nearestShares: SharesOf = (...axis) =>
   Array.from(nearestTable(...axis), (index): Shares => [[index, 1]]);
 
-/** Code that locates an output element in `places`, which has a vector for each row and then each column. */
-const LOCATE = `int pixel = at / channels;
-  int line = pixel / outSize.y;
-  int image = line / outSize.x;
-  ivec4 row = placesInts(4 * (line - image * outSize.x));
-  ivec4 column = placesInts(4 * (outSize.x + pixel - line * outSize.y));
-  int start = image * inSize.x * inSize.y * channels + at - pixel * channels;`;
-
 /** `placesOf` gives, along an axis, the two pixels that each output pixel lies between and the bits of how far. */
 function resize(
-  result: string,
+  isNearest: boolean,
   images: Operand,
   placesOf: (inLength: number, outLength: number) => number[][],
   out: Operand,
@@ -50,33 +45,44 @@ function resize(
       0,
     ]),
   );
-  const uniforms = {channels, inSize: [height, width], outSize: out.shape.slice(1, 3)};
-  perElement(
-    `Value element(int at) {\n${LOCATE}\n${result}\n}`,
-    {images, places: table(Int32Array.from(places))},
-    uniforms,
-    out,
-    {run: channels},
-  );
+  const [, rows, columns] = out.shape;
+  const args = {
+    images,
+    places: table(Int32Array.from(places)),
+    isNearest,
+    rows,
+    columns,
+    channels,
+    size: height * width * channels,
+  };
+  perElement(out, {name: 'resize', run: channels}, args, (fn, at, seen) => {
+    const {images, places, isNearest, rows, columns, channels, size} = seen;
+    const [image, row, column, channel] = fn.coordinates(at, [rows, columns, channels]);
+    const [[top, bottom, down], [left, right, across]] = [row, add(rows, column)].map((place) =>
+      lanesIn(fn.let(places.load(mul(place, 4), 4))),
+    );
+    const start = fn.let(indexAt([image, channel], [size]));
+    const read = (y: Expression, x: Expression): Expression => fn.let(images.load(add(add(start, y), x)));
+    const blend = (low: Expression, high: Expression, part: Expression): Expression =>
+      fn.let(mulAdd(sub(high, low), fromBits(part), low));
+    if (isNearest) return read(top, left);
+    const [above, below] = [top, bottom].map((y) => blend(read(y, left), read(y, right), across));
+    return blend(above, below, down);
+  });
 }
 
 export const resizeBilinearKernel = implement(ResizeBilinear, ({images}, attrs, out) => {
-  const blend = `Value above = imagesValue(start + row.x + column.x);
-    Value below = imagesValue(start + row.y + column.x);
-    above += (imagesValue(start + row.x + column.y) - above) * floatOf(column.z);
-    below += (imagesValue(start + row.y + column.y) - below) * floatOf(column.z);
-    return above + (below - above) * floatOf(row.z);`;
   const placesOf = (inLength: number, outLength: number): number[][] => {
     const {lower, upper, fraction} = linearTable(inLength, outLength, attrs);
     return Array.from(fraction, (part, at) => [lower[at], upper[at], bitsOf(part)]);
   };
-  resize(blend, images, placesOf, out);
+  resize(false, images, placesOf, out);
 });
 
 export const resizeNearestNeighborKernel = implement(ResizeNearestNeighbor, ({images}, attrs, out) => {
   const placesOf = (inLength: number, outLength: number): number[][] =>
     Array.from(nearestTable(inLength, outLength, attrs), (index) => [index]);
-  resize('return imagesValue(start + row.x + column.x);', images, placesOf, out);
+  resize(true, images, placesOf, out);
 });
 
 /** Along one axis, gives each input pixel the weighted sum of the gradients of the output pixels that took from it. */
@@ -88,17 +94,23 @@ function collect(dy: Operand, axis: number, shares: Shares[], out: Operand): voi
   );
   let end = length + 1;
   const bounds = [end, ...takers.map((pairs) => (end += pairs.length))];
-  const source = `Value element(int at) {
-    int line = at / inner;
-    int index = line % inLength;
-    Value sum = Value(0);
-    for (int pair = takersInt(index); pair < takersInt(index + 1); pair += 2) {
-      sum += takersFloat(pair + 1) * dyValue((line / inLength * outLength + takersInt(pair) - line) * inner + at);
-    }
+  const args = {
+    dy,
+    takers: table(Int32Array.from(bounds.concat(takers.flat()))),
+    inner,
+    length,
+    outLength: shares.length,
+  };
+  const work = {name: 'collect', run: inner, steps: (6 * shares.length) / length};
+  perElement(out, work, args, (fn, at, {dy, takers, inner, length, outLength}) => {
+    const [plane, index, column] = fn.coordinates(at, [length, inner]);
+    const sum = fn.accumulator('float');
+    fn.range(takers.element(index), takers.element(add(index, 1)), 2, (pair) => {
+      const gradient = dy.load(indexAt([plane, takers.element(pair), column], [outLength, inner]));
+      sum.add(mul(fromBits(takers.element(add(pair, 1))), gradient));
+    });
     return sum;
-  }`;
-  const operands = {dy, takers: table(Int32Array.from(bounds.concat(takers.flat())))};
-  perElement(source, operands, {inner, inLength: length, outLength: shares.length}, out, {run: inner});
+  });
 }
 
 function resizeGrad(contract: ResizeGrad, sharesOf: SharesOf): KernelConfig {

@@ -7,8 +7,8 @@ import {
   stridedSliceKernel as cpuStridedSlice,
   unpackKernel as cpuUnpack,
 } from '../../cpu/kernels/slicing.js';
-import type {Operand} from '../dispatch.js';
 import {implementBeside} from '../forms.js';
+import type {Operand} from '../operand.js';
 import {stridedCopy} from '../routines/elementwise.js';
 
 function cut(x: Operand, axis: number, parts: Operand[]): void {

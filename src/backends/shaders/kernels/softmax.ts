@@ -2,11 +2,11 @@ import {addStep, chainOf, resultOf} from '../../../compiler/fusion.js';
 import {realDivFormula, subFormula} from '../../../formulas/arithmetic.js';
 import {expFormula, logFormula} from '../../../formulas/math.js';
 import {LogSoftmax, Softmax} from '../../../kernels/softmax.js';
-import {type Operand, temporary} from '../dispatch.js';
 import {implement} from '../forms.js';
+import {type Operand, temporary} from '../operand.js';
 import {computeChain} from '../routines/elementwise.js';
-import {maximumFold, sumFold} from '../routines/folds.js';
-import {type Fold, reduce} from '../routines/reduce.js';
+import {type Fold, maximumFold, sumFold} from '../routines/folds.js';
+import {reduce} from '../routines/reduce.js';
 
 function foldRows(x: Operand, fold: Fold): Operand {
   const out = temporary([...x.shape.slice(0, -1), 1]);

@@ -1,21 +1,10 @@
-import {each} from '../code/language.js';
-import {type Operand, perElement, temporary, type Uniforms} from '../dispatch.js';
+import {sub} from '../../../formulas/expression.js';
+import {indexAt, isWithin} from '../code/nodes.js';
+import {perElement} from '../dispatch.js';
+import {asWords, type Operand, temporary} from '../operand.js';
 
 /** The parts that one pass joins. It is fixed, so that one shader serves any number. */
 const PARTS = 6;
-
-const source = (): string => `Value element(int at) {
-  int line = at / width;
-  int column = at - line * width;
-  ${each(
-    PARTS,
-    (part) => `if (column >= 0 && column < width${part}) {
-      return part${part}Value(line * width${part} + column);
-    }
-    column -= width${part};`,
-  )}
-  return Value(0);
-}`;
 
 /** Joins tensors that each have `lines` rows, side by side. */
 export function concat(all: Operand[], lines: number, out: Operand): void {
@@ -30,12 +19,21 @@ export function concat(all: Operand[], lines: number, out: Operand): void {
     });
     return concat(groups, lines, out);
   }
-  const operands: Record<string, Operand> = {};
-  const uniforms: Uniforms = {width: out.block.size / lines};
-  for (let part = 0; part < PARTS; part++) {
-    operands[`part${part}`] = parts[part] ?? temporary([0]);
-    uniforms[`width${part}`] = operands[`part${part}`].block.size / lines;
-  }
-  const run = parts.every(({block}) => (block.size / lines) % 4 === 0) ? 4 : 1;
-  perElement(source(), operands, uniforms, out, {run, dtype: 'int32'});
+  const args = {
+    width: out.block.size / lines,
+    parts: Array.from({length: PARTS}, (_, part) => parts[part] ?? temporary([0])).map((x) => ({
+      x: asWords(x),
+      length: x.block.size / lines,
+    })),
+  };
+  const run = args.parts.every(({length}) => length % 4 === 0) ? 4 : 1;
+  perElement(out, {name: 'concat', run}, args, (fn, at, {width, parts}) => {
+    const [line, first] = fn.coordinates(at, [width]);
+    const [column, result] = [fn.variable(first), fn.accumulator('int')];
+    for (const {x, length} of parts) {
+      fn.when(isWithin(column, 0, length), () => result.set(x.load(indexAt([line, column], [length]))));
+      column.set(sub(column, length));
+    }
+    return result;
+  });
 }

@@ -1,11 +1,15 @@
 // One shader serves elementwise chains, strided copies and padding: each is a chain over views of tensors.
 import {type Chain, withHead} from '../../../compiler/fusion.js';
+import {sizeOf, stridesOf} from '../../../core/shapes.js';
+import {add, bitAnd, equal, type Expression, mul, select} from '../../../formulas/expression.js';
 import {broadcastView} from '../../../kernels/geometry/copy-views.js';
 import {collapseAxes, type StridedView, transposedView} from '../../../kernels/geometry/strided-view.js';
-import {sizeOf, stridesOf} from '../../../core/shapes.js';
-import {bindChain} from '../code/chain.js';
-import {each} from '../code/language.js';
-import {bitsOf, type Fragment, type Operand, perVector, reshaped, temporary, vectorsIn} from '../dispatch.js';
+import type {Seen} from '../code/arguments.js';
+import type {ShaderBuilder} from '../code/builder.js';
+import {BoundChain, tensorsOf} from '../code/chain.js';
+import {all, isWithin, lane, vector} from '../code/nodes.js';
+import {perVector} from '../dispatch.js';
+import {bitsOf, type Operand, reshaped, temporary, vectorsIn} from '../operand.js';
 
 /** Fewer axes are filled up to this many, so that one shader serves them all. */
 const MIN_RANK = 4;
@@ -17,42 +21,27 @@ interface Bounds {
 }
 
 /** With `isAligned` the four lanes are one run in each tensor, or one element of it. Otherwise each has its own place. */
-function sourceFor(rank: number, isAligned: boolean): string {
-  const type = isAligned ? 'int' : 'ivec4';
-  const inside = (axis: number): string =>
-    isAligned
-      ? `inside = inside && i${axis} >= range${axis}.x && i${axis} < range${axis}.y;`
-      : `inside = both(inside, both(lessThanEqual(ivec4(range${axis}.x), i${axis}), lessThan(i${axis}, ivec4(range${axis}.y))));`;
-  const coordinates = Array.from({length: rank}, (_, axis) => `i${axis}`);
-  return `ivec4 chain(${coordinates.map((name) => `${type} ${name}`).join(', ')}) {
-      #chain
-    }
-    ivec4 vector(int at) {
-      ${type} i0 = ${isAligned ? 'at' : 'at + ivec4(0, 1, 2, 3)'};
-      ${each(rank - 1, (turn) => {
-        const axis = rank - 1 - turn;
-        return `${type} i${axis} = i0;\ni0 /= length${axis};\ni${axis} -= i0 * length${axis};`;
-      })}
-      ${isAligned ? 'bool inside = true;' : 'bvec4 inside = bvec4(true);'}
-      ${each(rank, inside)}
-      return select(ivec4(outside), chain(${coordinates.join(', ')}), inside);
-    }`;
-}
+type Walk = {isAligned: boolean; lengths: number[]; ranges: number[][]; outside: number; chain: BoundChain};
 
-function loadFor(slot: number, rank: number, isAligned: boolean): string {
-  const t = `t${slot}`;
-  const place = Array.from({length: rank}, (_, axis) => ` + i${axis} * ${t}Stride${axis}`).join('');
-  if (!isAligned) return `s${slot} = ${t}Gather(${t}Offset${place});`;
-  return `int ${t}At = ${t}Offset${place};
-    s${slot} = ${t}Ints(${t}At);
-    s${slot} = select(s${slot}, ivec4(s${slot}[${t}At & 3]), ${t}Stride${rank - 1} == 0);`;
+function walk(
+  fn: ShaderBuilder,
+  at: Expression,
+  {isAligned, lengths, ranges, outside, chain}: Seen<Walk>,
+): Expression {
+  const place = fn.coordinates(isAligned ? at : add(at, vector([0, 1, 2, 3])), lengths);
+  const result = chain((x, [offset, ...strides]) => {
+    const index = fn.let(place.reduce((sum, step, axis) => add(sum, mul(step, strides[axis])), offset));
+    if (!isAligned) return x.element(index);
+    const run = fn.let(x.load(index));
+    return select(equal(strides[lengths.length], 0), lane(run, bitAnd(index, 3)), run);
+  });
+  return select(all(ranges.map(([low, end], axis) => isWithin(place[axis], low, end))), result, outside);
 }
 
 /** Fills `out` with a chain's result. */
 export function computeChain(chain: Chain<Operand>, out: Operand, bounds?: Bounds): void {
   if (out.block.size === 0) return;
-  const {code, tensors, uniforms} = bindChain(chain);
-  const views = tensors.map(({view, shape}) => view ?? broadcastView(shape, out.shape));
+  const views = tensorsOf(chain).map(({view, shape}) => view ?? broadcastView(shape, out.shape));
   const bounded = (bounds?.ranges ?? []).flatMap(([low, high], axis) =>
     high - low < out.shape[axis] ? [{axis, low, high}] : [],
   );
@@ -77,18 +66,9 @@ export function computeChain(chain: Chain<Operand>, out: Operand, bounds?: Bound
   const isFlat = collapsed.shape.length === 1 && bounded.length === 0;
   const isAligned = (isFlat || [shape[last], ...ranges[last]].every(isWhole)) && views.every(isRun);
 
-  const inputs: Fragment['inputs'] = {};
-  uniforms.outside = bitsOf(bounds?.outside ?? 0, out.dtype);
-  shape.forEach((length, axis) =>
-    Object.assign(uniforms, {[`length${axis}`]: length, [`range${axis}`]: ranges[axis]}),
-  );
-  tensors.forEach(({block}, slot) => {
-    inputs[`t${slot}`] = block;
-    uniforms[`t${slot}Offset`] = views[slot].offset;
-    strides[slot].forEach((stride, axis) => (uniforms[`t${slot}Stride${axis}`] = stride));
-  });
-  const loads = tensors.map((_, slot) => loadFor(slot, rank, isAligned));
-  perVector({source: sourceFor(rank, isAligned), inputs, uniforms, chain: {loads, code}}, out);
+  const bound = new BoundChain(chain, false, (_, slot) => [views[slot].offset, ...strides[slot]]);
+  const outside = bitsOf(bounds?.outside ?? 0, out.dtype);
+  perVector(out, {name: 'walk'}, {isAligned, lengths: shape.slice(1), ranges, outside, chain: bound}, walk);
 }
 
 /** Fills `out` with the elements of a view of `x`, in order. */

@@ -1,59 +1,56 @@
 import {sizeOf} from '../../../core/shapes.js';
+import {type Expression, lessEqual} from '../../../formulas/expression.js';
 import type {Window} from '../../../kernels/geometry/window.js';
-import {each} from '../code/language.js';
-import {MAX_TURNS, type Operand, perElement, reshaped, temporary} from '../dispatch.js';
+import type {Seen} from '../code/arguments.js';
+import {indexAt} from '../code/nodes.js';
+import {MAX_TURNS, perElement} from '../dispatch.js';
+import {type Operand, reshaped, temporary} from '../operand.js';
 import {sumFold} from './folds.js';
 import {reduce} from './reduce.js';
-import {windowCode} from './window-code.js';
+import {pixelsUnder, windowArguments} from './window.js';
 
 /** The sum over pixels is split into this many chunks at most, so that a small filter still fills the GPU. */
 const MAX_PARTIAL_SUMS = 2 ** 20;
 const PIXELS_PER_CHUNK = 64;
 
+/** One term of the sum, given the index of an output element and that of the input element under its tap. */
+type Summand<A> = (operands: Seen<A>, input: Expression, output: Expression) => Expression;
+
 /**
- * Fills `out`, which is `[taps, depth, channels]`, with the sum of `term` over the output pixels. The term may use
- * `pixel`, the input pixel `source` under its tap, `tapIndex`, `inChannel` and `channel`.
+ * Fills `out`, which is `[taps, depth, channels]`, with the sum of `summand` over the output pixels. With no `depth`,
+ * each channel of the output goes with the same one of the input.
  */
-export function sumOverPixels(
-  term: string,
-  operands: Record<string, Operand>,
-  window: Window,
-  depth: number,
+export function sumOverPixels<A extends Record<string, Operand>>(
   out: Operand,
+  {name, run, window, depth}: {name: string; run: number; window: Window; depth?: number},
+  operands: A,
+  summand: Summand<A>,
 ): void {
-  const {Place, functions, uniforms} = windowCode(window);
-  const rank = window.filter.length;
-  const source = `${functions}
-    Value element(int at) {
-      int channel = at % channels;
-      int inChannel = at / channels % depth;
-      int tapIndex = at % weights / (channels * depth);
-      int rest = tapIndex;
-      ${Place} tap = ${Place}(0);
-      ${each(rank, (turn) => `tap.${'xyz'[rank - 1 - turn]} = rest % taps.${'xyz'[rank - 1 - turn]};\nrest /= taps.${'xyz'[rank - 1 - turn]};`)}
-      Value sum = Value(0);
-      for (int pixel = at / weights; pixel < pixels; pixel += chunks) {
-        int source = pixelAt(imageOf(pixel), originOf(pixel), tap);
-        if (source >= 0) {
-          sum += ${term};
-        }
-      }
-      return sum;
-    }`;
-  const [pixels, weights, channels] = [
-    window.batch * sizeOf(window.output),
-    out.block.size,
-    window.outChannels,
-  ];
-  const chunks = Math.max(
-    1,
-    Math.ceil(pixels / MAX_TURNS),
-    Math.min(Math.floor(pixels / PIXELS_PER_CHUNK), Math.ceil(MAX_PARTIAL_SUMS / weights)),
-  );
+  const [pixels, weights] = [window.batch * sizeOf(window.output), out.block.size];
+  const wanted = Math.min(Math.floor(pixels / PIXELS_PER_CHUNK), Math.ceil(MAX_PARTIAL_SUMS / weights));
+  const chunks = Math.max(1, Math.ceil(pixels / MAX_TURNS), wanted);
   const sums = chunks > 1 ? temporary([chunks, weights]) : out;
-  perElement(source, operands, {...uniforms, pixels, weights, channels, depth, chunks}, sums, {
-    run: term.includes('Value(') ? channels : 1,
-    steps: (2 * pixels) / chunks,
+  const args = {
+    operands,
+    window: windowArguments(window),
+    pixels,
+    chunks,
+    depth,
+    channels: window.outChannels,
+  };
+  perElement(sums, {name, run, steps: (2 * pixels) / chunks}, args, (fn, at, seen) => {
+    const {operands, window, pixels, chunks, depth, channels} = seen;
+    const [chunk, ...tap] = fn.coordinates(at, [...window.taps, depth ?? 1, channels]);
+    const [inChannel, channel] = tap.splice(-2);
+    const sum = fn.accumulator('float');
+    fn.range(chunk, pixels, chunks, (pixel) => {
+      const source = pixelsUnder(fn, window, pixel)(tap);
+      const input = indexAt([source, depth ? inChannel : channel], [depth ?? channels]);
+      fn.when(lessEqual(0, source), () =>
+        sum.add(summand(operands, input, indexAt([pixel, channel], [channels]))),
+      );
+    });
+    return sum;
   });
   if (chunks > 1) reduce(sums, 0, sumFold, reshaped(out, [weights]));
 }

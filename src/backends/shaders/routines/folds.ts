@@ -1,6 +1,13 @@
+import type {DataType} from '../../../core/dtypes.js';
 import {addFormula, maximumFormula, minimumFormula, multiplyFormula} from '../../../formulas/arithmetic.js';
+import type {Formula} from '../../../formulas/expression.js';
 import {lowestValue} from '../../../kernels/pooling.js';
-import type {Fold} from './reduce.js';
+
+/** How elements combine, and the result for none. */
+export interface Fold {
+  formula: Formula;
+  initial(dtype: DataType): number;
+}
 
 export const sumFold: Fold = {formula: addFormula, initial: () => 0};
 

@@ -1,128 +1,111 @@
 // Pools, dilations and their gradients, on images with their channels last.
 import {sizeOf} from '../../../core/shapes.js';
+import {
+  add,
+  div,
+  equal,
+  type Expression,
+  less,
+  lessEqual,
+  max,
+  select,
+} from '../../../formulas/expression.js';
 import type {Window} from '../../../kernels/geometry/window.js';
 import {lowestValue} from '../../../kernels/pooling.js';
-import {bitsOf, type Operand, perElement, temporary, type Uniforms} from '../dispatch.js';
-import {windowCode} from './window-code.js';
+import type {Argument, Seen} from '../code/arguments.js';
+import type {ShaderBuilder} from '../code/builder.js';
+import {evaluate} from '../code/evaluate.js';
+import {bitsAs, indexAt} from '../code/nodes.js';
+import {perElement} from '../dispatch.js';
+import {bitsOf, type Operand, temporary} from '../operand.js';
+import {forEachTap, pixelsUnder, windowArguments} from './window.js';
 
-/** The three stages of an element. `each` runs for the taps that read something, and finds that at index `read`. */
-interface Visit {
-  start: string;
-  each: string;
-  result: string;
-  backward?: boolean;
-  /** The code is right for one element only, and not for a vector of channels. */
-  isScalar?: boolean;
-}
+/** Runs `body` for each tap that reads something, with the index of that and of the tap's weight. */
+type Visit = (body: (read: Expression, weight: Expression) => void) => void;
 
-function visitTaps(
-  visit: Visit,
-  window: Window,
-  operands: Record<string, Operand>,
+/** Fills `out` with what `compute` makes of each element's window. With `isScalar` it cannot take a vector of channels. */
+function perWindow<A extends Argument>(
   out: Operand,
-  extra?: Uniforms,
+  {name, window, backward, isScalar}: {name: string; window: Window; backward?: boolean; isScalar?: boolean},
+  own: A,
+  compute: (fn: ShaderBuilder, visit: Visit, args: Seen<A>, at: Expression) => Expression,
 ): void {
-  const {Place, functions, forEachTap, uniforms} = windowCode(window, visit.backward);
-  const source = `${functions}
-    Value element(int at) {
-      int pixel = at / channels;
-      int channel = at - pixel * channels;
-      int image = imageOf(pixel);
-      ${Place} origin = originOf(pixel);
-      ${visit.start}
-      ${forEachTap(`int source = pixelAt(image, origin, tap);
-        if (source >= 0) {
-          int read = source * channels + channel;
-          ${visit.each}
-        }`)}
-      return ${visit.result};
-    }`;
-  const channels = window.inChannels;
-  perElement(source, operands, {...uniforms, channels, ...extra}, out, {
-    run: visit.isScalar ? 1 : channels,
-    steps: sizeOf(window.filter),
+  const work = {name, run: isScalar ? 1 : window.inChannels, steps: sizeOf(window.filter)};
+  const args = {own, window: windowArguments(window, backward), channels: window.inChannels};
+  perElement(out, work, args, (fn, at, {own, window, channels}) => {
+    const [pixel, channel] = fn.coordinates(at, [channels]);
+    const pixelAt = pixelsUnder(fn, window, pixel);
+    const indexOf = (row: Expression): Expression => indexAt([row, channel], [channels]);
+    const visit: Visit = (body) =>
+      forEachTap(fn, window, (tap, tapIndex) => {
+        const source = pixelAt(tap);
+        fn.when(lessEqual(0, source), () => body(fn.let(indexOf(source)), indexOf(tapIndex)));
+      });
+    return compute(fn, visit, own, at);
   });
 }
 
-function candidate(filter: Operand | undefined, kind: string): string {
-  return `x${kind}(read)${filter ? ` + weights${kind}(tapIndex * channels + channel)` : ''}`;
-}
-
-function lowest({dtype}: Operand): string {
-  return dtype === 'float32' ? 'floatOf(lowest)' : 'lowest';
-}
-
-/** The greatest `x`, or `x + filter`, in each window. */
-export function maxima(x: Operand, filter: Operand | undefined, window: Window, out: Operand): void {
-  const isGreater = window.inChannels % 4 === 0 ? 'lessThan(best, value)' : 'best < value';
-  const visit = {
-    start: `Value best = Value(${lowest(x)});`,
-    each: `Value value = ${candidate(filter, 'Value')};\nbest = select(best, value, ${isGreater});`,
-    result: 'best',
-  };
-  visitTaps(visit, window, {x, ...(filter && {weights: filter})}, out, {
-    lowest: bitsOf(lowestValue(x.dtype), x.dtype),
-  });
-}
-
-/** For each of those maxima, its index in `x` modulo `period`, or -1 if there is none. */
-export function locateMaxima(
+/** The greatest `x`, or `x + filter`, in each window. With a `period`, its index in `x` modulo that, or -1 if there is none. */
+export function maxima(
   x: Operand,
   filter: Operand | undefined,
   window: Window,
-  out?: Operand,
-  period = x.block.size,
-): Operand {
-  const [type, kind] = x.dtype === 'float32' ? ['float', 'Float'] : ['int', 'Int'];
-  const visit = {
-    start: `${type} best = ${lowest(x)};\nint winner = -1;`,
-    each: `${type} value = ${candidate(filter, kind)};\nif (best < value) {\nbest = value;\nwinner = read % period;\n}`,
-    result: 'winner',
-    isScalar: true,
-  };
-  const winners = out ?? temporary([sizeOf(window.outShape)], 'int32');
-  visitTaps(visit, window, {x, ...(filter && {weights: filter})}, winners, {
-    lowest: bitsOf(lowestValue(x.dtype), x.dtype),
-    period,
+  out: Operand,
+  period?: number,
+): void {
+  const args = {x, filter, period, lowest: bitsOf(lowestValue(x.dtype), x.dtype)};
+  perWindow(out, {name: 'maxima', window, isScalar: period !== undefined}, args, (fn, visit, seen) => {
+    const {x, filter, period, lowest} = seen;
+    const [best, winner] = [fn.variable(bitsAs(x.kind, lowest), fn.lanes), fn.variable(-1)];
+    visit((read, weight) => {
+      const value = fn.let(filter ? add(x.load(read), filter.load(weight)) : x.load(read));
+      const wins = evaluate(fn, less(best, value));
+      best.set(select(wins, value, best));
+      if (period) winner.set(select(wins, read, winner));
+    });
+    return period ? select(less(winner, 0), winner, fn.coordinates(winner, [period])[1]) : best;
   });
+}
+
+/** The index in `x` of each of those maxima. */
+export function locateMaxima(x: Operand, filter: Operand | undefined, window: Window): Operand {
+  const winners = temporary(window.outShape, 'int32');
+  maxima(x, filter, window, winners, x.block.size);
   return winners;
 }
 
 /** Gives each element of the input the gradients of the windows that it won. */
 export function routeToWinners(dy: Operand, winners: Operand, window: Window, out: Operand): void {
-  const each = 'sum += select(0.0, dyFloat(read), winnersInt(read) == at);';
-  visitTaps(
-    {start: 'float sum = 0.0;', each, result: 'sum', backward: true, isScalar: true},
-    window,
-    {dy, winners},
-    out,
-  );
+  const work = {name: 'route', window, backward: true, isScalar: true};
+  perWindow(out, work, {dy, winners}, (fn, visit, {dy, winners}, at) => {
+    const sum = fn.accumulator('float');
+    visit((read) => sum.add(select(equal(winners.load(read), at), dy.load(read), 0)));
+    return sum;
+  });
 }
 
-const COUNTING = 'Value sum = Value(0);\nfloat found = 0.0;';
-
 export function averages(x: Operand, window: Window, out: Operand): void {
-  visitTaps(
-    {start: COUNTING, each: 'sum += xValue(read);\nfound += 1.0;', result: 'sum / max(found, 1.0)'},
-    window,
-    {x},
-    out,
-  );
+  perWindow(out, {name: 'averages', window}, x, (fn, visit, x) => {
+    const [sum, found] = [fn.accumulator('float'), fn.variable(0)];
+    visit((read) => {
+      sum.add(x.load(read));
+      found.add(1);
+    });
+    return div(sum, max(found, 1));
+  });
 }
 
 /** Shares each gradient among the taps of its window. */
 export function spreadEvenly(dy: Operand, window: Window, out: Operand): void {
   const shares = temporary(dy.shape);
-  visitTaps(
-    {start: COUNTING, each: 'found += 1.0;', result: 'dyValue(at) / max(found, 1.0)'},
-    window,
-    {dy},
-    shares,
-  );
-  visitTaps(
-    {start: COUNTING, each: 'sum += sharesValue(read);', result: 'sum', backward: true},
-    window,
-    {shares},
-    out,
-  );
+  perWindow(shares, {name: 'shares', window}, dy, (fn, visit, dy, at) => {
+    const found = fn.variable(0);
+    visit(() => found.add(1));
+    return div(dy.load(at), max(found, 1));
+  });
+  perWindow(out, {name: 'sums', window, backward: true}, shares, (fn, visit, shares) => {
+    const sum = fn.accumulator('float');
+    visit((read) => sum.add(shares.load(read)));
+    return sum;
+  });
 }

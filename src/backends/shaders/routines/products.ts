@@ -11,12 +11,13 @@ import {
   type Window,
   type WindowAttrs,
 } from '../../../kernels/geometry/window.js';
-import {MAX_TURNS, type Operand, reshaped, temporary} from '../dispatch.js';
+import {MAX_TURNS} from '../dispatch.js';
+import {type Operand, reshaped, temporary} from '../operand.js';
 import {aligned, gathered, padded, transposed} from './elementwise.js';
 import {sumFold} from './folds.js';
 import {reduce} from './reduce.js';
 import {depthwiseTiles, multiplyTiles, type Tiling} from './tiles.js';
-import {readImage, windowCode} from './window-code.js';
+import {readImage, windowArguments} from './window.js';
 
 function swapLastAxes(x: Operand): Operand {
   const axes = [...x.shape.keys()];
@@ -65,7 +66,7 @@ export function multiplyMatrices(
       : gathered(matrices, broadcastView(matrices.shape, [...batchShape, ...matrices.shape.slice(-2)]));
   };
   const one = [1, 1];
-  const window = windowCode({
+  const window = windowArguments({
     input: one,
     output: one,
     filter: one,
@@ -84,7 +85,7 @@ function tilingOf(window: Window, backward: boolean, columns: number): Tiling {
     backward && window.strides[0] > 1 && written[0] >= 8 ? window.strides[0] * sizeOf(written.slice(1)) : 1;
   const rows = window.batch * sizeOf(written);
   return {
-    window: windowCode(window, backward),
+    window: windowArguments(window, backward),
     groups: 1,
     rows,
     columns,

@@ -1,26 +1,16 @@
 import {withHead} from '../../../compiler/fusion.js';
-import type {DataType} from '../../../core/dtypes.js';
-import {type Formula, input, kindOf} from '../../../formulas/expression.js';
+import {add, div, equal, less, mul, select} from '../../../formulas/expression.js';
 import {type Axes, type Lanes, reductionPasses} from '../../../kernels/geometry/lanes.js';
-import {renderFormula} from '../code/render-formula.js';
-import {bitsOf, type Fragment, type Operand, perVector, temporary} from '../dispatch.js';
+import {evaluate} from '../code/evaluate.js';
+import {bitsAs, indexAt, vector} from '../code/nodes.js';
+import {perVector} from '../dispatch.js';
+import {bitsOf, type Operand, temporary} from '../operand.js';
 import {computeChain} from './elementwise.js';
-import {writeRows} from './epilogue.js';
-
-/** How elements combine, and the result for none. */
-export interface Fold {
-  formula: Formula;
-  initial(dtype: DataType): number;
-}
+import {finish, writeRows} from './epilogue.js';
+import type {Fold} from './folds.js';
 
 /** The most elements that one invocation folds, which bounds both its time and its rounding error. */
 const MAX_RUN = 256;
-
-/** `ivec4 combine(ivec4 a, ivec4 b)`, on the bits of that dtype. */
-export function combineSource({formula}: Fold, dtype: DataType): string {
-  const [a, b] = [0, 1].map((index) => input(index, kindOf(dtype)));
-  return `ivec4 combine(ivec4 a, ivec4 b) {\n${renderFormula(formula.build({a, b}, dtype), ['a', 'b'])}\n}\n`;
-}
 
 /** A pass that folds `[outer, length, inner]` to `[outer, chunks, inner]`. Chunks interleave, so that neighbours read neighbours. */
 interface Pass extends Lanes {
@@ -39,31 +29,30 @@ function passesFor({outer, length, inner}: Lanes): Pass[] {
   ];
 }
 
-function foldFragment(
-  x: Operand,
-  {length, inner, chunks}: Pass,
-  fold: Fold,
-  divisor: number,
-  width: number,
-): Fragment {
-  const isAligned = inner % 4 === 0;
-  const source = `${combineSource(fold, x.dtype)}
-    ivec4 vector(int at) {
-      ${isAligned ? 'int index = at;' : 'ivec4 index = at + ivec4(0, 1, 2, 3);'}
-      Index line = index / inner;
-      Index plane = line / chunks;
-      Index chunk = line - plane * chunks;
-      Index start = (plane * steps + chunk - line) * inner + index;
-      ivec4 total = ivec4(initial);
-      for (int done = 0; done < steps; done += chunks) {
-        ivec4 next = x${isAligned ? 'Ints' : 'Gather'}(start + done * inner);
-        total = select(total, combine(total, next), lessThan(ivec4(chunk + done), ivec4(steps)));
-      }
-      ${x.dtype === 'float32' ? 'total = select(total, bitsOf(fromBits(total) / float(divisor)), divisor != 1);' : ''}
-      return finish(at / width, at % width, total);
-    }`.replace(/\bIndex\b/g, isAligned ? 'int' : 'ivec4');
-  const initial = bitsOf(fold.initial(x.dtype), x.dtype);
-  return {source, inputs: {x: x.block}, uniforms: {steps: length, inner, chunks, initial, divisor, width}};
+/** `width` is that of the rows that the epilogue sees. */
+function runPass(x: Operand, pass: Pass, fold: Fold, divisor: number, width: number, out: Operand): void {
+  const {length, inner, chunks} = pass;
+  const [isAligned, initial] = [inner % 4 === 0, bitsOf(fold.initial(x.dtype), x.dtype)];
+  const work = {name: `fold ${fold.formula.contract.name}`, steps: length / chunks};
+  writeRows(out, {columns: width}, (target, epilogue) => {
+    const args = {x, dtype: x.dtype, isAligned, length, inner, chunks, initial, divisor, width, epilogue};
+    perVector(target, work, args, (fn, at, seen) => {
+      const {x, dtype, isAligned, length, inner, chunks, initial, divisor, width, epilogue} = seen;
+      const [plane, chunk, column] = fn.coordinates(isAligned ? at : add(at, vector([0, 1, 2, 3])), [
+        chunks,
+        inner,
+      ]);
+      const start = fn.let(indexAt([plane, chunk, column], [length, inner]));
+      const total = fn.variable(bitsAs(x.kind, initial), 4);
+      fn.range(0, length, chunks, (done) => {
+        const next = (isAligned ? x.load : x.element)(add(start, mul(done, inner)));
+        const folded = evaluate(fn, fold.formula.build({a: total, b: next}, dtype));
+        total.set(select(less(add(chunk, done), length), folded, total));
+      });
+      if (x.kind === 'float') total.set(select(equal(divisor, 1), total, div(total, divisor)));
+      return finish(fn, epilogue, fn.coordinates(at, [width]), total);
+    });
+  });
 }
 
 /** Folds some axes away, and with `isMean` divides by their size. It applies `out.epilogue`. */
@@ -77,10 +66,7 @@ export function reduce(x: Operand, axes: Axes, fold: Fold, out: Operand, isMean 
     const result = isDirect
       ? out
       : temporary(isLast ? out.shape : [pass.outer, pass.chunks, pass.inner], x.dtype);
-    const width = isDirect && out.epilogue ? columns : 4;
-    writeRows(result, {columns: width}, (target, finish) =>
-      perVector(finish(foldFragment(source, pass, fold, divisor, width)), target),
-    );
+    runPass(source, pass, fold, divisor, isDirect && out.epilogue ? columns : 4, result);
     if (isLast && !isDirect) computeChain(withHead(result, out.epilogue), out);
     return result;
   }, x);

@@ -1,9 +1,11 @@
 // Gathers and scatters. A shader cannot throw: indices are checked where the host has them, and otherwise one that
 // is out of range reads zeros and writes nothing, as on TensorFlow's GPU kernels.
+import {add, equal, min, mul, select} from '../../../formulas/expression.js';
 import {failIndex} from '../../../kernels/checks.js';
 import type {GatherLayout, IndexedRows} from '../../../kernels/geometry/indexed-rows.js';
-import {each} from '../code/language.js';
-import {hostValues, MAX_TURNS, type Operand, perElement, table, temporary} from '../dispatch.js';
+import {all, indexAt, isWithin, over} from '../code/nodes.js';
+import {MAX_TURNS, perElement} from '../dispatch.js';
+import {asWords, hostValues, type Operand, table, temporary} from '../operand.js';
 
 /** Refuses indices, which take turns among axes of these lengths, if the host can see that one is out of range. */
 export function checkIndices(indices: Operand, lengths: number[], least = 0): void {
@@ -21,15 +23,11 @@ export function gatherRows(
   {outer, length, inner, count}: Omit<GatherLayout, 'batch' | 'shape'>,
   out: Operand,
 ): void {
-  const source = `Value element(int at) {
-    int line = at / inner;
-    int plane = line / picks;
-    int row = indicesInt(plane / outer * picks + line - plane * picks);
-    return select(Value(0), xValue((plane * rows + row - line) * inner + at), row >= 0 && row < rows);
-  }`;
-  perElement(source, {x, indices}, {outer, rows: length, inner, picks: count}, out, {
-    run: inner,
-    dtype: 'int32',
+  const args = {x: asWords(x), indices, outer, length, inner, count};
+  perElement(out, {name: 'gather', run: inner}, args, (fn, at, {x, indices, outer, length, inner, count}) => {
+    const [plane, pick, column] = fn.coordinates(at, [count, inner]);
+    const row = fn.let(indices.element(indexAt([over(plane, outer), pick], [count])));
+    return select(isWithin(row, 0, length), x.load(indexAt([plane, row, column], [length, inner])), 0);
   });
 }
 
@@ -53,24 +51,13 @@ export function gatherByTable(
 export function rowNumbers(indices: Operand, {count, lengths}: IndexedRows): Operand {
   checkIndices(indices, lengths);
   if (lengths.length === 1) return indices;
-  const source = `int element(int at) {
-    int row = 0;
-    bool inside = true;
-    ${each(
-      lengths.length,
-      (axis) => `int i${axis} = indicesInt(at * ${lengths.length} + ${axis});
-      inside = inside && i${axis} >= 0 && i${axis} < length${axis};
-      row = row * length${axis} + i${axis};`,
-    )}
-    return select(-1, row, inside);
-  }`;
+  if (lengths.length === 0) return table(new Int32Array(count));
   const numbers = temporary([count], 'int32');
-  perElement(
-    source,
-    {indices},
-    Object.fromEntries(lengths.map((length, axis) => [`length${axis}`, length])),
-    numbers,
-  );
+  perElement(numbers, {name: 'row numbers'}, {indices, lengths}, (fn, at, {indices, lengths}) => {
+    const place = lengths.map((_, axis) => fn.let(indices.element(add(mul(at, lengths.length), axis))));
+    const inside = place.map((index, axis) => isWithin(index, 0, lengths[axis]));
+    return select(all(inside), indexAt(place, lengths.slice(1)), -1);
+  });
   return numbers;
 }
 
@@ -85,25 +72,29 @@ export function scatterRows(
   out: Operand,
   base?: Operand,
 ): void {
-  const source = (start?: Operand): string => `Value element(int at) {
-    int row = at / inner;
-    Value result = ${start ? 'baseValue(at * baseStep)' : 'Value(0)'};
-    for (int update = first; update < end; update++) {
-      if (numbersInt(update) == row) {
-        result ${base ? '=' : '+='} updatesValue(((update - row) * inner + at) * updatesStep);
-      }
-    }
-    return ${out.dtype === 'bool' ? 'min(result, Value(1))' : 'result'};
-  }`;
-  const stepIn = (operand?: Operand): number => Number(operand?.block.size !== 1);
-  for (let first = 0, start = base; start !== out; first += MAX_TURNS) {
+  const traits = {inner, replaces: base !== undefined, isBool: out.dtype === 'bool'};
+  const broadcast = (x: Operand): {x: Operand; step: number} => ({x, step: Number(x.block.size !== 1)});
+  for (let first = 0, earlier = base; earlier !== out; first += MAX_TURNS) {
     const end = Math.min(first + MAX_TURNS, numbers.block.size);
-    const result = end < numbers.block.size ? temporary(out.shape, out.dtype) : out;
-    const uniforms = {inner, first, end, baseStep: stepIn(start), updatesStep: stepIn(updates)};
-    perElement(source(start), {numbers, updates, ...(start && {base: start})}, uniforms, result, {
-      run: inner,
-      steps: end - first,
+    const args = {
+      ...traits,
+      numbers,
+      first,
+      end,
+      updates: broadcast(updates),
+      start: earlier && broadcast(earlier),
+    };
+    earlier = end < numbers.block.size ? temporary(out.shape, out.dtype) : out;
+    perElement(earlier, {name: 'scatter', run: inner, steps: end - first}, args, (fn, at, seen) => {
+      const {inner, replaces, isBool, numbers, first, end, updates, start} = seen;
+      const [row, column] = fn.coordinates(at, [inner]);
+      const result = fn.accumulator(updates.x.kind);
+      if (start) result.set(start.x.load(mul(at, start.step)));
+      fn.range(first, end, 1, (update) => {
+        const value = updates.x.load(mul(indexAt([update, column], [inner]), updates.step));
+        fn.when(equal(numbers.element(update), row), () => result.set(replaces ? value : add(result, value)));
+      });
+      return isBool ? min(result, 1) : result;
     });
-    start = result;
   }
 }

@@ -1,13 +1,29 @@
 // The tuned shaders. An invocation computes four channels of four pixels, so that each weight is loaded once for all.
 // The pixels lie a quarter of the output apart, which makes each part of the output one colour attachment in WebGL.
-import {each} from '../code/language.js';
-import {abilities, dispatch, type Operand} from '../dispatch.js';
-import {writeRows} from './epilogue.js';
-import type {WindowCode} from './window-code.js';
+import {sizeOf} from '../../../core/shapes.js';
+import {
+  add,
+  type Expression,
+  less,
+  max,
+  min,
+  mul,
+  select,
+  shiftRight,
+  sub,
+} from '../../../formulas/expression.js';
+import type {Seen} from '../code/arguments.js';
+import type {ShaderBuilder, Variable} from '../code/builder.js';
+import type {BoundChain} from '../code/chain.js';
+import {all, indexAt, lanesIn} from '../code/nodes.js';
+import {dispatch} from '../dispatch.js';
+import {type Operand, vectorsIn} from '../operand.js';
+import {finish, writeRows} from './epilogue.js';
+import {forEachTap, pixelsUnder, type WindowArguments} from './window.js';
 
 /** `groups` times `rows` pixels of `columns` channels. Each group has weights of its own. */
 export interface Tiling {
-  window: WindowCode;
+  window: WindowArguments;
   groups: number;
   rows: number;
   columns: number;
@@ -16,134 +32,164 @@ export interface Tiling {
   rowGrain?: number;
 }
 
-/** The code for one tap, which adds to each `sum<part>` what `pixel<part>` gives, unless that is negative. */
-type Accumulate = (parts: number, Vector: string) => string;
+/** `depth` and `width` are the lengths of a row of `x` and of the weights, and there are `down` by `across` tiles. */
+type Tiles = {x: Operand; weights: Operand; epilogue: BoundChain; window: WindowArguments} & Record<
+  'depth' | 'width' | 'down' | 'across' | 'rows' | 'partRows' | 'groupWeights' | 'tapWeights',
+  number
+>;
+
+/** An invocation at one tap. Each part's sum takes what its pixel gives, unless that is negative. */
+interface Tap extends Seen<Tiles> {
+  parts: {sum: Variable; pixel: Expression}[];
+  column: Expression;
+  /** The index of the tap's first weight for that column. */
+  weightsAt: Expression;
+  /** Its row and column in the workgroup. */
+  local: Expression[];
+}
+
+/** The ways to add a tap to the sums. */
+const WAYS = {inRegisters, inWorkgroups, byChannel};
+
+type Way = keyof typeof WAYS;
 
 /** A workgroup is this many invocations along the rows and along the columns. */
 const SIDE = 8;
 
-function runTiles(
-  tiling: Tiling,
-  x: Operand,
-  weights: Operand,
-  accumulate: Accumulate,
-  out: Operand,
-  isShared = false,
-): void {
+function computeTile(fn: ShaderBuilder, tiles: Seen<Tiles>, way: Way, side: number, count: number): void {
+  const {x, epilogue, window, width, down, across, rows, partRows, groupWeights, tapWeights} = tiles;
+  const grid = side > 1 ? [down, across, side, side] : [down, across];
+  const [group, tileRow, tileColumn, ...local] = fn.coordinates(fn.id, grid);
+  const first = fn.let(add(mul(tileRow, side), local[0] ?? 0));
+  const column = fn.let(mul(add(mul(tileColumn, side), local[1] ?? 0), 4));
+  const tile = Array.from({length: count}, (_, part) => {
+    const inGroup = fn.let(add(first, mul(part, partRows)));
+    const row = fn.let(indexAt([group, inGroup], [rows]));
+    return {inGroup, row, pixelAt: pixelsUnder(fn, window, row), sum: fn.accumulator(x.kind)};
+  });
+  forEachTap(fn, window, (tap, tapIndex) => {
+    const weightsAt = fn.let(add(add(mul(group, groupWeights), mul(tapIndex, tapWeights)), column));
+    const parts = tile.map(({sum, pixelAt}) => ({sum, pixel: pixelAt(tap)}));
+    WAYS[way](fn, {...tiles, parts, column, weightsAt, local});
+  });
+  tile.forEach(({inGroup, row, sum}, part) =>
+    fn.when(all([less(inGroup, rows), less(first, partRows), less(column, width)]), () =>
+      fn.store(
+        part,
+        shiftRight(indexAt([row, column], [width]), 2),
+        finish(fn, epilogue, [row, column], sum),
+      ),
+    ),
+  );
+}
+
+/** A device that does not share memory works in registers, whatever is `wanted`. */
+function runTiles(tiling: Tiling, x: Operand, weights: Operand, wanted: Way, out: Operand): void {
   const {window, groups, rows, columns, rowGrain = 1} = tiling;
-  const {scatters} = abilities();
-  const parts = scatters || groups === 1 ? abilities().parts : 1;
-  const partRows = rowGrain * Math.ceil(rows / parts / rowGrain);
-  const vectors = Math.ceil(columns / 4);
-  const side = isShared ? SIDE : 1;
-  const [down, across] = [Math.ceil(partRows / side), Math.ceil(vectors / side)];
-  const Vector = out.dtype === 'float32' ? 'vec4' : 'ivec4';
-  const source = `${isShared ? `shared vec4 panel[${4 * SIDE * SIDE}];\nshared vec4 strip[${4 * SIDE * SIDE}];\n` : ''}${window.functions}
-    void compute(int id) {
-      int tile = id${isShared ? ` / ${SIDE * SIDE}` : ''};
-      int tileRow = tile / across;
-      int group = tileRow / down;
-      int column = 4 * (tile - tileRow * across);
-      int first = tileRow - group * down;
-      ${isShared ? `int localRow = id / ${SIDE} % ${SIDE};\nint localColumn = id % ${SIDE};\nfirst = first * ${SIDE} + localRow;\ncolumn = column * ${SIDE} + 4 * localColumn;` : ''}
-      ${each(
+  const [depth, width] = [x.shape[x.shape.length - 1], 4 * vectorsIn(columns)];
+  const groupWeights = weights.block.size / groups;
+  const sizes = {depth, width, rows, groupWeights, tapWeights: groupWeights / sizeOf(window.taps)};
+  writeRows(out, tiling, (target, epilogue) =>
+    dispatch<Tiles>(target, (abilities) => {
+      const name = wanted === 'inWorkgroups' && !abilities.sharesMemory ? 'inRegisters' : wanted;
+      const side = name === 'inWorkgroups' ? SIDE : 1;
+      const parts = abilities.scatters || groups === 1 ? abilities.parts : 1;
+      const partRows = rowGrain * Math.ceil(rows / parts / rowGrain);
+      const [down, across] = [Math.ceil(partRows / side), Math.ceil(width / 4 / side)];
+      const args = {x, weights, epilogue, window, ...sizes, down, across, partRows};
+      const [count, steps] = [groups * down * across * side * side, (2 * groupWeights) / width];
+      return {
+        name,
+        args,
         parts,
-        (part) => `int row${part} = group * rows + first + ${part} * partRows;
-        int image${part} = imageOf(row${part});
-        ${window.Place} origin${part} = originOf(row${part});
-        ${Vector} sum${part} = ${Vector}(0);`,
-      )}
-      ${window.forEachTap(`${each(parts, (part) => `int pixel${part} = pixelAt(image${part}, origin${part}, tap);`)}
-        int weightsAt = group * groupWeights + column;
-        ${accumulate(parts, Vector)}`)}
-      ${each(
-        parts,
-        (part) => `if (first + ${part} * partRows < rows && first < partRows && column < width) {
-          store(${part}, (row${part} * width + column) >> 2, finish(row${part}, column, ${Vector === 'vec4' ? 'bitsOf' : ''}(sum${part})));
-        }`,
-      )}
-    }`;
-  const depth = x.shape[x.shape.length - 1];
-  const uniforms = {
-    ...window.uniforms,
-    across,
-    down,
-    rows,
-    partRows,
-    depth,
-    width: 4 * vectors,
-    groupWeights: weights.block.size / groups,
-  };
-  writeRows(out, tiling, (target, finish) =>
-    dispatch({
-      ...finish({source, inputs: {x: x.block, weights: weights.block}, uniforms}),
-      output: target.block,
-      count: groups * down * across * side * side,
-      parts,
-      steps: (2 * uniforms.groupWeights) / uniforms.width,
+        count,
+        steps,
+        generate: (fn, seen) => computeTile(fn, seen, name, side, parts),
+      };
     }),
   );
 }
 
-/** Adds `a` times the four rows of weights `w0` to `w3`. */
-function multiplyAdd(total: string, a: string): string {
-  return `${total} += ${[...'xyzw'].map((lane, row) => `${a}.${lane} * w${row}`).join(' + ')};`;
+/** Four channels of a pixel times four rows of weights. */
+function product(fn: ShaderBuilder, channels: Expression, rows: Expression[]): Expression {
+  return lanesIn(fn.let(channels))
+    .map((channel, row) => mul(channel, rows[row]))
+    .reduce((sum, term) => add(sum, term));
 }
 
-/** Wraps a loop that adds to each `partial<part>`. Padding is dropped after it, so that the loop has no test. */
-function overTap(parts: number, Vector: string, loop: string): string {
-  return `${each(parts, (part) => `${Vector} partial${part} = ${Vector}(0);\nint at${part} = max(pixel${part}, 0) * depth;`)}
-    weightsAt += tapIndex * depth * width;
-    ${loop}
-    ${each(parts, (part) => `sum${part} += select(${Vector}(0), partial${part}, pixel${part} >= 0);`)}`;
+/** Has `loop` add to a total for each part, whose pixel starts `at`. Padding is dropped after, so that it has no test. */
+function overTap(
+  fn: ShaderBuilder,
+  {x, parts, depth}: Tap,
+  loop: (parts: {total: Variable; at: Expression}[]) => void,
+): void {
+  const totals = parts.map(({pixel}) => ({
+    total: fn.accumulator(x.kind),
+    at: fn.let(mul(max(pixel, 0), depth)),
+  }));
+  loop(totals);
+  parts.forEach(({sum, pixel}, part) => sum.add(select(less(pixel, 0), 0, totals[part].total)));
 }
 
-const inRegisters: Accumulate = (parts, Vector) => {
-  const kind = Vector === 'vec4' ? 'Floats' : 'Ints';
-  const anyPixel = Array.from({length: parts}, (_, part) => `pixel${part} >= 0`).join(' || ');
-  return overTap(
-    parts,
-    Vector,
-    `int end = select(0, depth, ${anyPixel});
-    for (int k = 0; k < end; k += 4) {
-      ${each(4, (row) => `${Vector} w${row} = weights${kind}(weightsAt);\nweightsAt += width;`)}
-      ${each(parts, (part) => `${Vector} a${part} = x${kind}(at${part} + k);\n${multiplyAdd(`partial${part}`, `a${part}`)}`)}
-    }`,
+function inRegisters(fn: ShaderBuilder, tap: Tap): void {
+  const {x, weights, depth, width} = tap;
+  const next = fn.variable(tap.weightsAt);
+  const end = select(all(tap.parts.map(({pixel}) => less(pixel, 0))), 0, depth);
+  overTap(fn, tap, (parts) =>
+    fn.range(0, end, 4, (k) => {
+      const rows = [0, 1, 2, 3].map(() => {
+        const row = fn.let(weights.load(next));
+        next.add(width);
+        return row;
+      });
+      for (const {total, at} of parts) total.add(product(fn, x.load(add(at, k)), rows));
+    }),
   );
-};
+}
 
 /** The workgroup loads 32 rows and 32 columns, 32 deep, and each value is then used by eight invocations. */
-const inWorkgroups: Accumulate = (parts, Vector) =>
-  overTap(
-    parts,
-    Vector,
-    `for (int start = 0; start < depth; start += ${4 * SIDE}) {
-      ${each(
-        4,
-        (
-          part,
-        ) => `strip[(4 * localRow + ${part}) * ${SIDE} + localColumn] = xFloats(at${part} + start + 4 * localColumn);
-        panel[(4 * localRow + ${part}) * ${SIDE} + localColumn] = weightsFloats(weightsAt + (start + 4 * localRow + ${part}) * width);`,
-      )}
-      workgroupBarrier();
-      for (int k = 0; k < min(${SIDE}, (depth - start) >> 2); k++) {
-        ${each(4, (row) => `vec4 w${row} = panel[(4 * k + ${row}) * ${SIDE} + localColumn];`)}
-        ${each(4, (part) => `vec4 a${part} = strip[(4 * localRow + ${part}) * ${SIDE} + k];\n${multiplyAdd(`partial${part}`, `a${part}`)}`)}
-      }
-      workgroupBarrier();
-    }`,
+function inWorkgroups(fn: ShaderBuilder, tap: Tap): void {
+  const {x, weights, depth, width, weightsAt} = tap;
+  const [row, column] = tap.local;
+  const [strip, panel] = [fn.sharedArray(4 * SIDE * SIDE), fn.sharedArray(4 * SIDE * SIDE)];
+  const cell = (line: Expression, part: number, across: Expression): Expression =>
+    add(mul(add(mul(line, 4), part), SIDE), across);
+  overTap(fn, tap, (parts) =>
+    fn.range(0, depth, 4 * SIDE, (start) => {
+      parts.forEach(({at}, part) => {
+        const k = add(add(start, mul(row, 4)), part);
+        fn.assign(strip(cell(row, part, column)), x.load(add(add(at, start), mul(column, 4))));
+        fn.assign(panel(cell(row, part, column)), weights.load(add(weightsAt, mul(k, width))));
+      });
+      fn.barrier();
+      fn.range(0, min(shiftRight(sub(depth, start), 2), SIDE), 1, (k) => {
+        const rows = [0, 1, 2, 3].map((part) => fn.let(panel(cell(k, part, column))));
+        parts.forEach(({total}, part) => total.add(product(fn, strip(cell(row, part, k)), rows)));
+      });
+      fn.barrier();
+    }),
   );
+}
+
+function byChannel(fn: ShaderBuilder, {x, weights, parts, width, column, weightsAt}: Tap): void {
+  const weight = fn.let(weights.load(weightsAt));
+  for (const {sum, pixel} of parts)
+    sum.add(select(less(pixel, 0), 0, mul(weight, x.load(indexAt([max(pixel, 0), column], [width])))));
+}
 
 /** Sums over taps and input channels. `weights` is `[groups, taps, depth, columns]`, with its last two axes `aligned`, as is the last of `x`. */
 export function multiplyTiles(tiling: Tiling, x: Operand, weights: Operand, out: Operand): void {
   const fillsWorkgroups = Math.min(tiling.rows, tiling.columns, x.shape[x.shape.length - 1]) >= 4 * SIDE;
-  const isShared = abilities().sharesMemory && fillsWorkgroups && out.dtype === 'float32';
-  runTiles(tiling, x, weights, isShared ? inWorkgroups : inRegisters, out, isShared);
+  runTiles(
+    tiling,
+    x,
+    weights,
+    fillsWorkgroups && out.dtype === 'float32' ? 'inWorkgroups' : 'inRegisters',
+    out,
+  );
 }
 
 /** Sums over taps, each channel by itself. The last axes of `x` and `weights` are `aligned`. */
 export function depthwiseTiles(tiling: Tiling, x: Operand, weights: Operand, out: Operand): void {
-  const accumulate: Accumulate = (parts) => `vec4 weight = weightsFloats(weightsAt + tapIndex * width);
-    ${each(parts, (part) => `sum${part} += select(vec4(0), weight * xFloats(max(pixel${part}, 0) * width + column), pixel${part} >= 0);`)}`;
-  runTiles(tiling, x, weights, accumulate, out);
+  runTiles(tiling, x, weights, 'byChannel', out);
 }

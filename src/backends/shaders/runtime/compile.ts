@@ -8,9 +8,9 @@ import type {NamedTensorInfoMap} from '../../../core/kernel-registry.js';
 import type {Call, Executable, Program, Value} from '../../../core/program.js';
 import type {TensorInfo} from '../../../core/types.js';
 import type {Launch} from '../code/link.js';
-import type {Block, Dispatch, Operand} from '../dispatch.js';
+import type {Dispatch} from '../dispatch.js';
+import type {Block, Memory, Operand, Storage} from '../operand.js';
 import type {Device} from './device.js';
-import type {Memory, Storage} from './driver.js';
 import {lower} from './lower.js';
 import {planStorage} from './plan.js';
 import {bytesOf} from './pool.js';
@@ -42,7 +42,7 @@ export function compileProgram(
   // What depends on constants alone, such as a padded filter, is computed by the first run only.
   const varying = new Set([...program.inputs, ...hostResults].map(blockOf));
   for (const {inputs, output} of dispatches) {
-    if (exposed.has(output) || Object.values(inputs).some((block) => varying.has(block))) varying.add(output);
+    if (exposed.has(output) || inputs.some((block) => varying.has(block))) varying.add(output);
   }
   const launches = new Map<Dispatch, Launch>(
     device.prepare(dispatches).map((launch) => [launch.dispatch, launch]),
@@ -111,7 +111,7 @@ export function compileProgram(
     dispose(): void {
       for (const memory of memories.splice(0)) device.pool.give(memory);
       for (const {inputs, output} of dispatches.splice(0)) {
-        for (const block of [output, ...Object.values(inputs)])
+        for (const block of [output, ...inputs])
           if (!('owner' in block) && !isPlanned(block)) device.release(block);
       }
       held.splice(0).forEach(release);

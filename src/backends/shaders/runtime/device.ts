@@ -1,8 +1,9 @@
 import {BoundedCache} from '../../../core/bounded-cache.js';
 import type {TypedArray} from '../../../core/dtypes.js';
 import {type Launch, link, type Shader} from '../code/link.js';
-import {type Block, type Dispatch, lastUses, record, spread, vectorsIn} from '../dispatch.js';
-import type {Driver, Memory, Storage} from './driver.js';
+import {type Dispatch, lastUses, spread, takeDispatches} from '../dispatch.js';
+import {type Block, type Memory, type Storage, vectorsIn} from '../operand.js';
+import type {Driver} from './driver.js';
 import {Pool} from './pool.js';
 
 const MAX_SHADERS = 512;
@@ -18,7 +19,7 @@ export class Device<M extends Memory = Memory> {
 
   /** Starts compiling all the shaders together, so that they are compiled in parallel. */
   prepare(dispatches: Dispatch[]): Launch[] {
-    const launches = link(dispatches, (key, make) => this.shaders.obtain(key, make));
+    const launches = link(dispatches, this.shaders);
     for (const {shader} of launches) this.driver.compile(shader);
     return launches;
   }
@@ -32,7 +33,8 @@ export class Device<M extends Memory = Memory> {
   storageOf(block: Block | undefined): Storage<M> | undefined {
     if (!block || block.size === 0) return undefined;
     if (!block.storage && block.fill !== undefined) {
-      this.launch(this.prepare(record(this.driver, () => spread(block)))[0]);
+      spread(block);
+      this.launch(this.prepare(takeDispatches([block], this.driver))[0]);
     } else if (!block.storage && block.values) {
       const values = block.values as TypedArray;
       const words =
@@ -50,8 +52,8 @@ export class Device<M extends Memory = Memory> {
   /** `resolve` gives the block that one of the dispatch stands for. An output that has no storage gets some. */
   launch(launch: Launch, resolve = (block: Block): Block => block): void {
     const {shader, dispatch} = launch;
-    const inputs = shader.inputs.map((name) =>
-      this.storageOf(dispatch.inputs[name] && resolve(dispatch.inputs[name])),
+    const inputs = shader.inputs.map((_, at) =>
+      this.storageOf(dispatch.inputs[at] && resolve(dispatch.inputs[at])),
     );
     const output = resolve(dispatch.output);
     if (!output.storage) {
@@ -61,8 +63,9 @@ export class Device<M extends Memory = Memory> {
     this.driver.run(launch, inputs, output.storage as Storage<M>);
   }
 
-  /** Runs dispatches once. The blocks that belong to no tensor are freed after their last use. */
-  runOnce(dispatches: Dispatch[]): void {
+  /** Runs the dispatches that fill those blocks. Blocks that belong to no tensor are freed after their last use. */
+  compute(blocks: Block[]): void {
+    const dispatches = takeDispatches(blocks, this.driver);
     if (dispatches.length === 0) return;
     this.driver.check();
     const lastUse = lastUses(dispatches);
@@ -70,8 +73,7 @@ export class Device<M extends Memory = Memory> {
     try {
       for (const launch of this.prepare(dispatches)) {
         this.launch(launch);
-        for (const block of Object.values(launch.dispatch.inputs))
-          if (lastUse.get(block) === launch.dispatch) drop(block);
+        for (const block of launch.dispatch.inputs) if (lastUse.get(block) === launch.dispatch) drop(block);
       }
     } finally {
       for (const block of lastUse.keys()) drop(block);

@@ -1,26 +1,6 @@
 import type {Launch, Shader} from '../code/link.js';
-
-/** What the tuned kernels may ask of a device. */
-export interface Abilities {
-  /** The most vectors that one invocation stores: 4, or 1. */
-  parts: number;
-  /** An invocation can store anywhere, and not only at its own place. */
-  scatters: boolean;
-  /** Workgroups have memory that is faster than the rest. */
-  sharesMemory: boolean;
-}
-
-/** A texture or a buffer, with room for `vectors` in each of its parts. */
-export interface Memory {
-  vectors: number;
-  parts: number;
-}
-
-/** Memory in use. Each part holds the next `partLength` vectors of a block. */
-export interface Storage<M extends Memory = Memory> {
-  memory: M;
-  partLength: number;
-}
+import type {Abilities} from '../dispatch.js';
+import type {Memory, Storage} from '../operand.js';
 
 /** All that differs between WebGL and WebGPU in running shaders. Work is done in the order in which it is asked for. */
 export interface Driver<M extends Memory = Memory> extends Abilities {

@@ -7,9 +7,9 @@ import type {Call, Program, Value} from '../../../core/program.js';
 import {sizeOf} from '../../../core/shapes.js';
 import type {Formula} from '../../../formulas/expression.js';
 import {MAX_TENSORS, tensorsOf} from '../code/chain.js';
-import {type Block, type Dispatch, type Operand, record, temporary} from '../dispatch.js';
+import {type Abilities, type Dispatch, takeDispatches} from '../dispatch.js';
+import {type Block, type Operand, temporary} from '../operand.js';
 import {computeChain} from '../routines/elementwise.js';
-import type {Abilities} from './driver.js';
 
 /** A program as dispatches, between which lie the calls that run on the host. */
 export interface Lowered {
@@ -75,9 +75,10 @@ export function lower(program: Program, abilities: Abilities): Lowered {
     if (contract?.view) operands.set(first, {...operandOf(operandsOf(call)[0]), shape: first.shape});
     else if (!body) return {call};
     const isIdle = !body || call.outputs.every(({shape}) => sizeOf(shape) === 0);
-    const run = (): void =>
-      isIdle ? undefined : formula ? runMembers(call, partsOf(call)) : runHead(call, body);
-    return {call, dispatches: record(abilities, run)};
+    if (!isIdle && formula) runMembers(call, partsOf(call));
+    else if (!isIdle) runHead(call, body);
+    const blocks = partsOf(call).flatMap(({outputs}) => outputs.map((value) => operandOf(value).block));
+    return {call, dispatches: takeDispatches(blocks, abilities)};
   });
   return {stages, operandOf};
 }

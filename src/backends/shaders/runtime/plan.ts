@@ -1,6 +1,6 @@
-import {type Block, type Dispatch, lastUses} from '../dispatch.js';
+import {type Dispatch, lastUses} from '../dispatch.js';
+import type {Block, Memory} from '../operand.js';
 import type {Device} from './device.js';
-import type {Memory} from './driver.js';
 
 /**
  * Gives lasting storage to the outputs that `isPlanned` picks, and returns the memory taken. Outputs that are never
@@ -27,7 +27,7 @@ export function planStorage(
       slots.set(dispatch.output, slot);
       tenants.set(slot, [...(tenants.get(slot) ?? []), dispatch]);
     }
-    for (const block of [dispatch.output, ...Object.values(dispatch.inputs)]) {
+    for (const block of [dispatch.output, ...dispatch.inputs]) {
       const slot = slots.get(block);
       if (slot && lastUse.get(block) === dispatch) free.add(slot);
     }

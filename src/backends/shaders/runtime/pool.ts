@@ -1,5 +1,6 @@
 import {fail} from '../../../core/errors.js';
-import type {Driver, Memory} from './driver.js';
+import type {Memory} from '../operand.js';
+import type {Driver} from './driver.js';
 
 const MAX_IDLE_BYTES = 256 * 2 ** 20;
 const MAX_IDLE_COUNT = 512;
