@@ -63,9 +63,20 @@ describe('a custom layer', () => {
     const compile = vi.spyOn(tf.backend(), 'compile');
     for (let length = 1; length <= 40; length++)
       expectClose(predicted(model, tf.ones([1, length])), Array(length).fill(2));
-    expect(compile).toHaveBeenCalledTimes(8);
+    expect(compile).toHaveBeenCalledTimes(4);
     for (let count = 0; count < 5; count++) predicted(model, tf.ones([1, 50]));
-    expect(compile).toHaveBeenCalledTimes(9);
+    expect(compile).toHaveBeenCalledTimes(5);
+    compile.mockRestore();
+  });
+
+  test('whose field changes at every call is not compiled at every call', () => {
+    const layer = Object.assign(new Scale({startValue: 2, inputShape: [1]}), {traceable: true, phase: 0});
+    const model = tf.sequential({layers: [layer]});
+    const compile = vi.spyOn(tf.backend(), 'compile');
+    for (; layer.phase < 10; layer.phase++) predicted(model, tf.ones([1, 1]));
+    expect(compile).toHaveBeenCalledTimes(2);
+    for (let count = 0; count < 2; count++) predicted(model, tf.ones([1, 1]));
+    expect(compile).toHaveBeenCalledTimes(3);
     compile.mockRestore();
   });
 

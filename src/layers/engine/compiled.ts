@@ -6,6 +6,7 @@ import {extensions} from './extensions.js';
 export class CompiledFunction<Input, Output> {
   private jitted?: Jitted<[Input], Output>;
   private facts: unknown[] = [];
+  private changesInARow = 0;
 
   /** `describe` lists what the function depends on besides tensors, and says whether it may be compiled. */
   constructor(
@@ -17,9 +18,12 @@ export class CompiledFunction<Input, Output> {
   run(input: Input): Output {
     const facts: unknown[] = [];
     if (!extensions.jit || !this.describe(facts)) return scoped(() => this.body(input));
-    if (facts.length !== this.facts.length || facts.some((fact, index) => fact !== this.facts[index]))
-      this.dispose();
+    const isSame = facts.length === this.facts.length && facts.every((fact, at) => fact === this.facts[at]);
+    if (!isSame) this.dispose();
     this.facts = facts;
+    this.changesInARow = isSame ? 0 : this.changesInARow + 1;
+    // A setting that follows a schedule would otherwise be compiled at every step.
+    if (this.changesInARow > 2) return scoped(() => this.body(input));
     return (this.jitted ??= extensions.jit(this.body, {...this.options, eagerOnRead: true}))(input);
   }
 
