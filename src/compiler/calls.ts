@@ -2,7 +2,7 @@
 import {ownerOf} from '../core/backend.js';
 import {BufferBackend} from '../core/buffer-backend.js';
 import {type AnyContract, listInputs, type Role} from '../core/contract.js';
-import type {TypedArray} from '../core/dtypes.js';
+import {isBoxed, type TypedArray} from '../core/dtypes.js';
 import {getKernel, type KernelConfig} from '../core/kernel-registry.js';
 import type {Call, Program, Value} from '../core/program.js';
 import {sizeOf} from '../core/shapes.js';
@@ -96,4 +96,10 @@ export function describeAttributes(attrs: unknown): string {
   return JSON.stringify(attrs, (_, value: unknown) =>
     typeof value === 'number' ? `${value}/${1 / value}` : value,
   );
+}
+
+/** Says whether a program has strings or complex numbers. */
+export function hasBoxed({inputs, calls}: Omit<Program, 'outputs'>): boolean {
+  const isAnyBoxed = (values: Value[]): boolean => values.some(({dtype}) => isBoxed(dtype));
+  return isAnyBoxed(inputs) || calls.some((call) => isAnyBoxed(call.outputs) || isAnyBoxed(operandsOf(call)));
 }

@@ -1,16 +1,16 @@
 import {backend} from '../core/backend-registry.js';
 import {moveData, ownerOf} from '../core/backend.js';
-import {isBoxed} from '../core/dtypes.js';
 import {flag} from '../core/flags.js';
 import type {Call, Program, Value} from '../core/program.js';
 import {scoped} from '../core/scopes.js';
 import {state} from '../core/state.js';
 import {adopt, type Tensor, tensorOf} from '../core/tensor.js';
-import type {DataId, TensorInfo} from '../core/types.js';
-import {allOperandsOf, contractOf, operandsOf} from './calls.js';
+import type {DataId} from '../core/types.js';
+import {allOperandsOf, hasBoxed} from './calls.js';
 import {optimize} from './optimize.js';
 import {dropDeadCalls} from './passes/dead-calls.js';
-import {release, replay, retain} from './replay.js';
+import {replay} from './replay.js';
+import {type Builder, type Result, withResults} from './results.js';
 import {type Source, Tracer} from './tracer.js';
 import {MAX_COPIED_SIZE, weightOf} from './weight-store.js';
 
@@ -36,12 +36,6 @@ export interface Observer {
   onCall?(call: Call, milliseconds: number): void;
 }
 
-/** A result of a traced function: an input, a constant or an output of its program, seen in some shape. */
-export interface Result {
-  source: Value;
-  shape: number[];
-}
-
 /** About what the records of one call take. */
 const CALL_BYTES = 2048;
 
@@ -55,24 +49,6 @@ export function observePrograms(next?: Observer): void {
 /** False where kernels must be seen one by one: under a tape, a profile or another trace, or by the flag. */
 export function canCompile(): boolean {
   return !state.launch && state.tapes.length === 0 && flag<boolean>('COMPILE', true);
-}
-
-/** Leaves a backend only distinct outputs that take work; views, inputs and constants share their buffers. */
-function separateResults(program: Program): [Program, Result[]] {
-  const roots = new Map<Value, Value>();
-  for (const call of program.calls) {
-    const [x] = operandsOf(call);
-    if (contractOf(call)?.view) roots.set(call.outputs[0], roots.get(x) ?? x);
-  }
-  const results = program.outputs.map((value) => ({source: roots.get(value) ?? value, shape: value.shape}));
-  const outputs = new Set(results.map(({source}) => source).filter(({constant}) => !constant));
-  for (const input of program.inputs) outputs.delete(input);
-  return [dropDeadCalls({...program, outputs: [...outputs]}), results];
-}
-
-function hasBoxed({inputs, calls}: Program): boolean {
-  const isAnyBoxed = (values: Value[]): boolean => values.some(({dtype}) => isBoxed(dtype));
-  return isAnyBoxed(inputs) || calls.some((call) => isAnyBoxed(call.outputs) || isAnyBoxed(operandsOf(call)));
 }
 
 /** The bytes of the large constants that were made from nothing outside the trace, and so live only for its program. */
@@ -116,12 +92,16 @@ function finish(tracer: Tracer, returned: Value[]): Compiled {
   const inputs = [...tracer.inputs, ...tracer.sources.keys()];
   const traced = dropDeadCalls({inputs, calls: tracer.calls, outputs});
   // Passes and backends' compilers know only numbers.
-  const isNumeric = !hasBoxed(traced);
-  const [program, results] = separateResults(isNumeric ? optimize(traced, tracer.composites) : traced);
-  observer?.onProgram?.(program, results);
-  const executable = active.compile && isNumeric ? active.compile(program) : replay(program);
-  const constants = results.flatMap(({source}) => (source.constant ? [retain(source.constant)] : []));
-  const slots = new Map([...inputs, ...program.outputs].map((value, index) => [value, index]));
+  const builder: Builder = {
+    optimize: (part) => (hasBoxed(part) ? part : optimize(part, tracer.composites)),
+    build: (part) => (active.compile && !hasBoxed(part) ? active.compile(part) : replay(part)),
+  };
+  let program = traced;
+  const executable = withResults(builder.optimize(traced), (separated, results) => {
+    program = separated;
+    observer?.onProgram?.(program, results);
+    return tracer.link?.(program, builder) ?? builder.build(program);
+  });
 
   const draw = ([{shape, dtype}, source]: [Value, Source]): Tensor =>
     typeof source === 'function' ? tensorOf(source(), shape, dtype) : source;
@@ -141,19 +121,11 @@ function finish(tracer: Tracer, returned: Value[]): Compiled {
           operand.throwIfDisposed();
           if (ownerOf(operand.dataId) !== active) moveData(operand, active);
         }
-        const made = executable.run(operands, observer?.onCall);
-        const buffers: TensorInfo[] = [...operands, ...made];
-        const tensors = results.map(({source, shape}) =>
-          adopt({...retain(source.constant ?? buffers[slots.get(source) as number]), shape}),
-        );
-        made.forEach(release);
+        const tensors = executable.run(operands, observer?.onCall).map((info) => adopt(info));
         tensors.splice(returned.length).forEach((tensor, index) => assigned[index].assign(tensor));
         return tensors;
       }),
-    dispose(): void {
-      executable.dispose();
-      constants.splice(0).forEach(release);
-    },
+    dispose: executable.dispose,
   };
   return compiled;
 }

@@ -3,13 +3,14 @@ import {type Attributes, dynamic, type Inputs, listInputs, mapInputs, outputsOf}
 import {launchKernel, requireKernel} from '../core/dispatch.js';
 import {type BackendValues, type DataType, isBoxed, type TypedArray} from '../core/dtypes.js';
 import {fail} from '../core/errors.js';
-import type {Call, Value} from '../core/program.js';
+import type {Call, Executable, Program, Value} from '../core/program.js';
 import {keep} from '../core/scopes.js';
 import {state} from '../core/state.js';
 import {Tensor, type Variable} from '../core/tensor.js';
 import type {DataId, Spec, TensorInfo} from '../core/types.js';
 import {ownKernelOf} from './calls.js';
 import {launchOnConstants} from './constant-calls.js';
+import type {Builder} from './results.js';
 import {Untraceable} from './untraceable.js';
 
 /** The buffer of a traced tensor: it has no data, and stands for a value of the program. */
@@ -50,6 +51,10 @@ export class Tracer extends KernelBackend {
   labels?: string[];
   /** Whether a tape has listened. It tells tensors apart by identity, not by value. */
   hasTape = false;
+  /** Asks for a program with no loops, whose steps are then recorded one by one. */
+  unrolls = false;
+  /** Builds a program that has loops. They set it, so that other bundles do without. */
+  link?: (program: Program, builder: Builder) => Executable;
   readonly calls: Call[] = [];
   readonly inputs: Value[] = [];
   readonly sources = new Map<Value, Source>();
@@ -213,7 +218,12 @@ export class Tracer extends KernelBackend {
     return value;
   }
 
-  private tensorFor(value: Value): Tensor {
+  /** A tensor for a new value, which a loop provides. */
+  standIn({shape, dtype}: Spec): Tensor {
+    return this.tensorFor({shape, dtype});
+  }
+
+  tensorFor(value: Value): Tensor {
     return new Tensor([...value.shape], value.dtype, {owner: this, value});
   }
 }

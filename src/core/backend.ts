@@ -1,8 +1,8 @@
 import type {BackendValues, DataType} from './dtypes.js';
 import {fail} from './errors.js';
-import type {Executable, Program} from './program.js';
+import type {Executable, Loop, Program} from './program.js';
 import type {Tensor} from './tensor.js';
-import type {DataId, DataToGPUOptions, GPUData, TensorInfo, WebGLData, WebGPUData} from './types.js';
+import type {DataId, DataToGPUOptions, GPUData, Spec, TensorInfo, WebGLData, WebGPUData} from './types.js';
 
 export interface BackendTimingInfo {
   kernelMs: number | {error: string};
@@ -36,6 +36,9 @@ export class KernelBackend {
 
   /** Turns a traced program into something faster than its calls one by one. */
   compile?(program: Program): Executable;
+
+  /** The same for a whole loop with these outputs. Without it, the compiled body is run for each step. */
+  compileLoop?(loop: Loop, outputs: Spec[]): Executable;
 
   /** Stores a copy of the values, with one reference. */
   write(_values: BackendValues, _shape: number[], _dtype: DataType): DataId {

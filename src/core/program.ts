@@ -22,6 +22,8 @@ export interface Call {
    * last output is, and their other operands are scalars, vectors over the last axis, or of the output's shape.
    */
   epilogue?: Call[];
+  /** Set where the call is a loop and no kernel. Backends see none in `compile`. */
+  loop?: Loop;
   /** What the call came from, such as the names of graph nodes. */
   labels?: string[];
 }
@@ -31,6 +33,21 @@ export interface Program {
   inputs: Value[];
   calls: Call[];
   outputs: Value[];
+}
+
+/**
+ * A program that runs once for each row of some sequences. It takes a row of each, the states, and then what is the
+ * same in each step. It gives the next states, and then a row of each stacked result.
+ */
+export interface Loop {
+  body: Program;
+  length: number;
+  sequences: number;
+  carried: number;
+  /** How many of the stacked results, which come last, only another loop reads. */
+  saved: number;
+  /** Goes from the last row to the first, of sequences and results alike. */
+  isReversed: boolean;
 }
 
 /** A program that a backend has prepared. */

@@ -62,6 +62,17 @@ export class Tape {
     return copy;
   };
 
+  /** Says whether a tensor depends on the sources. */
+  watches({id}: Tensor): boolean {
+    return this.watched.has(id);
+  }
+
+  /** Adds a source, before any call on it is recorded. Gives a snapshot of it, which lasts as long as the tape. */
+  addSource(tensor: Tensor): Tensor {
+    this.watched.add(tensor.id);
+    return this.sources[this.sources.push(this.snapshot(tensor)) - 1];
+  }
+
   record({kernelName, inputs, attrs, outputs, custom}: TapeEntry): void {
     if (!listInputs(inputs).some(({id}) => this.watched.has(id))) return;
     for (const {id} of outputs) this.watched.add(id);

@@ -1,6 +1,7 @@
 import {messageOf} from '../../core/errors.js';
 import {WasmBackend} from './backend.js';
 import {compileProgram} from './compile/executable.js';
+import {compileLoop} from './compile/loop.js';
 import {tryWorker} from './runtime/worker-start.js';
 import type {Shortcut} from './launch.js';
 
@@ -10,6 +11,7 @@ let hasWarned = false;
 export function createBackend(shortcuts: Shortcut[] = []): WasmBackend {
   try {
     const backend = new WasmBackend(shortcuts);
+    backend.compileLoop = (loop, outputs) => compileLoop(backend, loop, outputs);
     backend.compile = (program) => compileProgram(backend, program);
     if (backend.runtime.heap.shared) backend.settled = tryWorker();
     return backend;

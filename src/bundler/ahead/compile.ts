@@ -83,7 +83,10 @@ function lowerTwice(
     },
   });
   try {
-    compile((tracer) => subject.run(inputs.map((input) => tracer.input(input))), true).dispose();
+    compile((tracer) => {
+      tracer.unrolls = true;
+      return subject.run(inputs.map((input) => tracer.input(input)));
+    }, true).dispose();
   } catch (error) {
     if (error instanceof Untraceable) refuse([error.message]);
     throw error;

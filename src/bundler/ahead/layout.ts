@@ -1,6 +1,6 @@
 // Describes a compiled program in the form that the runtime reads.
 import type {Standalone, StandaloneStep} from '../../backends/wasm/compile/standalone.js';
-import type {Result} from '../../compiler/compile.js';
+import type {Result} from '../../compiler/results.js';
 import type {Program, Value} from '../../core/program.js';
 import {sizeOf} from '../../core/shapes.js';
 import type {Tensor} from '../../core/tensor.js';

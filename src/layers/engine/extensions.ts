@@ -1,5 +1,6 @@
 // What models can do without. An entry or a bundle adds each, so that a bundle that only predicts holds no training.
 import type {jit} from '../../compiler/jit.js';
+import type {traceLoop} from '../../compiler/loops/trace.js';
 import {fail} from '../../core/errors.js';
 import type {LoadOptions} from '../../io/types.js';
 import type {KerasFile} from '../keras/source.js';
@@ -8,6 +9,7 @@ import type {Training} from '../training/training.js';
 
 export const extensions: {
   jit?: typeof jit;
+  traceLoop?: typeof traceLoop;
   training?: Training;
   openKerasFile?: <T>(
     source: KerasSource,

@@ -19,6 +19,8 @@ export class Constants {
   readonly own: Block = {address: 0, bytes: 0};
   /** The constants that are read where their tensors lie, which may change between runs. */
   readonly shared = new Map<Place, TensorInfo>();
+  /** What is made of a loop's shared inputs, anew for each run. */
+  readonly perRun: FixedPlace[] = [];
   private readonly packed: Packed[] = [];
 
   /** Takes what is shared out of the linker's places, and has it lay out the rest. */
@@ -30,10 +32,11 @@ export class Constants {
     const {fixed} = linker;
     try {
       for (const place of fixed) {
-        if (place.setup) this.pack(place, place.setup);
+        if (place.setup?.source.constant) this.packed.push(this.pack(place, tensorAt(place.setup.source)));
+        else if (place.setup) this.perRun.push(place);
         else if (place.constant && place.elements > MAX_COPIED_SIZE)
           this.shared.set(place, retain(tensorAt(place)));
-        else continue;
+        else if (place.input === undefined) continue;
         fixed.delete(place);
       }
       residency.beginUse();
@@ -57,17 +60,18 @@ export class Constants {
       );
   }
 
-  private pack(place: FixedPlace, {source, key, launches}: NonNullable<FixedPlace['setup']>): void {
+  /** Takes a reference to a place's contents in the store, which are made from `tensor` if they are missing. */
+  pack(place: FixedPlace, {dataId}: TensorInfo): Packed {
     const {backend} = this;
     const {residency, threads, code} = backend.runtime;
-    const {dataId} = tensorAt(source);
+    const {source, key, launches} = place.setup as NonNullable<FixedPlace['setup']>;
     const weight = weightOf(dataId);
     const {storage, owner} = backend.buffer(weight.source);
     // Eager calls give up what they packed of the same source, so that a layout which replaces theirs takes its memory.
     const detach = (): unknown => storage && owner === backend && residency.detach(storage);
     const packed = weight.pack(key, (): Block & Layout => {
       detach();
-      residency.beginUse();
+      if (source.constant) residency.beginUse();
       source.address = residency.reside(backend.buffer(dataId)).address;
       return residency.layOut(4 * place.elements, (address) => {
         place.address = address;
@@ -75,10 +79,10 @@ export class Constants {
         threads.survivingWorkers(() => launches.forEach((launch) => code.launchNow(launch)));
       });
     });
-    this.packed.push(packed);
     detach();
     place.address = packed.layout.address;
     place.table = undefined;
+    return packed;
   }
 
   dispose(): void {

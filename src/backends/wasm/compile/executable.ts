@@ -1,10 +1,11 @@
 import {operandsOf} from '../../../compiler/calls.js';
+import {release} from '../../../compiler/replay.js';
 import {mapInputs} from '../../../core/contract.js';
 import type {TypedArray} from '../../../core/dtypes.js';
 import type {HostConfig, HostTensor} from '../../../core/kernel-forms.js';
 import type {Call, Executable, Program, Value} from '../../../core/program.js';
 import {sizeOf} from '../../../core/shapes.js';
-import type {TensorInfo} from '../../../core/types.js';
+import type {Spec, TensorInfo} from '../../../core/types.js';
 import type {WasmBackend} from '../backend.js';
 import type {Operand, Place} from '../launch.js';
 import {writeWord} from '../runtime/arguments.js';
@@ -36,9 +37,21 @@ function runOnHost(
   outputs.forEach((value, index) => heap.view(...locate(value)).set(results[index].values as TypedArray));
 }
 
+/** A compiled program, whose inputs and outputs may be anywhere in the heap. */
+export interface Bound extends Omit<Executable, 'run'> {
+  constants: Constants;
+  /** The places of the inputs and then the outputs. */
+  ports: Place[];
+  /** Points the code at the place's new address. */
+  bind(place: Place, address: number): void;
+  /** Starts a use of the heap, and finds the arena and the constants. */
+  begin(): void;
+  runStages(onCall?: (call: Call, milliseconds: number) => void): void;
+}
+
 /** A program as one module, with its sizes as constants and its weights packed. */
-export function compileProgram(backend: WasmBackend, program: Program): Executable {
-  const {stages, arena, arenaBytes, ports, operandOf} = record(program, backend.settings);
+export function linkProgram(backend: WasmBackend, program: Program, firstShared?: number): Bound {
+  const {stages, arena, arenaBytes, ports, operandOf} = record(program, backend.settings, true, firstShared);
   const {runtime} = backend;
   const {heap, residency, threads} = runtime;
   const linker = new Linker();
@@ -52,53 +65,82 @@ export function compileProgram(backend: WasmBackend, program: Program): Executab
   const {own, shared} = constants;
 
   const write = (index: number): void => writeWord(words[index], own.address / 4 + index, heap);
-  const bound = [...ports, ...shared.keys()];
-  const uses = new Map<Place, number[]>([arena, ...bound].map((place) => [place, []]));
+  const uses = new Map<Place, number[]>(
+    [arena, ...ports, ...shared.keys(), ...constants.perRun].map((place) => [place, []]),
+  );
   words.forEach((word, index) => {
     write(index);
     if (typeof word === 'object' && 'place' in word) uses.get(word.place)?.push(index);
   });
-  const bind = (place: Place, {address}: Place): void => {
-    if (place.address === address) return;
+  const bind = (place: Place, address: number): void => {
     place.address = address;
     uses.get(place)?.forEach(write);
   };
 
-  const runStages = (onCall?: (call: Call, milliseconds: number) => void): void =>
-    stages.forEach(({call, host}, index) => {
-      const start = onCall ? performance.now() : 0;
-      if (host) runOnHost(heap, host, call, operandOf);
-      for (const {launch, functionIndex, firstWord} of linked[index])
-        threads.callFunction(module, functionIndex, own.address + 4 * firstWord, launch);
-      onCall?.(call, performance.now() - start);
-    });
-
-  const executable: Executable = {
+  const bound: Bound = {
     arenaBytes,
     bytes: own.bytes + CODE_GROWTH * module.bytes.length,
-    run(inputs, onCall): TensorInfo[] {
-      const outputs = program.outputs.map(({shape, dtype}) => backend.makeTensorInfo(shape, dtype));
-      try {
-        residency.beginUse();
-        bind(arena, residency.enlarge(runtime.arena, arenaBytes));
-        [...inputs, ...outputs, ...shared.values()].forEach(({dataId}, index) =>
-          bind(bound[index], residency.reside(backend.buffer(dataId))),
-        );
-        threads.survivingWorkers(() => runStages(onCall));
-        return outputs;
-      } catch (error) {
-        for (const {dataId} of outputs) backend.disposeData(dataId);
-        throw error;
-      }
+    constants,
+    ports,
+    bind,
+    begin(): void {
+      const move = (place: Place, {address}: Place): unknown =>
+        place.address !== address && bind(place, address);
+      residency.beginUse();
+      move(arena, residency.enlarge(runtime.arena, arenaBytes));
+      for (const [place, {dataId}] of shared) move(place, residency.reside(backend.buffer(dataId)));
     },
+    runStages: (onCall) =>
+      stages.forEach(({call, host}, index) => {
+        const start = onCall ? performance.now() : 0;
+        if (host) runOnHost(heap, host, call, operandOf);
+        for (const {launch, functionIndex, firstWord} of linked[index])
+          threads.callFunction(module, functionIndex, own.address + 4 * firstWord, launch);
+        onCall?.(call, performance.now() - start);
+      }),
     dispose(): void {
-      if (!runtime.programs.delete(executable)) return;
+      if (!runtime.programs.delete(bound)) return;
       module.dispose();
       constants.dispose();
       if (![...runtime.programs].some((other) => (other.arenaBytes as number) >= arenaBytes))
         residency.empty(runtime.arena);
     },
   };
-  runtime.programs.add(executable);
-  return executable;
+  runtime.programs.add(bound);
+  return bound;
+}
+
+/** Makes outputs, and has `fill` write them, given the address of each input and then of each output. */
+export function fillOutputs(
+  backend: WasmBackend,
+  bound: Bound,
+  inputs: TensorInfo[],
+  specs: Spec[],
+  fill: (addresses: number[]) => void,
+): TensorInfo[] {
+  const outputs = specs.map(({shape, dtype}) => backend.makeTensorInfo(shape, dtype));
+  try {
+    bound.begin();
+    fill(
+      [...inputs, ...outputs].map(
+        ({dataId}) => backend.runtime.residency.reside(backend.buffer(dataId)).address,
+      ),
+    );
+    return outputs;
+  } catch (error) {
+    outputs.forEach(release);
+    throw error;
+  }
+}
+
+export function compileProgram(backend: WasmBackend, program: Program): Executable {
+  const bound = linkProgram(backend, program);
+  return {
+    ...bound,
+    run: (inputs, onCall) =>
+      fillOutputs(backend, bound, inputs, program.outputs, (addresses) => {
+        bound.ports.forEach((port, at) => bound.bind(port, addresses[at]));
+        backend.runtime.threads.survivingWorkers(() => bound.runStages(onCall));
+      }),
+  };
 }

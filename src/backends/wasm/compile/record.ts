@@ -28,6 +28,8 @@ export interface FixedPlace extends Place {
   elements: number;
   /** A constant that it holds as it is. */
   constant?: Value;
+  /** Set for an input that all steps of a loop share. It changes only between runs. */
+  input?: number;
   table?: Int32Array | Float32Array;
   /** The constant that it is made from, its key in the weight store, and the launches that make it, if it is no table. */
   setup?: {source: FixedPlace; key: string; launches: Launch[]};
@@ -87,7 +89,7 @@ class Recorder extends Launcher {
   }
 
   derived({place: source, offset}: Address, key: string, elements: number, fill: Fill): Address {
-    if (!isFixed(source) || !source.constant) {
+    if (!isFixed(source) || (!source.constant && source.input === undefined)) {
       const to = this.scratch(elements);
       fill(to, this);
       return to;
@@ -138,13 +140,23 @@ function launchCall(
   body?.(inputs, call.attrs, [{...operandOf(results.at(-1) as Value), epilogue}], launcher);
 }
 
-/** Plans a program's memory and records its launches. Without `readsConstants`, they hold for any values of those. */
-export function record(program: Program, settings: Settings, readsConstants = true): Recording {
+/**
+ * Plans a program's memory and records its launches. Without `readsConstants`, they hold for any values of those.
+ * The inputs from `firstShared` on are the same in each step of a loop, so what is packed of them is packed once.
+ */
+export function record(
+  program: Program,
+  settings: Settings,
+  readsConstants = true,
+  firstShared = Infinity,
+): Recording {
   const arena = {address: 0};
   const bases = new Map<Value, Place>(
     [...program.inputs, ...program.outputs].map((value) => [value, {address: 0}]),
   );
   const ports = [...bases.values()];
+  for (let input = firstShared; input < program.inputs.length; input++)
+    Object.assign(ports[input], {elements: 0, input});
   const made = new Map<Place, Map<string, FixedPlace>>();
   let plan: MemoryPlan | undefined = undefined;
 

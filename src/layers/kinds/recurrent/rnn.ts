@@ -22,13 +22,12 @@ import {
 } from '../../engine/types.js';
 import {type RNNCell, stateShapesOf, stepperOf} from './cell.js';
 import {cellOption, outputShapeOf, StackedRNNCells} from './stack.js';
-import {unroll} from './unroll.js';
+import {runSteps} from './steps.js';
 
 const RNNOptions = withOptions(BuiltIn, () => ({
   returnSequences: flag(false),
   returnState: flag(false),
   goBackwards: flag(false),
-  // Steps are always unrolled.
   unroll: flag(false),
   zeroOutputForMask: extra(flag(false)),
   numConstants: extra(or(whole, 0)),
@@ -51,6 +50,10 @@ export function withStatesAsInputs(
 ): [AnyTensors, Kwargs] {
   if (initialState == null) return [inputs, kwargs];
   return [[...listOf<Tensor | SymbolicTensor>(inputs), ...[initialState].flat(2)], kwargs];
+}
+
+function isTraceable(cell: RNNCell): boolean {
+  return cell.traceable === true && (!(cell instanceof StackedRNNCells) || cell.cells.every(isTraceable));
 }
 
 function stepShapeOf([batch, , ...features]: Shape): Shape {
@@ -151,7 +154,10 @@ export class RNN extends RNNOptions {
     const constants = given.splice(given.length - this.numConstants);
     const initial =
       given.length > 0 ? given : listOf<Tensor>(initialState ?? this.carried ?? this.getInitialState(x));
-    const [output, ...states] = unroll(stepperOf(this.cell, {training, constants}), x, initial, {
+    const [output, ...states] = runSteps(stepperOf(this.cell, {training, constants}), x, initial, {
+      outputShape: outputShapeOf(this.cell, stepShapeOf(x.shape)) as number[],
+      // The JavaScript of a cell that is not traceable may differ from step to step.
+      unrolls: this.unroll || !isTraceable(this.cell),
       goBackwards: this.goBackwards,
       returnSequences: this.returnSequences,
       // Keras 3 does not hand its input's mask to a layer that is also given states.
