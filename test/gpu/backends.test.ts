@@ -84,6 +84,11 @@ describe.skipIf(noBrowser)('in Chromium', {timeout: 900_000}, () => {
       expect(await page.call('cropEdges', method)).toEqual([]);
     });
 
+    it('gives what cpu gives on awkward values, in tensors and in uniforms', async () => {
+      const names = (process.env.OPS ?? 'mod,pow,maximum,lessEqual,log').split(',');
+      expect(await page.call('edgeDifferences', backend, names)).toEqual([]);
+    });
+
     it('computes a long dispatch in slices', async () => {
       expect(await page.call('embeddingGradient', 4000, 36)).toEqual({difference: undefined, dispatches: 2});
     });

@@ -74,6 +74,13 @@ const LARGE: Record<string, [() => tf.Tensor[], (...inputs: any[]) => tf.Tensor 
     () => [tf.sign(wave(2, 70001, 3)), tf.sign(wave(5, 70001)), wave(5)],
     (a, b, bias) => tf.matMul(a, b, true, true).add(bias),
   ],
+  'long windows': [
+    () => [wave(2, 190, 200, 1).add(1)],
+    (x) => [
+      tf.avgPool(x, [180, 195], [100, 90], 'same'),
+      tf.maxPool(x.cumsum(1).mul(x), [180, 195], [7, 4], 'valid'),
+    ],
+  ],
   'long scatters': [
     () => [tf.range(0, 20000, 1, 'int32').mod(tf.scalar(9001, 'int32')), wave(20000)],
     (ids, x) => [
@@ -173,6 +180,31 @@ export async function differencesUnderFastMath(answer: boolean) {
       return read(tf[name](tf.tile([0, -1, 2, 2e-38, 3e38, Infinity, -Infinity, NaN], [20])));
     };
     const difference = firstDifference(await valuesOn('webgl'), await valuesOn('cpu'), 1e-5);
+    if (difference) found.push(`${name}: ${difference}`);
+  }
+  return found;
+}
+
+/** How elementwise ops differ from cpu on awkward values, with each operand as a tensor and as a uniform. */
+export async function edgeDifferences(backend: string, names: string[]) {
+  const edges = [0, 0.5, 1, 2, 3, 7.25, 100, 3e9, 1e30, Infinity, NaN].flatMap((x) => [x, -x]);
+  const found: string[] = [];
+  for (const name of names) {
+    const valuesOn = async (where: string) => {
+      await use(where);
+      tf.env().set('GPU_HOST_THRESHOLD', 0);
+      const y = tf.tidy(() => {
+        const [all, scalars] = [tf.tensor(edges), edges.map((edge) => tf.scalar(edge))];
+        const pairs = scalars.flatMap((one) => [
+          [all, one],
+          [one, all],
+        ]);
+        const calls = [[all, all.reshape([-1, 1])], ...scalars.map((one) => [one, one]), ...pairs];
+        return tf.concat(calls.map(([a, b]) => tf[name](a, b).flatten()));
+      });
+      return read(y).finally(() => y.dispose());
+    };
+    const difference = firstDifference(await valuesOn(backend), await valuesOn('cpu'), 1e-5);
     if (difference) found.push(`${name}: ${difference}`);
   }
   return found;

@@ -8,7 +8,18 @@ import {
   sub,
   type Term,
 } from '../../../formulas/expression.js';
-import {access, asBits, bitsAs, lanesIn, lanesOf, over, type Statement, vector, widened} from './nodes.js';
+import {
+  access,
+  asBits,
+  bitsAs,
+  lanesIn,
+  lanesOf,
+  nodeOf,
+  over,
+  type Statement,
+  vector,
+  widened,
+} from './nodes.js';
 
 export interface Variable extends Expression {
   set(value: Term): void;
@@ -36,15 +47,12 @@ export class ShaderBuilder {
 
   /** Computes a value here, once. */
   let(value: Expression): Expression {
-    return value.name === 'variable' || value.op === 'constant' ? value : this.declare('let', value);
+    const isSettled = value.op === 'constant' || (value.name === 'variable' && !('set' in value));
+    return isSettled ? value : this.declare('let', value);
   }
 
-  /** A plain number is an int. */
   variable(initial: Term, lanes = 1): Variable {
-    const target = this.declare(
-      'declare',
-      widened(typeof initial === 'number' ? convert(initial, 'int') : initial, lanes),
-    );
+    const target = this.declare('declare', widened(nodeOf(initial), lanes));
     const set = (value: Term): void => this.assign(target, convert(value, target.kind));
     return {...target, set, add: (value) => set(add(target, value))};
   }
@@ -94,7 +102,7 @@ export class ShaderBuilder {
       lanesOf(index) > 1 ? vector(lanesIn(this.let(index)).map((at) => bitsAt(at))) : bitsAt(index);
     return {
       kind,
-      element: (index) => bitsAs(kind, gather(convert(index, 'int'))),
+      element: (index) => bitsAs(kind, gather(nodeOf(index))),
       load: (index, lanes = this.lanes) => bitsAs(kind, bitsAt(index, lanes)),
     };
   }

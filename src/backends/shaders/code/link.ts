@@ -1,6 +1,7 @@
 import type {BoundedCache} from '../../../core/bounded-cache.js';
 import {equal, type Expression, kindOf, less} from '../../../formulas/expression.js';
 import type {Dispatch} from '../dispatch.js';
+import {vectorsIn} from '../operand.js';
 import {type Argument, mapArguments, type Seen} from './arguments.js';
 import {ShaderBuilder} from './builder.js';
 import {BoundChain, type ChainCode} from './chain.js';
@@ -35,7 +36,7 @@ function longest<Item>(lists: Item[][]): Item[] {
 }
 
 /** A dispatch's shader, in which a uniform picks one of `chains`. */
-function build({args, generate, parts}: Dispatch, chains: BoundChain[]): Shader {
+function build({args, generate, parts}: Dispatch, chains: BoundChain[], variants: string[]): Shader {
   const fn = new ShaderBuilder();
   const inputs: string[] = [];
   let words = HEADER.length;
@@ -65,16 +66,8 @@ function build({args, generate, parts}: Dispatch, chains: BoundChain[]): Shader 
   const scalarsAt = words;
   const scalars = see(longest(chains.map((chain) => chain.scalars)));
   generate(fn, seen);
-  const variants = chains.map(({key}) => key);
-  return {
-    body: fn.body,
-    inputs,
-    uniformVectors: Math.ceil(words / 4),
-    shared: fn.shared,
-    parts,
-    variants,
-    scalarsAt,
-  };
+  const {body, shared} = fn;
+  return {body, inputs, uniformVectors: vectorsIn(words), shared, parts, variants, scalarsAt};
 }
 
 function launchOf(dispatch: Dispatch, shader: Shader): Launch {
@@ -109,23 +102,19 @@ export function link(dispatches: Dispatch[], shaders: BoundedCache<string, Shade
     groupsByKey.set(key, groups);
     const known = groups.find((group) => group.some((other) => other.key === chain.key));
     if (known) return known;
-    const open = groups.find((group) => group.length < MAX_VARIANTS && isShort(chain) && isShort(group[0]));
-    if (!open) groups.push([chain]);
-    else open.push(chain);
-    return open ?? groups[groups.length - 1];
+    const open = groups.findIndex(
+      (group) => group.length < MAX_VARIANTS && isShort(chain) && isShort(group[0]),
+    );
+    const group = groups[open < 0 ? groups.push([]) - 1 : open];
+    group.push(chain);
+    return group;
   };
   const keys = dispatches.map(({name, parts, key}) => `${name} ${parts} ${key}`);
   const groups = dispatches.map(({chain}, index) => (chain ? join(keys[index], chain) : []));
   return dispatches.map((dispatch, index) => {
-    const key =
-      keys[index] +
-      groups[index]
-        .map((chain) => chain.key)
-        .sort()
-        .join('#');
-    return launchOf(
-      dispatch,
-      shaders.obtain(key, () => build(dispatch, groups[index])),
-    );
+    const variants = groups[index].map(({key}) => key);
+    const key = keys[index] + [...variants].sort().join('#');
+    const shader = shaders.obtain(key, () => build(dispatch, groups[index], variants));
+    return launchOf(dispatch, shader);
   });
 }

@@ -28,9 +28,13 @@ export type Statement =
 /** The first uniforms of every shader. `zero` is a 0 that no compiler can see through. */
 export const HEADER = {count: 0, firstId: 1, zero: 2, variant: 3, tensors: 4, length: 5};
 
+/** A plain number is an int. */
+export function nodeOf(term: Term): Expression {
+  return typeof term === 'number' ? convert(term, 'int') : term;
+}
+
 export function access(name: Access, kind: Kind, lanes: number, value = 0, args: Term[] = []): Expression {
-  const operands = args.map((arg) => (typeof arg === 'number' ? convert(arg, 'int') : arg));
-  return {op: 'input', name, kind, value, args: operands, lanes};
+  return {op: 'input', name, kind, value, args: args.map(nodeOf), lanes};
 }
 
 /** 1 or 4. A primitive is on vectors if any operand is one, and its other operands are then in every lane. */
@@ -72,7 +76,7 @@ export function bitsAs(kind: Kind, bits: Expression): Expression {
 
 /** The quotient of two ints, of which neither is negative. */
 export function over(a: Expression, b: Term): Expression {
-  return {op: 'div', kind: 'int', args: [a, convert(b, 'int')]};
+  return {op: 'div', kind: 'int', args: [a, nodeOf(b)]};
 }
 
 export function isWithin(index: Expression, low: Term, end: Term): Expression {

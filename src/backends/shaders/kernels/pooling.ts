@@ -22,28 +22,21 @@ import {
 import {generalPool} from '../../../ops/decompositions/general-pool.js';
 import {implement, implementComposite} from '../forms.js';
 import {sumOverPixels} from '../routines/filter-gradient.js';
-import {averages, locateMaxima, maxima, routeToWinners, spreadEvenly} from '../routines/pools.js';
+import {averages, locateMaxima, maxima, poolByAxes, routeToWinners, spreadEvenly} from '../routines/pools.js';
 import {readImage, writeImage} from '../routines/window.js';
 
-function maximum(contract: Pooling): KernelConfig {
+function pooling(contract: Pooling, pool: typeof averages): KernelConfig {
   return implement(contract, ({x}, attrs, out) => {
     const window = poolWindow(x.shape, attrs);
-    writeImage(out, window, (image) => maxima(readImage(x, window), undefined, window, image));
+    writeImage(out, window, (image) => poolByAxes(pool, readImage(x, window), window, image));
   });
 }
 
 function maximumGrad(contract: Contract<MaxPoolGradInputs, PoolAttrs>): KernelConfig {
   return implement(contract, ({dy, input}, attrs, out) => {
     const window = poolWindow(input.shape, attrs);
-    const winners = locateMaxima(readImage(input, window), undefined, window);
+    const winners = locateMaxima(readImage(input, window), window);
     writeImage(out, window, (image) => routeToWinners(readImage(dy, window), winners, window, image));
-  });
-}
-
-function average(contract: Pooling): KernelConfig {
-  return implement(contract, ({x}, attrs, out) => {
-    const window = poolWindow(x.shape, attrs);
-    writeImage(out, window, (image) => averages(readImage(x, window), window, image));
   });
 }
 
@@ -54,13 +47,13 @@ function averageGrad(contract: Contract<AvgPoolGradInputs, PoolAttrs>): KernelCo
   });
 }
 
-export const maxPoolKernel = maximum(MaxPool);
-export const maxPool3DKernel = maximum(MaxPool3D);
+export const maxPoolKernel = pooling(MaxPool, maxima);
+export const maxPool3DKernel = pooling(MaxPool3D, maxima);
 export const maxPoolGradKernel = maximumGrad(MaxPoolGrad);
 export const maxPool3DGradKernel = maximumGrad(MaxPool3DGrad);
 
-export const avgPoolKernel = average(AvgPool);
-export const avgPool3DKernel = average(AvgPool3D);
+export const avgPoolKernel = pooling(AvgPool, averages);
+export const avgPool3DKernel = pooling(AvgPool3D, averages);
 export const avgPoolGradKernel = averageGrad(AvgPoolGrad);
 export const avgPool3DGradKernel = averageGrad(AvgPool3DGrad);
 
@@ -68,19 +61,19 @@ export const poolKernel = implementComposite(Pool, generalPool);
 
 export const maxPoolWithArgmaxKernel = implement(MaxPoolWithArgmax, ({x}, attrs, [out, indices]) => {
   const window = poolWindow(x.shape, attrs);
-  maxima(x, undefined, window, out);
-  maxima(x, undefined, window, indices, sizeOf(x.shape.slice(attrs.includeBatchInIndex ? 0 : 1)));
+  maxima(x, window, out);
+  maxima(x, window, indices, undefined, sizeOf(x.shape.slice(attrs.includeBatchInIndex ? 0 : 1)));
 });
 
 export const dilation2DKernel = implement(Dilation2D, ({x, filter}, attrs, out) =>
-  maxima(x, filter, dilationWindow(x.shape, filter.shape, attrs), out),
+  maxima(x, dilationWindow(x.shape, filter.shape, attrs), out, filter),
 );
 
 export const dilation2DBackpropInputKernel = implement(
   Dilation2DBackpropInput,
   ({x, filter, dy}, attrs, out) => {
     const window = dilationWindow(x.shape, filter.shape, attrs);
-    routeToWinners(dy, locateMaxima(x, filter, window), window, out);
+    routeToWinners(dy, locateMaxima(x, window, filter), window, out);
   },
 );
 
@@ -88,7 +81,7 @@ export const dilation2DBackpropFilterKernel = implement(
   Dilation2DBackpropFilter,
   ({x, filter, dy}, attrs, out) => {
     const window = dilationWindow(x.shape, filter.shape, attrs);
-    const operands = {dy, winners: locateMaxima(x, filter, window)};
+    const operands = {dy, winners: locateMaxima(x, window, filter)};
     sumOverPixels(
       out,
       {name: 'dilation gradient', run: 1, window},

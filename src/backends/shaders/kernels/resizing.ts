@@ -29,32 +29,16 @@ const linearShares: SharesOf = (...axis) => {
 const nearestShares: SharesOf = (...axis) =>
   Array.from(nearestTable(...axis), (index): Shares => [[index, 1]]);
 
-/** `placesOf` gives, along an axis, the two pixels that each output pixel lies between and the bits of how far. */
-function resize(
-  isNearest: boolean,
-  images: Operand,
-  placesOf: (inLength: number, outLength: number) => number[][],
-  out: Operand,
-): void {
-  const [, height, width, channels] = images.shape;
-  const places = [width * channels, channels].flatMap((stride, axis) =>
-    placesOf(images.shape[axis + 1], out.shape[axis + 1]).flatMap(([lower, upper = lower, part = 0]) => [
-      lower * stride,
-      upper * stride,
-      part,
-      0,
-    ]),
+function resize(images: Operand, sharesOf: SharesOf, options: ResizeOptions, out: Operand): void {
+  const [[, height, width, channels], [, rows, columns]] = [images.shape, out.shape];
+  // A vector for each row and then each column: the two pixels that it lies between, and the bits of how far.
+  const words = [width * channels, channels].flatMap((stride, axis) =>
+    sharesOf(images.shape[axis + 1], out.shape[axis + 1], options).flatMap(
+      ([[lower], [upper, part] = [lower, 0]]) => [lower * stride, upper * stride, bitsOf(part), 0],
+    ),
   );
-  const [, rows, columns] = out.shape;
-  const args = {
-    images,
-    places: table(Int32Array.from(places)),
-    isNearest,
-    rows,
-    columns,
-    channels,
-    size: height * width * channels,
-  };
+  const [places, isNearest] = [table(Int32Array.from(words)), sharesOf === nearestShares];
+  const args = {images, places, isNearest, rows, columns, channels, size: height * width * channels};
   perElement(out, {name: 'resize', run: channels}, args, (fn, at, seen) => {
     const {images, places, isNearest, rows, columns, channels, size} = seen;
     const [image, row, column, channel] = fn.coordinates(at, [rows, columns, channels]);
@@ -71,19 +55,13 @@ function resize(
   });
 }
 
-export const resizeBilinearKernel = implement(ResizeBilinear, ({images}, attrs, out) => {
-  const placesOf = (inLength: number, outLength: number): number[][] => {
-    const {lower, upper, fraction} = linearTable(inLength, outLength, attrs);
-    return Array.from(fraction, (part, at) => [lower[at], upper[at], bitsOf(part)]);
-  };
-  resize(false, images, placesOf, out);
-});
+export const resizeBilinearKernel = implement(ResizeBilinear, ({images}, attrs, out) =>
+  resize(images, linearShares, attrs, out),
+);
 
-export const resizeNearestNeighborKernel = implement(ResizeNearestNeighbor, ({images}, attrs, out) => {
-  const placesOf = (inLength: number, outLength: number): number[][] =>
-    Array.from(nearestTable(inLength, outLength, attrs), (index) => [index]);
-  resize(true, images, placesOf, out);
-});
+export const resizeNearestNeighborKernel = implement(ResizeNearestNeighbor, ({images}, attrs, out) =>
+  resize(images, nearestShares, attrs, out),
+);
 
 /** Along one axis, gives each input pixel the weighted sum of the gradients of the output pixels that took from it. */
 function collect(dy: Operand, axis: number, shares: Shares[], out: Operand): void {
@@ -94,13 +72,8 @@ function collect(dy: Operand, axis: number, shares: Shares[], out: Operand): voi
   );
   let end = length + 1;
   const bounds = [end, ...takers.map((pairs) => (end += pairs.length))];
-  const args = {
-    dy,
-    takers: table(Int32Array.from(bounds.concat(takers.flat()))),
-    inner,
-    length,
-    outLength: shares.length,
-  };
+  const lists = table(Int32Array.from(bounds.concat(takers.flat())));
+  const args = {dy, takers: lists, inner, length, outLength: shares.length};
   const work = {name: 'collect', run: inner, steps: (6 * shares.length) / length};
   perElement(out, work, args, (fn, at, {dy, takers, inner, length, outLength}) => {
     const [plane, index, column] = fn.coordinates(at, [length, inner]);

@@ -16,7 +16,7 @@ import type {Argument, Seen} from '../code/arguments.js';
 import type {ShaderBuilder} from '../code/builder.js';
 import {evaluate} from '../code/evaluate.js';
 import {bitsAs, indexAt} from '../code/nodes.js';
-import {perElement} from '../dispatch.js';
+import {MAX_TURNS, perElement} from '../dispatch.js';
 import {bitsOf, type Operand, temporary} from '../operand.js';
 import {forEachTap, pixelsUnder, windowArguments} from './window.js';
 
@@ -46,13 +46,7 @@ function perWindow<A extends Argument>(
 }
 
 /** The greatest `x`, or `x + filter`, in each window. With a `period`, its index in `x` modulo that, or -1 if there is none. */
-export function maxima(
-  x: Operand,
-  filter: Operand | undefined,
-  window: Window,
-  out: Operand,
-  period?: number,
-): void {
+export function maxima(x: Operand, window: Window, out: Operand, filter?: Operand, period?: number): void {
   const args = {x, filter, period, lowest: bitsOf(lowestValue(x.dtype), x.dtype)};
   perWindow(out, {name: 'maxima', window, isScalar: period !== undefined}, args, (fn, visit, seen) => {
     const {x, filter, period, lowest} = seen;
@@ -68,9 +62,9 @@ export function maxima(
 }
 
 /** The index in `x` of each of those maxima. */
-export function locateMaxima(x: Operand, filter: Operand | undefined, window: Window): Operand {
+export function locateMaxima(x: Operand, window: Window, filter?: Operand): Operand {
   const winners = temporary(window.outShape, 'int32');
-  maxima(x, filter, window, winners, x.block.size);
+  maxima(x, window, winners, filter, x.block.size);
   return winners;
 }
 
@@ -93,6 +87,25 @@ export function averages(x: Operand, window: Window, out: Operand): void {
     });
     return div(sum, max(found, 1));
   });
+}
+
+/** Runs a pool. It takes a window that is too long for one invocation one axis at a time. */
+export function poolByAxes(pool: typeof averages, x: Operand, window: Window, out: Operand): void {
+  if (sizeOf(window.filter) <= 4 * MAX_TURNS) return pool(x, window, out);
+  window.filter.reduce((source, _, axis) => {
+    const only = (list: number[], rest: number): number[] =>
+      list.map((each, at) => (at === axis ? each : rest));
+    const doneBefore = (end: number): number[] => [
+      ...window.output.slice(0, end),
+      ...window.input.slice(end),
+    ];
+    const [input, output] = [doneBefore(axis), doneBefore(axis + 1)];
+    const [filter, strides] = [only(window.filter, 1), only(window.strides, 1)];
+    const result =
+      axis < filter.length - 1 ? temporary([window.batch, ...output, window.inChannels], x.dtype) : out;
+    pool(source, {...window, input, output, filter, strides, padBefore: only(window.padBefore, 0)}, result);
+    return result;
+  }, x);
 }
 
 /** Shares each gradient among the taps of its window. */

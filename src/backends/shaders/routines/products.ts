@@ -29,19 +29,11 @@ function multiplyInChunks(a: Operand, b: Operand, chunks: number, out: Operand):
   const [[rows, depth], [, columns]] = [a.shape.slice(-2), b.shape.slice(-2)];
   const [aBatch, bBatch, outBatch] = [a, b, out].map(({shape}) => shape.slice(0, -2));
   const length = 4 * Math.ceil(depth / chunks / 4);
-  const wide = reshaped(padded(a, [...aBatch, rows, chunks * length]), [
-    sizeOf(aBatch),
-    rows,
-    chunks,
-    length,
-  ]);
-  const left = reshaped(transposed(wide, [0, 2, 1, 3]), [...aBatch, chunks, rows, length]);
-  const right = reshaped(padded(b, [...bBatch, chunks * length, columns]), [
-    ...bBatch,
-    chunks,
-    length,
-    columns,
-  ]);
+  const wide = padded(a, [...aBatch, rows, chunks * length]);
+  const tall = padded(b, [...bBatch, chunks * length, columns]);
+  const swapped = transposed(reshaped(wide, [sizeOf(aBatch), rows, chunks, length]), [0, 2, 1, 3]);
+  const left = reshaped(swapped, [...aBatch, chunks, rows, length]);
+  const right = reshaped(tall, [...bBatch, chunks, length, columns]);
   const sums = temporary([...outBatch, chunks, rows, columns], out.dtype);
   multiplyMatrices({a: left, b: right}, {}, sums);
   reduce(sums, -3, sumFold, out);
@@ -66,14 +58,15 @@ export function multiplyMatrices(
       : gathered(matrices, broadcastView(matrices.shape, [...batchShape, ...matrices.shape.slice(-2)]));
   };
   const one = [1, 1];
-  const window = windowArguments({
-    input: one,
-    output: one,
-    filter: one,
+  const window = {
+    backward: false,
+    written: one,
+    read: one,
+    taps: one,
     strides: one,
     dilations: one,
     padBefore: [0, 0],
-  });
+  };
   const tiling = {window, groups, rows: (batches * rows) / groups, columns};
   multiplyTiles(tiling, prepared(left, 1), prepared(right, 2), out);
 }
@@ -100,12 +93,8 @@ export function convolve(
   out: Operand,
 ): void {
   const window = convolutionWindow(x.shape, filter.shape, attrs);
-  multiplyTiles(
-    tilingOf(window, false, window.outChannels),
-    aligned(readImage(x, window)),
-    aligned(filter, 2),
-    out,
-  );
+  const tiling = tilingOf(window, false, window.outChannels);
+  multiplyTiles(tiling, aligned(readImage(x, window)), aligned(filter, 2), out);
 }
 
 export function convolveBackward(
@@ -114,12 +103,8 @@ export function convolveBackward(
   out: Operand,
 ): void {
   const window = convolutionWindow(out.shape, filter.shape, attrs);
-  multiplyTiles(
-    tilingOf(window, true, window.inChannels),
-    aligned(readImage(dy, window)),
-    aligned(swapLastAxes(filter), 2),
-    out,
-  );
+  const tiling = tilingOf(window, true, window.inChannels);
+  multiplyTiles(tiling, aligned(readImage(dy, window)), aligned(swapLastAxes(filter), 2), out);
 }
 
 /** An image with its channels last, and each repeated to give `channels` of them. */

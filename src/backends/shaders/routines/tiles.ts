@@ -74,11 +74,7 @@ function computeTile(fn: ShaderBuilder, tiles: Seen<Tiles>, way: Way, side: numb
   });
   tile.forEach(({inGroup, row, sum}, part) =>
     fn.when(all([less(inGroup, rows), less(first, partRows), less(column, width)]), () =>
-      fn.store(
-        part,
-        shiftRight(indexAt([row, column], [width]), 2),
-        finish(fn, epilogue, [row, column], sum),
-      ),
+      fn.store(part, shiftRight(add(mul(row, width), column), 2), finish(fn, epilogue, [row, column], sum)),
     ),
   );
 }
@@ -180,13 +176,8 @@ function byChannel(fn: ShaderBuilder, {x, weights, parts, width, column, weights
 /** Sums over taps and input channels. `weights` is `[groups, taps, depth, columns]`, with its last two axes `aligned`, as is the last of `x`. */
 export function multiplyTiles(tiling: Tiling, x: Operand, weights: Operand, out: Operand): void {
   const fillsWorkgroups = Math.min(tiling.rows, tiling.columns, x.shape[x.shape.length - 1]) >= 4 * SIDE;
-  runTiles(
-    tiling,
-    x,
-    weights,
-    fillsWorkgroups && out.dtype === 'float32' ? 'inWorkgroups' : 'inRegisters',
-    out,
-  );
+  const way = fillsWorkgroups && out.dtype === 'float32' ? 'inWorkgroups' : 'inRegisters';
+  runTiles(tiling, x, weights, way, out);
 }
 
 /** Sums over taps, each channel by itself. The last axes of `x` and `weights` are `aligned`. */

@@ -15,17 +15,8 @@ export type WindowArguments = {backward: boolean} & Record<
 >;
 
 /** Going `backward`, the pixels written are those of the window's input, and each reads the outputs that it went into. */
-export function windowArguments(
-  {
-    input,
-    output,
-    filter,
-    strides,
-    dilations,
-    padBefore,
-  }: Pick<Window, 'input' | 'output' | 'filter' | 'strides' | 'dilations' | 'padBefore'>,
-  backward = false,
-): WindowArguments {
+export function windowArguments(window: Window, backward = false): WindowArguments {
+  const {input, output, filter, strides, dilations, padBefore} = window;
   const [written, read] = backward ? [input, output] : [output, input];
   return {backward, written, read, taps: filter, strides, dilations, padBefore};
 }
