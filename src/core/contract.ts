@@ -138,7 +138,7 @@ export function outputsOf(
   const result = contract.rule(inputs as never, attrs as never);
   if (result === dynamic) return result;
   const outputs = Array.isArray(result) ? result : [result];
-  for (const {shape} of outputs) checkShape(shape);
+  for (const {shape, dtype} of outputs) checkShape(shape, dtype);
   return outputs;
 }
 

@@ -43,7 +43,7 @@ export function flattenValues(value: unknown, shape: number[], dtype: DataType):
   if (arrayKind(value) === (dtype === 'float32' ? 'Float32Array' : dtype === 'int32' && 'Int32Array')) {
     return value as BackendValues;
   }
-  const values = zeroValues(dtype, checkShape(shape));
+  const values = zeroValues(dtype, checkShape(shape, dtype));
   let next = 0;
   const visit = (item: unknown, axis: number): void => {
     if (axis < shape.length) {

@@ -1,8 +1,19 @@
-import {isTypedArray} from './dtypes.js';
+import {type DataType, isTypedArray} from './dtypes.js';
 import {fail} from './errors.js';
 
 /** The most elements that one tensor may hold: an index must fit an int32. */
 export const MAX_SIZE = 0x7fffffff;
+
+/** The most members of a JavaScript list whose length comes from a number: strings, rows, lengths. */
+export const MAX_LIST_LENGTH = 2 ** 24;
+
+/** TensorFlow's own limit. */
+const MAX_RANK = 254;
+
+/** Refuses a count before anything of that length is made, and gives it otherwise. */
+export function checkLimit(count: number, what: string, limit = MAX_LIST_LENGTH): number {
+  return count > limit ? fail(`${count} ${what} are more than the limit of ${limit}.`) : count;
+}
 
 /** Says whether a value can serve as a shape or as axes, as an array and the result of `dataSync` both can. */
 export function isIndexList(value: unknown): value is readonly number[] {
@@ -34,11 +45,13 @@ export function showShape(shape: readonly unknown[]): string {
 }
 
 /** Refuses a shape that no tensor can have, and gives its size otherwise. */
-export function checkShape(shape: readonly number[]): number {
+export function checkShape(shape: readonly number[], dtype?: DataType): number {
   if (!isIndexList(shape) || !shape.every((length) => Number.isInteger(length) && length >= 0)) {
     fail(`a shape must be a list of whole numbers, none negative, but got ${showShape(shape)}.`);
   }
+  checkLimit(shape.length, 'axes', MAX_RANK);
   const size = sizeOf(shape);
+  if (dtype === 'string') checkLimit(size, 'strings');
   if (size > MAX_SIZE) fail(`the shape ${showShape(shape)} has more than ${MAX_SIZE} elements.`);
   return size;
 }
@@ -91,6 +104,7 @@ export function resolveShape(shape: readonly number[], from: readonly number[]):
 
 /** Flat values as nested arrays. */
 export function nest(values: ArrayLike<unknown>, shape: readonly number[]): unknown {
+  if (shape.includes(0)) checkLimit(sizeOf(shape.slice(0, shape.indexOf(0))), 'empty rows');
   let next = 0;
   const build = (axis: number): unknown =>
     axis === shape.length ? values[next++] : Array.from({length: shape[axis]}, () => build(axis + 1));

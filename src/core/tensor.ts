@@ -270,7 +270,7 @@ export class TensorBuffer<R extends Rank, D extends DataType = 'float32'> {
   constructor(shape: ShapeMap[R], dtype?: D, values?: DataTypeMap[D]) {
     this.dtype = dtype ??= 'float32' as D;
     if (dtype === 'complex64') fail('a buffer cannot be complex64: use one for each part.');
-    this.size = checkShape(shape);
+    this.size = checkShape(shape, dtype);
     this.shape = [...shape];
     this.strides = stridesOf(shape).slice(0, -1);
     this.values = values ?? decoded(zeroValues(dtype, this.size));

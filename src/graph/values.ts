@@ -2,7 +2,7 @@
 import {KernelBackend, ownerOf} from '../core/backend.js';
 import type {StoredBuffer} from '../core/buffer-backend.js';
 import type {DataValues} from '../core/dtypes.js';
-import {nest} from '../core/shapes.js';
+import {checkLimit, nest} from '../core/shapes.js';
 import type {Tensor} from '../core/tensor.js';
 import type {Task} from './executor.js';
 
@@ -23,8 +23,14 @@ export function* download(tensor: Tensor): Task<void> {
 }
 
 /** A tensor's values, flat. An executor declares such an input with `reading` or `eager`. */
+export function valuesOf(tensor: Tensor): Float32Array {
+  return (downloaded.get(tensor) ?? tensor.dataSync()) as Float32Array;
+}
+
+/** A tensor's values as a list. */
 export function numbers(tensor: Tensor): number[] {
-  return Array.from((downloaded.get(tensor) ?? tensor.dataSync()) as Float32Array);
+  checkLimit(tensor.size, 'values');
+  return Array.from(valuesOf(tensor));
 }
 
 /** A tensor's first value. */

@@ -1,7 +1,7 @@
 // Refusals that the shape rules of several families share.
 import type {DataType} from '../core/dtypes.js';
 import {fail} from '../core/errors.js';
-import {sameShape, showShape} from '../core/shapes.js';
+import {checkLimit, sameShape, showShape} from '../core/shapes.js';
 import type {Spec} from '../core/types.js';
 
 /** Refuses any of the named inputs that is present and not of this dtype, or of one of these. */
@@ -44,6 +44,11 @@ export function checkCount(value: number, name: string, least = 0): number {
     fail(`'${name}' must be a whole number of at least ${least}, but is ${value}.`);
   }
   return value;
+}
+
+/** Refuses to cut a tensor into, or join it from, so many that their records alone would fill the memory. */
+export function checkParts(count: number): number {
+  return checkLimit(count, 'parts', 2 ** 20);
 }
 
 /** Refuses what is not a list of `length` whole numbers, each at least `least`. */

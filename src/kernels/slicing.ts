@@ -3,6 +3,7 @@ import type {UnaryInputs} from '../core/contracts.js';
 import {moves} from '../core/moves.js';
 import {parseAxis} from '../core/shapes.js';
 import type {TensorInfo} from '../core/types.js';
+import {checkParts} from './checks.js';
 import {reducedShape} from './geometry/lanes.js';
 import {
   resolveSlice,
@@ -40,7 +41,7 @@ export const Unpack = multiKernel<{value: TensorInfo}, {axis: number}>(
   'Unpack',
   ({value: {shape, dtype}}, {axis}) => {
     const part = {shape: reducedShape(shape, axis), dtype};
-    return Array.from({length: shape[parseAxis(axis, shape.length)]}, () => part);
+    return Array.from({length: checkParts(shape[parseAxis(axis, shape.length)])}, () => part);
   },
   {...moves, role: 'unstack'},
 );

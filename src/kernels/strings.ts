@@ -1,11 +1,14 @@
 import {dynamic, kernel, like, multiKernel, type Traits} from '../core/contract.js';
 import type {UnaryInputs} from '../core/contracts.js';
 import {fail} from '../core/errors.js';
-import {MAX_SIZE, showShape} from '../core/shapes.js';
+import {checkLimit, MAX_SIZE, showShape} from '../core/shapes.js';
 import type {TensorInfo} from '../core/types.js';
 import {requireDataType, requireRank} from './checks.js';
 
 const ON_STRINGS: Traits = {accepts: ['string']};
+
+/** The work for each row grows with the square of its padding. */
+const MAX_PADS = 256;
 
 export type NGramAttributes = {
   separator: string;
@@ -18,7 +21,7 @@ export type NGramAttributes = {
 
 export const StringNGrams = multiKernel<{data: TensorInfo; dataSplits: TensorInfo}, NGramAttributes>(
   'StringNGrams',
-  ({data, dataSplits}, {nGramWidths, padWidth}) => {
+  ({data, dataSplits}, {nGramWidths, padWidth, preserveShortSequences}) => {
     requireDataType('string', {data});
     requireDataType('int32', {dataSplits});
     requireRank(data, 1, 'data');
@@ -28,6 +31,9 @@ export const StringNGrams = multiKernel<{data: TensorInfo; dataSplits: TensorInf
         `the widths ${showShape(nGramWidths)} must be whole and above 0, and the pad width ${padWidth} whole.`,
       );
     }
+    const widest = nGramWidths.reduce((most, width) => Math.max(most, width - 1), 0);
+    const padding = padWidth < 0 ? widest : preserveShortSequences ? padWidth : Math.min(padWidth, widest);
+    checkLimit(padding, 'pads on each side', MAX_PADS);
     return dynamic;
   },
   ON_STRINGS,

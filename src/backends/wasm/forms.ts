@@ -1,4 +1,4 @@
-import type {AnyContract, Contract} from '../../core/contract.js';
+import {type AnyContract, type Contract, dynamic} from '../../core/contract.js';
 import {
   type Composite,
   compositeKernel,
@@ -11,6 +11,7 @@ import {
   viewKernel,
 } from '../../core/kernel-forms.js';
 import type {KernelConfig} from '../../core/kernel-registry.js';
+import {checkLimit, sizeOf} from '../../core/shapes.js';
 import type {Launcher, Operand} from './launch.js';
 import {fill} from './loops/fill.js';
 
@@ -31,8 +32,16 @@ export function withEpilogue(config: LaunchingConfig): LaunchingConfig {
 }
 
 /** A kernel that runs a cpu kernel's loops over views of wasm memory. */
-export function implementHost(cpuKernel: HostConfig): HostConfig {
-  return hostKernel('wasm', cpuKernel);
+export function implementHost({contract, onHost}: HostConfig): HostConfig {
+  return hostKernel('wasm', {
+    contract,
+    onHost(inputs, attrs, outputs) {
+      // An output of 4 GiB would be filled on the host, and then fit no wasm memory.
+      for (const {shape} of outputs === dynamic ? [] : outputs)
+        checkLimit(sizeOf(shape), 'elements', 2 ** 30);
+      return onHost(inputs, attrs, outputs);
+    },
+  });
 }
 
 /** A kernel whose output shares its input's buffer. */

@@ -1,3 +1,4 @@
+import {checkLimit, sizeOf} from '../../core/shapes.js';
 import {scalar, tensor} from '../../ops/creation.js';
 import {eager, everyInput, type Executor, ignoring} from '../executor.js';
 import {addResource, handleTensor, resourceOf} from '../resources/handles.js';
@@ -27,6 +28,7 @@ export const LookupTableFindV2 = eager(everyInput, ([handle, keys, otherwise], _
   const table = resourceOf(handle, Table, run);
   table.checkDtypes(keys.dtype, otherwise.dtype);
   const fallback = numbers(otherwise);
+  checkLimit(keys.size * Math.max(fallback.length, sizeOf(table.valueShape)), 'values');
   const values = numbers(keys).flatMap((key) => table.rows.get(key) ?? fallback);
   return tensor(values as number[], [...keys.shape, ...table.valueShape], table.valueDtype);
 });

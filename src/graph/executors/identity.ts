@@ -5,7 +5,7 @@ import {eager, everyInput, type Executor, ignoring, reading} from '../executor.j
 import type {Node} from '../graph.js';
 import {isNarrow, typeName} from '../narrow-types.js';
 import {narrowed} from '../narrowing.js';
-import {numbers} from '../values.js';
+import {valuesOf} from '../values.js';
 
 export const Identity: Executor = ([x]) => x;
 export const Snapshot: Executor = ([x]) => x;
@@ -19,7 +19,7 @@ export const Cast = reading(
   (_, {rawAttrs}) => (UNSIGNED.test(typeName(rawAttrs.DstT)) ? [0] : []),
   ([x], {DstT, Truncate}, _, {rawAttrs}) => {
     const type = typeName(rawAttrs.DstT);
-    if (UNSIGNED.test(type) && numbers(x).some((value) => value <= -1 || value >= 2 ** 31))
+    if (UNSIGNED.test(type) && valuesOf(x).some((value) => value <= -1 || value >= 2 ** 31))
       fail(`DstT=${type} is held in int32, so its values must be from 0 to 2^31 - 1.`);
     if (!isNarrow(type)) return x.cast(DstT);
     if (Truncate && DstT === 'float32') fail(`its attribute Truncate=true is not supported for ${type}.`);
@@ -49,7 +49,7 @@ export const Print = eager(
     if (count === first_n) return x;
     printed.set(node, count + 1);
     const shown = data.map(
-      (each) => `[${numbers(each).slice(0, summarize).join(' ')}${each.size > summarize ? '...' : ''}]`,
+      (each) => `[${valuesOf(each).slice(0, summarize).join(' ')}${each.size > summarize ? '...' : ''}]`,
     );
     console.log(`${message}${shown.join('')}`);
     return x;

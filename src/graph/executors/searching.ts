@@ -1,8 +1,8 @@
-import {stridesOf} from '../../core/shapes.js';
+import {checkShape, stridesOf} from '../../core/shapes.js';
 import {tensor, tensor1d} from '../../ops/creation.js';
 import {lowerBound, topk, unique, upperBound} from '../../ops/searching.js';
 import {eager, everyInput, type Executor, reading} from '../executor.js';
-import {number, numbers} from '../values.js';
+import {number, numbers, valuesOf} from '../values.js';
 
 export const LowerBound: Executor = ([sorted, values]) => lowerBound(sorted, values);
 export const UpperBound: Executor = ([sorted, values]) => upperBound(sorted, values);
@@ -23,14 +23,17 @@ export const Unique: Executor = UniqueV2;
 
 export const Where = eager([0], ([condition]) => {
   const strides = stridesOf(condition.shape);
-  const coordinates: number[] = [];
-  let count = 0;
-  numbers(condition).forEach((value, index) => {
-    if (value === 0) return;
-    count++;
-    strides.forEach((stride, axis) => coordinates.push(Math.floor(index / stride) % condition.shape[axis]));
+  const values = valuesOf(condition);
+  const shape = [values.reduce((count, value) => count + Number(value !== 0), 0), condition.rank];
+  const coordinates = new Int32Array(checkShape(shape));
+  let next = 0;
+  values.forEach((value, index) => {
+    if (value !== 0)
+      strides.forEach(
+        (stride, axis) => (coordinates[next++] = Math.floor(index / stride) % condition.shape[axis]),
+      );
   });
-  return tensor(coordinates, [count, condition.rank], 'int32');
+  return tensor(coordinates, shape, 'int32');
 });
 
 export const ListDiff = eager([0, 1], ([x, y]) => {

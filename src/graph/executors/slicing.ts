@@ -28,17 +28,17 @@ export const ConcatV2 = reading(
 );
 export const Split = reading([0], ([axis, x], {num_split = 1}) => split(x, num_split, number(axis)));
 
-function checkParts(name: string, stated: number | undefined, found: number): void {
+function checkStated(name: string, stated: number | undefined, found: number): void {
   if (stated && stated !== found) fail(`its attribute ${name} is ${stated}, but there are ${found} parts.`);
 }
 
 export const SplitV = reading([1, 2], ([x, sizes, axis], {num_split}) => {
-  checkParts('num_split', num_split, sizes.size);
+  checkStated('num_split', num_split, sizes.size);
   return split(x, numbers(sizes), number(axis));
 });
 
 export const Unpack: Executor = ([x], {axis = 0, num}) => {
-  checkParts('num', num, x.shape[parseAxis(axis, x.rank)]);
+  checkStated('num', num, x.shape[parseAxis(axis, x.rank)]);
   return unstack(x, axis);
 };
 

@@ -1,14 +1,12 @@
 import type {DataType} from '../../core/dtypes.js';
 import {fail} from '../../core/errors.js';
 import {keep} from '../../core/scopes.js';
-import {showShape} from '../../core/shapes.js';
+import {MAX_LIST_LENGTH, showShape} from '../../core/shapes.js';
 import type {Tensor} from '../../core/tensor.js';
+import {checkParts} from '../../kernels/checks.js';
 import {zeros} from '../../ops/filling.js';
 import {concat, stack} from '../../ops/joining.js';
 import {split, unstack} from '../../ops/slicing.js';
-
-/** The most elements that a TensorArray or TensorList may have. */
-const MAX_LENGTH = 2 ** 24;
 
 /** A shape in which -1 is a free length. With none, even the rank is free. */
 export type PartialShape = number[] | undefined;
@@ -25,9 +23,9 @@ export function mergeShapes(a: PartialShape, b: PartialShape): PartialShape {
 }
 
 export function checkLength(length: number): number {
-  return length >= 0 && length <= MAX_LENGTH
+  return length >= 0 && length <= MAX_LIST_LENGTH
     ? length
-    : fail(`a list holds 0 to ${MAX_LENGTH} tensors, not ${length}.`);
+    : fail(`a list holds 0 to ${MAX_LIST_LENGTH} tensors, not ${length}.`);
 }
 
 /** A tensor's rows, in pieces of these lengths. */
@@ -79,15 +77,26 @@ export abstract class Sequence {
     return zeros(shape, this.dtype);
   }
 
+  /** Some elements, or all. Those never written are one tensor. */
+  private readMany(indices: number[] | undefined, hint: PartialShape): Tensor[] {
+    const {items} = this;
+    let blank: Tensor | undefined;
+    return Array.from({length: checkParts((indices ?? items).length)}, (_, position) => {
+      const index = this.checkIndex(indices?.[position] ?? position);
+      return items[index] ?? (blank ??= this.read(index, hint));
+    });
+  }
+
   /** Some elements, or all, stacked. */
-  gather(indices = [...this.items.keys()], hint?: PartialShape): Tensor {
-    if (indices.length > 0) return stack(indices.map((index) => this.read(index, hint)));
+  gather(indices?: number[], hint?: PartialShape): Tensor {
+    const elements = this.readMany(indices, hint);
+    if (elements.length > 0) return stack(elements);
     return zeros([0, ...(this.knownShape(hint) ?? []).map((length) => Math.max(length, 0))], this.dtype);
   }
 
   /** All elements joined along their first axis, and their lengths. */
   concat(hint?: PartialShape): [Tensor, number[]] {
-    const elements = Array.from(this.items, (_, index) => this.read(index, hint));
+    const elements = this.readMany(undefined, hint);
     if (elements.length > 0) return [concat(elements), elements.map(({shape}) => shape[0])];
     const [, ...rest] = this.knownShape(hint) ?? [];
     return [zeros([0, ...rest.map((length) => Math.max(length, 0))], this.dtype), []];

@@ -1,6 +1,6 @@
 import {fail} from '../../core/errors.js';
 import {isIndexList, parseAxis, showShape} from '../../core/shapes.js';
-import {checkCount, checkCounts} from '../checks.js';
+import {checkCount, checkCounts, checkParts} from '../checks.js';
 import {boxView, type StridedView} from './strided-view.js';
 
 export type SliceAttributes = {begin: number | number[]; size?: number | number[]};
@@ -129,6 +129,7 @@ export function stridedSliceView(shape: number[], attrs: StridedSliceAttributes)
 /** The lengths of the parts of a split: that many equal ones, or those listed, of which one may be -1. */
 export function splitLengths(shape: number[], parts: number | number[], axis: number): number[] {
   const length = shape[parseAxis(axis, shape.length)];
+  checkParts(Array.isArray(parts) ? parts.length : parts);
   const refuse = (): never =>
     fail(`the axis ${axis} of the shape ${showShape(shape)} cannot be split into ${JSON.stringify(parts)}.`);
   if (!Array.isArray(parts)) {

@@ -8,6 +8,7 @@ import {Range} from '../../kernels/sequences.js';
 
 /** `MatrixBandPart` as other kernels. */
 export function bandPart({input, numLower, numUpper}: Each<BandPartInputs, Tensor>): Tensor {
+  if (input.size === 0) return input;
   const [rows, columns] = input.shape
     .slice(-2)
     .map((stop) => run(Range, {}, {start: 0, stop, step: 1, dtype: 'int32'}));

@@ -1,6 +1,6 @@
 import type {TypedArray} from '../../../core/dtypes.js';
 import {fail} from '../../../core/errors.js';
-import {broadcastStrides, checkShape, showShape, sizeOf, stridesOf} from '../../../core/shapes.js';
+import {broadcastStrides, checkLimit, showShape, sizeOf, stridesOf} from '../../../core/shapes.js';
 import {listNamed, RaggedGather, RaggedRange, RaggedTensorToTensor} from '../../../kernels/ragged.js';
 import {implementHost} from '../forms.js';
 import {blankTensor, checkAscending, checkIndices, checkSplits, integerTensor} from '../loops/host-lists.js';
@@ -22,10 +22,17 @@ export const raggedGatherKernel = implementHost(RaggedGather, (inputs) => {
   const outputSplits = indices.shape
     .slice(1)
     .map((length, axis) =>
-      Array.from({length: sizeOf(indices.shape.slice(0, axis + 1)) + 1}, (_, row) => row * length),
+      Array.from(
+        {length: checkLimit(sizeOf(indices.shape.slice(0, axis + 1)), 'rows') + 1},
+        (_, row) => row * length,
+      ),
     );
   let rows = [...indices.values];
   for (const splits of levels) {
+    checkLimit(
+      rows.reduce((count, row) => count + splits[row + 1] - splits[row], 0),
+      'rows',
+    );
     const below: number[] = [];
     const ends = rows.map((row) => {
       for (let member = splits[row]; member < splits[row + 1]; member++) below.push(member);
@@ -58,7 +65,7 @@ export const raggedRangeKernel = implementHost(RaggedRange, ({starts, limits, de
       splits[row] + Math.max(0, Math.ceil(starts.dtype === 'float32' ? Math.fround(steps) : steps)),
     );
   }
-  const out = blankTensor([splits[rowCount]], starts.dtype);
+  const out = blankTensor([checkLimit(splits[rowCount], 'values')], starts.dtype);
   for (let row = 0; row < rowCount; row++) {
     const [start, , delta] = boundsOf(row);
     for (let at = splits[row]; at < splits[row + 1]; at++)
@@ -71,7 +78,7 @@ export const raggedRangeKernel = implementHost(RaggedRange, ({starts, limits, de
 function splitsOfRowIds(ids: TypedArray, rowCount: number): Int32Array {
   checkAscending(ids, 'VALUE_ROWIDS');
   checkIndices(ids, rowCount, 'VALUE_ROWIDS');
-  const lengths = new Int32Array(checkShape([rowCount]) + 1);
+  const lengths = new Int32Array(checkLimit(rowCount, 'rows') + 1);
   for (const id of ids) lengths[id + 1]++;
   let total = 0;
   return lengths.map((length) => (total += length));

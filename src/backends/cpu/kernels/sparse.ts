@@ -1,6 +1,6 @@
 import {fail} from '../../../core/errors.js';
 import type {HostTensor} from '../../../core/kernel-forms.js';
-import {resolveShape, showShape, sizeOf} from '../../../core/shapes.js';
+import {checkLimit, resolveShape, showShape, sizeOf} from '../../../core/shapes.js';
 import {
   SparseFillEmptyRows,
   SparseReshape,
@@ -14,7 +14,7 @@ export const sparseFillEmptyRowsKernel = implementHost(
   SparseFillEmptyRows,
   ({indices, values, denseShape, defaultValue}) => {
     const [count, rank] = indices.shape;
-    const isEmpty = blankTensor([denseShape.values[0]], 'bool');
+    const isEmpty = blankTensor([checkLimit(denseShape.values[0], 'rows')], 'bool');
     const rows = Int32Array.from({length: count}, (_, entry) => indices.values[entry * rank]);
     checkIndices(rows, isEmpty.shape[0], 'the row of indices');
     const lengths = new Int32Array(isEmpty.shape[0]);

@@ -6,7 +6,7 @@ import {checkShape} from '../../../core/shapes.js';
 
 /** A tensor of zeros or empty strings. Elements of one dtype can be assigned from any other `HostTensor` of it. */
 export function blankTensor(shape: number[], dtype: DataType): HostTensor {
-  return {shape, dtype, values: zeroValues(dtype, checkShape(shape)) as TypedArray};
+  return {shape, dtype, values: zeroValues(dtype, checkShape(shape, dtype)) as TypedArray};
 }
 
 /** An int32 tensor of a list, by default a vector. */

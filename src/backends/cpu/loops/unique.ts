@@ -1,12 +1,13 @@
 import {zeroValues} from '../../../core/dtypes.js';
 import type {HostResult, HostTensor} from '../../../core/kernel-forms.js';
-import {parseAxis, sizeOf} from '../../../core/shapes.js';
+import {checkLimit, parseAxis, sizeOf} from '../../../core/shapes.js';
 import {lanesAlong} from '../../../kernels/geometry/lanes.js';
 
 /** The distinct slices along an axis, and for each slice its place among them. */
 export function uniqueSlices({shape, dtype, values}: HostTensor, axis: number): HostResult[] {
   const lanes = lanesAlong(shape, axis);
   const {outer, length} = lanes;
+  if (values.length === 0) checkLimit(length, 'empty slices');
   const inner = dtype === 'complex64' ? 2 * lanes.inner : lanes.inner;
   const offsetOf = (element: number, slice: number, slices: number): number =>
     (Math.floor(element / inner) * slices + slice) * inner + (element % inner);
