@@ -74,6 +74,26 @@ describe.skipIf(noLibrary)('with libtensorflow', () => {
     ['tensorflow'],
   );
 
+  test('successive workers run it or say how to, and the process ends cleanly', () => {
+    const work = `
+      const tf = require('tenonjs/node');
+      tf.setBackend('tensorflow').then((works) => {
+        if (works) tf.conv2d(tf.ones([1, 64, 64, 8]), tf.ones([3, 3, 8, 8]), 1, 'same').dataSync();
+        console.log(String(works && tf.ones([200, 200]).matMul(tf.ones([200, 200])).max().arraySync()));
+      });`;
+    const program = `
+      const {Worker} = require('node:worker_threads');
+      for (let round = 0; round < 6; round++)
+        await require('node:events').once(new Worker(${JSON.stringify(work)}, {eval: true}), 'exit');`;
+    let {stdout, stderr, status} = runApart(program);
+    const preload = /a worker thread cannot safely.*LD_PRELOAD=(\S+)/.exec(stderr)?.[1];
+    if (preload) {
+      expect([status, stdout]).toEqual([0, 'false\n'.repeat(6)]);
+      ({stdout, stderr, status} = runApart(program, {LD_PRELOAD: preload}));
+    }
+    expect([status, stdout], stderr).toEqual([0, '200\n'.repeat(6)]);
+  });
+
   test.each([
     ['ops and reads', 40_000, 8, 'tf.tidy(() => tf.tensor([round, 2]).neg().sum().dataSync());'],
     [

@@ -2,6 +2,7 @@
 import {existsSync} from 'node:fs';
 import {createRequire} from 'node:module';
 import {dirname, join} from 'node:path';
+import {isMainThread} from 'node:worker_threads';
 import type Koffi from 'koffi';
 import {fail, messageOf} from '../../../core/errors.js';
 
@@ -49,6 +50,8 @@ function separateKeys(ours: OpenLibrary['bind'], theirs: OpenLibrary['bind']): v
 
 /** Loads a library in a new namespace of glibc's linker, where it gets its own libstdc++ in place of Node.js's. */
 function openApart(koffi: typeof Koffi, path: string): OpenLibrary['bind'] {
+  // When a thread ends, Node.js's C library frees what the second one has allocated for it, which corrupts the heap.
+  if (!isMainThread) fail('a worker thread cannot safely load a second one');
   const libc = koffi.load('libc.so.6');
   const dlmopen = libc.func('void *dlmopen(long, const char *, int)');
   const dlsym = libc.func('void *dlsym(void *, const char *)');
