@@ -38,7 +38,8 @@ describeBackends('the tape', () => {
   it('differentiates by the trainable variables that are used', () => {
     const [used, frozen] = [tf.variable(tf.scalar(3), true, 'used'), tf.variable(tf.scalar(4), false)];
     tf.variable(tf.scalar(5), true, 'unused');
-    const {grads} = tf.variableGrads(() => used.mul(frozen));
+    const {value, grads} = tf.variableGrads(() => used.mul(frozen));
+    expect(value.arraySync()).toBe(12);
     expect(Object.entries(grads).map(([name, dx]) => [name, dx.arraySync()])).toEqual([['used', 4]]);
   });
 
