@@ -1,6 +1,9 @@
 import {availableParallelism} from 'node:os';
 import {fileURLToPath} from 'node:url';
 import {defineConfig} from 'vitest/config';
+import {writeLists} from './scripts/build/lists.mjs';
+
+await writeLists();
 
 const entries = fileURLToPath(new URL('src/entries/', import.meta.url));
 

@@ -5,6 +5,7 @@ import {createHash} from 'node:crypto';
 import {existsSync, readdirSync, readFileSync, rmSync} from 'node:fs';
 import {join} from 'node:path';
 import {listEntries, readGraph, root, writeOutput} from './build/entries.mjs';
+import {writeLists} from './build/lists.mjs';
 import {buildModules, buildScript} from './build/modules.mjs';
 import {buildNode, NODE_SOURCES} from './build/node.mjs';
 import {buildTypes} from './build/types.mjs';
@@ -20,6 +21,7 @@ function fingerprint() {
   return hash.digest('hex');
 }
 
+await writeLists();
 const isFast = process.argv.includes('--fast');
 const stamp = `${fingerprint()}${isFast ? '' : ' whole'}`;
 const stampFile = join(root, 'dist/.stamp');

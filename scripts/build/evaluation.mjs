@@ -30,3 +30,12 @@ export async function evaluate(files, read) {
   const modules = await importBundle({stdin: {contents}, plugins: [{name: namespace, setup}]});
   return new Map(files.map((file, index) => [file, modules[`m${index}`]]));
 }
+
+/** A map from each of some modules, by its path from src/, to the exports of its source. */
+export async function evaluateSources(files) {
+  const contents = files.map((file, index) => `export * as m${index} from './src/${file}';`).join('\n');
+  const modules = await importBundle({stdin: {contents, resolveDir: root}});
+  return new Map(files.map((file, index) => [file, modules[`m${index}`]]));
+}
+
+export const isContract = (value) => typeof value?.rule === 'function' && typeof value.many === 'boolean';

@@ -6,7 +6,7 @@ export const LISTS = {
   classes: 'layers/classes.js',
   executors: 'graph/executors/all.js',
   gradients: 'gradients/all.js',
-  methods: 'chain/methods.js',
+  methods: 'chain/all.js',
   passes: 'compiler/passes/optional.js',
   shortcuts: 'backends/wasm/shortcuts/list.js',
 };
@@ -83,3 +83,37 @@ export const RESOURCE_CODE = /^graph\/resources\//;
 
 /** For the metadata: the code that may run a kernel by its name. */
 export const ENGINE_CODE = /^(core|kernels|contracts)\//;
+
+/** The folders whose `all.ts` is `export *` of the files in them. So is that of each list of kernels, with more. */
+export const PLAIN_LISTS = [OPS, LISTS.gradients, LISTS.executors, '../test/conformance/cases/all.js'];
+
+/** What `tenonjs/core` exports beside the ops. The kernels' names and types are added to it. */
+export const API = 'entries/api/all.js';
+
+/** The modules, or folders of them, that declare contracts and formulas. */
+export const CONTRACTS = ['core/contracts.js', 'kernels/'];
+export const FORMULAS = ['formulas/'];
+
+/** Where `InputsOf` and `AttrsOf` are. */
+export const CONTRACT_TYPES = 'core/contract.js';
+
+/** The kernels that WebGL and WebGPU share. */
+export const SHADER_KERNELS = 'backends/shaders/kernels/all.js';
+
+/** Where the functions are with which a kernel that a backend does not write is derived. */
+export const FORMS = {
+  core: 'core/kernel-forms.js',
+  native: 'backends/native/forms.js',
+  shaders: 'backends/shaders/forms.js',
+  wasm: 'backends/wasm/forms.js',
+  wasmFormulas: 'backends/wasm/elementwise.js',
+};
+
+/** The methods of `Tensor` are the adapted ones, the elementwise ops, and the ops that have a signature. */
+export const CHAIN = {
+  adapted: 'chain/adapted.js',
+  elementwise: ['ops/activation.js', 'ops/arithmetic.js', 'ops/logic.js', 'ops/math.js'],
+  except: ['addN'],
+  signatures: 'chain/types.js',
+  ops: ['ops/', 'ops/image/'],
+};

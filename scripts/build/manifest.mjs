@@ -1,12 +1,12 @@
 // Makes the manifest: all that the bundler knows of the library. src/bundler/manifest.ts describes its form.
 // What needs what is read from the modules' code. Kernels, gradients and classes are told by running the modules.
+import {isContract} from './evaluation.mjs';
 import * as layout from './layout.mjs';
 import {loadedBy} from './library.mjs';
 
 const mapValues = (object, convert) =>
   Object.fromEntries(Object.entries(object).map(([key, value]) => [key, convert(value, key)]));
 const unlessEmpty = (list) => (Object.keys(list).length > 0 ? list : undefined);
-const isContract = (value) => typeof value?.rule === 'function' && typeof value.many === 'boolean';
 
 /** The members of a list by a field of their values. */
 export function membersBy(field, list) {

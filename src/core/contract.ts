@@ -82,6 +82,9 @@ export interface AnyContract extends Traits {
   rule(inputs: never, attrs: never): Spec | Spec[] | typeof dynamic;
 }
 
+export type InputsOf<C> = C extends Contract<infer I, infer _A, boolean> ? I : never;
+export type AttrsOf<C> = C extends Contract<infer _I, infer A, boolean> ? A : never;
+
 export type NoAttributes = Record<never, never>;
 
 /** The contract of a kernel with one output. */

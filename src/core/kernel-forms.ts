@@ -69,6 +69,11 @@ export function ownKernel<Config extends KernelConfig>(config: Config): Config {
   return config;
 }
 
+/** A config as one of that backend. Views and composites, and the kernels of shaders, suit more than one. */
+export function forBackend(backendName: string, config: KernelConfig): KernelConfig {
+  return {...config, backendName};
+}
+
 /** A config that checks each call against the contract before it computes. */
 export function checkedKernel(backendName: string, contract: AnyContract, compute: Compute): KernelConfig {
   return ownKernel({
@@ -147,21 +152,26 @@ export function viewKernel(backendName: string, contract: AnyContract): KernelCo
   });
 }
 
+/** What a kernel that gives one value throughout is on any backend. */
+export interface Constant {
+  contract: AnyContract;
+  valueFor(attrs: Attributes): number | string;
+}
+
 /** A kernel whose output has one value throughout. It never reads its inputs. Strings and complex numbers stay on the host. */
-export function constantKernel<I, A, Operand, Context = void>(
+export function constantKernel<Operand, Context = void>(
   backendName: string,
-  contract: Contract<I, A>,
-  valueOf: (attrs: A) => number | string,
+  {contract, valueFor}: Constant,
   fill: (out: Operand, value: number, context: Context) => void,
-): FillingConfig<Operand, Context> {
+): FillingConfig<Operand, Context> & Constant {
   const body: KernelBody<Operand, Context> = (_inputs, attrs, [out], context) =>
-    fill(out, Number(valueOf(attrs as A)), context);
+    fill(out, Number(valueFor(attrs)), context);
   const config = checkedKernel(backendName, contract, (backend, _inputs, attrs, specs) => {
     const [{shape, dtype}] = known(specs);
     if (!isBoxed(dtype)) return fillOutputs(backend, body, {}, attrs, known(specs));
-    return [backend.makeTensorInfo(shape, dtype, filledBoxed(dtype, sizeOf(shape), valueOf(attrs as A)))];
+    return [backend.makeTensorInfo(shape, dtype, filledBoxed(dtype, sizeOf(shape), valueFor(attrs)))];
   });
-  return {...config, body};
+  return {...config, body, contract, valueFor};
 }
 
 /** The config of a kernel whose loops run on host arrays, with those loops for other backends to call. */

@@ -3,6 +3,7 @@ import {type TypedArray, zeroValues} from '../../core/dtypes.js';
 import {
   type Composite,
   compositeKernel,
+  type Constant,
   constantKernel,
   type Filling,
   fillingKernel,
@@ -57,9 +58,9 @@ export function implementView(contract: AnyContract): KernelConfig {
 /** A kernel whose output has one value throughout. */
 export function implementFill<I, A>(
   contract: Contract<I, A>,
-  valueOf: (attrs: A) => number | string,
-): KernelConfig {
-  return constantKernel('cpu', contract, valueOf, ({values, dtype}: HostTensor, value) => {
+  valueFor: (attrs: A) => number | string,
+): KernelConfig & Constant {
+  return constantKernel('cpu', {contract, valueFor} as Constant, ({values, dtype}: HostTensor, value) => {
     if (!Object.is(value, 0)) values.fill(dtype === 'bool' ? Number(value !== 0) : value);
   });
 }

@@ -1,5 +1,6 @@
 import {
   type AnyContract,
+  type Attributes,
   type Contract,
   type Each,
   listInputs,
@@ -8,7 +9,7 @@ import {
 } from '../../core/contract.js';
 import type {DataType} from '../../core/dtypes.js';
 import {fail} from '../../core/errors.js';
-import {checkedKernel} from '../../core/kernel-forms.js';
+import {checkedKernel, forBackend} from '../../core/kernel-forms.js';
 import type {KernelConfig, NamedTensorInfoMap} from '../../core/kernel-registry.js';
 import {showShape, sizeOf} from '../../core/shapes.js';
 import type {Spec, TensorInfo} from '../../core/types.js';
@@ -28,6 +29,8 @@ export const REALS: DataType[] = ['float32', 'int32', 'bool'];
 const HIGHEST_RANK = 6;
 /** The `TF_Code` with which it says so of others. */
 const UNIMPLEMENTED = 12;
+/** Those with which it refuses a dtype or the name of an op. */
+const NO_SUCH_KERNEL = [3, 5];
 
 /** An input as a row sees it. It is uploaded when its handle is first read. */
 export class Operand implements Spec {
@@ -60,7 +63,7 @@ export type Row<I, A, Many extends boolean> = (
 
 /** cpu's kernel on this backend: loops over downloaded values, or for a composite, calls of this backend's kernels. */
 export function borrow(cpuKernel: KernelConfig): KernelConfig {
-  return {...cpuKernel, backendName: BACKEND_NAME};
+  return forBackend(BACKEND_NAME, cpuKernel);
 }
 
 function isOrdinary({shape}: Spec): boolean {
@@ -116,20 +119,35 @@ function cpuKernelOf({name}: AnyContract): KernelConfig {
   return cpuKernelsByName.get(name) as KernelConfig;
 }
 
-/** A kernel that is one op of TensorFlow's on `x`, by default the op of the same name. */
-export function unary<A>(
-  contract: Contract<{x: TensorInfo}, A>,
-  dtypes = FLOATS,
-  op = contract.name,
-): KernelConfig {
-  return implement(contract, dtypes, ({x}) => call(op, [x.handle]));
+/** Its operands in TensorFlow's order, if they are `x`, or `a` and `b`, and there is nothing else to pass. */
+function plainOperands(inputs: Record<string, Operand>, attrs: Attributes): Operand[] | undefined {
+  const operands = inputs.x ? [inputs.x] : [inputs.a, inputs.b].filter(Boolean);
+  const isPlain = operands.length === listInputs(inputs).length && Object.keys(attrs).length === 0;
+  return isPlain ? operands : undefined;
 }
 
-/** A kernel that is one op of TensorFlow's on `a` and `b`, by default the op of the same name. */
-export function binary<A>(
-  contract: Contract<{a: TensorInfo; b: TensorInfo}, A>,
-  dtypes = FLOATS,
-  op = contract.name,
-): KernelConfig {
-  return implement(contract, dtypes, ({a, b}) => call(op, [a.handle, b.handle]));
+/**
+ * An elementwise kernel as one op of TensorFlow's, by default that of the same name. cpu's kernel runs where there
+ * is no such op, or none for the dtype, and where the contract turns integers into floats.
+ */
+export function implementNamesake(contract: AnyContract, dtypes = REALS, op = contract.name): KernelConfig {
+  const refused = new Set<DataType>();
+  return implement(
+    contract as Contract<Record<string, unknown>, Attributes>,
+    dtypes,
+    (inputs, attrs, out) => {
+      const operands = plainOperands(inputs, attrs);
+      if (!operands) return undefined;
+      const [{dtype}] = operands;
+      if (refused.has(dtype) || (out.dtype !== dtype && out.dtype !== 'bool')) return undefined;
+      const handles = operands.map(({handle}) => handle);
+      try {
+        return call(op, handles);
+      } catch (error) {
+        if (!(error instanceof NativeError && NO_SUCH_KERNEL.includes(error.code))) throw error;
+        refused.add(dtype);
+        return undefined;
+      }
+    },
+  );
 }

@@ -1,24 +1,18 @@
 // The configs made here name no backend. Each backend's `kernels/all.ts` gives them its name.
 import {chainOf} from '../../compiler/fusion.js';
-import {
-  type AnyContract,
-  type Attributes,
-  type Contract,
-  listInputs,
-  mapInputs,
-} from '../../core/contract.js';
+import {type Attributes, type Contract, listInputs, mapInputs} from '../../core/contract.js';
 import {type TypedArray, zeroValues} from '../../core/dtypes.js';
 import {flag} from '../../core/flags.js';
 import {
   type Composite,
   compositeKernel,
+  type Constant,
   constantKernel,
   type Filling,
   fillingKernel,
   type HostConfig,
   hostKernel,
   type HostTensor,
-  viewKernel,
   withBoxedKernel,
 } from '../../core/kernel-forms.js';
 import type {KernelConfig} from '../../core/kernel-registry.js';
@@ -30,11 +24,6 @@ export const UNNAMED = '';
 
 /** The default of the flag `GPU_HOST_THRESHOLD`: tensors of fewer elements are computed on the host, if it has the inputs. */
 export const HOST_THRESHOLD = 128;
-
-/** A kernel as one of that backend. */
-export function forBackend(backendName: string, config: KernelConfig): KernelConfig {
-  return {...config, backendName};
-}
 
 /** A kernel that fills its outputs by dispatching shaders. */
 export function implement<I, A, Many extends boolean>(
@@ -97,17 +86,9 @@ export function implementHost(cpuKernel: HostConfig): KernelConfig {
   return hostKernel(UNNAMED, cpuKernel);
 }
 
-/** A kernel whose output shares its input's buffer. */
-export function implementView(contract: AnyContract): KernelConfig {
-  return viewKernel(UNNAMED, contract);
-}
-
 /** A kernel whose output has one value throughout, which is all that is stored of it. */
-export function implementFill<I, A>(
-  contract: Contract<I, A>,
-  valueOf: (attrs: A) => number | string,
-): KernelConfig {
-  return constantKernel(UNNAMED, contract, valueOf, ({block, dtype}: Operand, value) => {
+export function implementFill(cpuKernel: Constant): KernelConfig {
+  return constantKernel(UNNAMED, cpuKernel, ({block, dtype}: Operand, value) => {
     block.fill = dtype === 'bool' ? Number(value !== 0) : value;
   });
 }

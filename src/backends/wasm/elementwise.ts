@@ -1,7 +1,8 @@
 import {chainOf, resultOf} from '../../compiler/fusion.js';
 import type {Attributes, Contract} from '../../core/contract.js';
+import {type HostConfig, withBoxedKernel} from '../../core/kernel-forms.js';
 import type {Formula} from '../../formulas/expression.js';
-import {implement, type LaunchingConfig} from './forms.js';
+import {implement, implementHost, type LaunchingConfig} from './forms.js';
 import {runChain} from './loops/elementwise.js';
 
 /** The config of an elementwise kernel, in which the compiler finds the formula to fuse. */
@@ -17,4 +18,9 @@ export function implementFormula(formula: Formula): FormulaConfig {
     runChain(launcher, chain, [resultOf(chain)], [out]);
   });
   return {...config, formula, fusion: 'member'};
+}
+
+/** One that also takes strings or complex numbers, for which it runs the cpu kernel's loops. */
+export function implementBoxedFormula(formula: Formula, cpuKernel: HostConfig): FormulaConfig {
+  return withBoxedKernel(implementFormula(formula), implementHost(cpuKernel));
 }

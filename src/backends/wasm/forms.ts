@@ -1,14 +1,14 @@
-import {type AnyContract, type Contract, dynamic} from '../../core/contract.js';
+import {type Contract, dynamic} from '../../core/contract.js';
 import {
   type Composite,
   compositeKernel,
+  type Constant,
   constantKernel,
   type Filling,
   type FillingConfig,
   fillingKernel,
   type HostConfig,
   hostKernel,
-  viewKernel,
 } from '../../core/kernel-forms.js';
 import type {KernelConfig} from '../../core/kernel-registry.js';
 import {checkLimit, sizeOf} from '../../core/shapes.js';
@@ -44,17 +44,9 @@ export function implementHost({contract, onHost}: HostConfig): HostConfig {
   });
 }
 
-/** A kernel whose output shares its input's buffer. */
-export function implementView(contract: AnyContract): KernelConfig {
-  return viewKernel('wasm', contract);
-}
-
 /** A kernel whose output has one value throughout. */
-export function implementFill<I, A>(
-  contract: Contract<I, A>,
-  valueOf: (attrs: A) => number | string,
-): KernelConfig {
-  return constantKernel('wasm', contract, valueOf, (out: Operand, value, launcher: Launcher) =>
+export function implementFill(cpuKernel: Constant): KernelConfig {
+  return constantKernel('wasm', cpuKernel, (out: Operand, value, launcher: Launcher) =>
     fill(launcher, out, value),
   );
 }

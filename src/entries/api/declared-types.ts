@@ -1,5 +1,6 @@
 // Types that TensorFlow.js declares and programs name, which Tenon's own code has no use for.
 import type {KernelBackend} from '../../core/backend.js';
+import type {AttrsOf} from '../../core/contract.js';
 import type {GradSaveFunc} from '../../core/differentiation.js';
 import type {DataType, NumericDataType} from '../../core/dtypes.js';
 import type {KernelConfig, NamedAttrMap} from '../../core/kernel-registry.js';
@@ -7,7 +8,10 @@ import type {MemoryInfo} from '../../core/memory.js';
 import type {TimingInfo} from '../../core/profiling.js';
 import type {Tensor} from '../../core/tensor.js';
 import type {NamedTensorMap, RecursiveArray} from '../../core/types.js';
+import type {BroadcastTo} from '../../kernels/movement.js';
+import type {FromPixels} from '../../kernels/pixels.js';
 
+export type {BinaryInputs, UnaryInputs} from '../../core/contracts.js';
 export type {DataToGPUOptions as DataToGPUWebGLOption} from '../../core/types.js';
 
 type Tensors = Tensor | Tensor[] | NamedTensorMap;
@@ -19,6 +23,9 @@ export type DataTypeFor<T extends number | string | boolean> = T extends string 
 export type ForwardFunc<T> = (backend: KernelBackend, save?: GradSaveFunc) => T;
 export type KernelSetupFunc = NonNullable<KernelConfig['setupFunc']>;
 export type KernelDisposeFunc = NonNullable<KernelConfig['disposeFunc']>;
+
+export type BroadCastToAttrs = AttrsOf<typeof BroadcastTo>;
+export type FromPixelsInputs = Pick<AttrsOf<typeof FromPixels>, 'pixels'>;
 
 export type ModelPredictConfig = {batchSize?: number; verbose?: boolean};
 export type ModelTensorInfo = {name: string; shape?: number[]; dtype: DataType; tfDtype?: string};

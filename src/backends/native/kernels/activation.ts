@@ -1,28 +1,9 @@
 import {sameShape} from '../../../core/shapes.js';
-import {
-  ClipByValue,
-  Elu,
-  EluGrad,
-  LeakyRelu,
-  Prelu,
-  Relu,
-  Relu6,
-  Selu,
-  Sigmoid,
-  Softplus,
-  Step,
-} from '../../../kernels/activation.js';
+import {ClipByValue, EluGrad, LeakyRelu, Prelu, Step} from '../../../kernels/activation.js';
 import {LogSoftmax, Softmax} from '../../../kernels/softmax.js';
 import {call, constant, reshape} from '../eager.js';
-import {FLOATS, implement, NUMBERS, unary} from '../forms.js';
+import {FLOATS, implement} from '../forms.js';
 import type {Handle} from '../handles.js';
-
-export const reluKernel = unary(Relu, NUMBERS);
-export const relu6Kernel = unary(Relu6, NUMBERS);
-export const eluKernel = unary(Elu);
-export const seluKernel = unary(Selu);
-export const sigmoidKernel = unary(Sigmoid);
-export const softplusKernel = unary(Softplus);
 
 export const eluGradKernel = implement(EluGrad, FLOATS, ({dy, y}) =>
   sameShape(dy.shape, y.shape) ? call('EluGrad', [dy.handle, y.handle]) : undefined,

@@ -1,20 +1,8 @@
 import {Add} from '../../../core/contracts.js';
-import {
-  AddN,
-  Atan2,
-  BitwiseAnd,
-  FloorDiv,
-  Maximum,
-  Minimum,
-  Mod,
-  Multiply,
-  Pow,
-  RealDiv,
-  SquaredDifference,
-  Sub,
-} from '../../../kernels/arithmetic.js';
+import {AddN, FloorDiv, Mod, Multiply, Pow} from '../../../kernels/arithmetic.js';
+import {Round} from '../../../kernels/math.js';
 import {call} from '../eager.js';
-import {binary, FLOATS, implement, NUMBERS} from '../forms.js';
+import {FLOATS, implement, implementNamesake, NUMBERS} from '../forms.js';
 
 export const addKernel = implement(Add, NUMBERS, ({a, b}) => {
   // BiasAdd is several times faster than a broadcast.
@@ -25,16 +13,12 @@ export const addKernel = implement(Add, NUMBERS, ({a, b}) => {
 export const addNKernel = implement(AddN, NUMBERS, (terms) =>
   call('AddN', [terms.map(({handle}) => handle)]),
 );
-export const multiplyKernel = binary(Multiply, NUMBERS, 'Mul');
-export const bitwiseAndKernel = binary(BitwiseAnd, ['int32']);
-export const subKernel = binary(Sub, NUMBERS);
-export const maximumKernel = binary(Maximum, NUMBERS);
-export const minimumKernel = binary(Minimum, NUMBERS);
-export const squaredDifferenceKernel = binary(SquaredDifference, NUMBERS);
+export const multiplyKernel = implementNamesake(Multiply, NUMBERS, 'Mul');
 
 // TensorFlow refuses an integer division by zero and a negative integer power, for which Tenon has answers.
-export const modKernel = binary(Mod, FLOATS, 'FloorMod');
-export const realDivKernel = binary(RealDiv);
-export const floorDivKernel = binary(FloorDiv);
-export const powKernel = binary(Pow);
-export const atan2Kernel = binary(Atan2);
+export const modKernel = implementNamesake(Mod, FLOATS, 'FloorMod');
+export const floorDivKernel = implementNamesake(FloorDiv, FLOATS);
+export const powKernel = implementNamesake(Pow, FLOATS);
+
+// Its Round gives zeros for integers.
+export const roundKernel = implementNamesake(Round, FLOATS);

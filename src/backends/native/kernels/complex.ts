@@ -2,14 +2,14 @@ import type {DataType} from '../../../core/dtypes.js';
 import {Complex, ComplexAbs, Imag, Real} from '../../../kernels/complex.js';
 import {FFT, IFFT} from '../../../kernels/spectral.js';
 import {call} from '../eager.js';
-import {FLOATS, implement, unary} from '../forms.js';
+import {FLOATS, implement} from '../forms.js';
 
 const COMPLEX: DataType[] = ['complex64'];
 
 export const complexKernel = implement(Complex, FLOATS, ({real, imag}) =>
   call('Complex', [real.handle, imag.handle]),
 );
-export const complexAbsKernel = unary(ComplexAbs, COMPLEX);
+export const complexAbsKernel = implement(ComplexAbs, COMPLEX, ({x}) => call('ComplexAbs', [x.handle]));
 export const realKernel = implement(Real, COMPLEX, ({input}) => call('Real', [input.handle]));
 export const imagKernel = implement(Imag, COMPLEX, ({input}) => call('Imag', [input.handle]));
 export const fFTKernel = implement(FFT, COMPLEX, ({input}) => call('FFT', [input.handle]));

@@ -1,24 +1,14 @@
 import {parseAxes} from '../../../core/shapes.js';
 import {broadcastView, depthToSpaceView, tiledView} from '../../../kernels/geometry/copy-views.js';
 import {reversedView, transposedView} from '../../../kernels/geometry/strided-view.js';
+import {BroadcastTo, DepthToSpace, Reverse, Tile, Transpose} from '../../../kernels/movement.js';
 import {
-  BatchToSpaceND,
-  BroadcastTo,
-  DepthToSpace,
-  Reverse,
-  SpaceToBatchND,
-  Tile,
-  Transpose,
-} from '../../../kernels/movement.js';
-import {batchToSpaceND, spaceToBatchND} from '../../composites/movement.js';
-import {
-  broadcastArgsKernel as cpuBroadcastArgs,
   broadcastToKernel as cpuBroadcastTo,
   reverseKernel as cpuReverse,
   tileKernel as cpuTile,
   transposeKernel as cpuTranspose,
 } from '../../cpu/kernels/movement.js';
-import {implement, implementBeside, implementComposite, implementHost} from '../forms.js';
+import {implement, implementBeside} from '../forms.js';
 import {stridedCopy} from '../routines/elementwise.js';
 
 export const transposeKernel = implementBeside(Transpose, cpuTranspose, ({x}, {perm}, out) =>
@@ -40,7 +30,3 @@ export const broadcastToKernel = implementBeside(BroadcastTo, cpuBroadcastTo, ({
 export const depthToSpaceKernel = implement(DepthToSpace, ({x}, {blockSize, dataFormat}, out) =>
   stridedCopy(x, depthToSpaceView(x.shape, blockSize, dataFormat), out),
 );
-
-export const broadcastArgsKernel = implementHost(cpuBroadcastArgs);
-export const spaceToBatchNDKernel = implementComposite(SpaceToBatchND, spaceToBatchND);
-export const batchToSpaceNDKernel = implementComposite(BatchToSpaceND, batchToSpaceND);

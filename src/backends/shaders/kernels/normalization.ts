@@ -1,8 +1,6 @@
-import {FusedBatchNorm, LRN, LRNGrad} from '../../../kernels/normalization.js';
+import {LRN, LRNGrad} from '../../../kernels/normalization.js';
 import {localResponse, localResponseGrad} from '../../../ops/decompositions/local-response.js';
-import {batchNorm} from '../../composites/normalization.js';
 import {implementComposite} from '../forms.js';
 
-export const fusedBatchNormKernel = implementComposite(FusedBatchNorm, batchNorm);
 export const lrnKernel = implementComposite(LRN, localResponse);
 export const lrnGradKernel = implementComposite(LRNGrad, localResponseGrad);

@@ -2,9 +2,9 @@ import {checkedKernel} from '../../../core/kernel-forms.js';
 import type {Spec} from '../../../core/types.js';
 import {FromPixels, type PixelSource} from '../../../kernels/pixels.js';
 import {withDrawn} from '../../../ops/browser/canvas.js';
-import {drawKernel as cpuDraw, fromPixelsKernel as cpuFromPixels} from '../../cpu/kernels/pixels.js';
+import {fromPixelsKernel as cpuFromPixels} from '../../cpu/kernels/pixels.js';
 import type {GpuBackend} from '../backend.js';
-import {implementHost, UNNAMED} from '../forms.js';
+import {UNNAMED} from '../forms.js';
 
 /** Bytes need no texture, and nor does a library's stand-in for a canvas. */
 function isBrowsersOwn(source: PixelSource): source is CanvasImageSource & PixelSource {
@@ -27,5 +27,3 @@ export const fromPixelsKernel = checkedKernel(UNNAMED, FromPixels, (backend, _in
     (backend as GpuBackend).fromPixels(canvas, [height, width, channels]),
   ]);
 });
-
-export const drawKernel = implementHost(cpuDraw);

@@ -16,11 +16,9 @@ import {
   MaxPoolGrad,
   type MaxPoolGradInputs,
   MaxPoolWithArgmax,
-  Pool,
   type Pooling,
 } from '../../../kernels/pooling.js';
-import {generalPool} from '../../../ops/decompositions/general-pool.js';
-import {implement, implementComposite} from '../forms.js';
+import {implement} from '../forms.js';
 import {sumOverPixels} from '../routines/filter-gradient.js';
 import {averages, locateMaxima, maxima, poolByAxes, routeToWinners, spreadEvenly} from '../routines/pools.js';
 import {readImage, writeImage} from '../routines/window.js';
@@ -56,8 +54,6 @@ export const avgPoolKernel = pooling(AvgPool, averages);
 export const avgPool3DKernel = pooling(AvgPool3D, averages);
 export const avgPoolGradKernel = averageGrad(AvgPoolGrad);
 export const avgPool3DGradKernel = averageGrad(AvgPool3DGrad);
-
-export const poolKernel = implementComposite(Pool, generalPool);
 
 export const maxPoolWithArgmaxKernel = implement(MaxPoolWithArgmax, ({x}, attrs, [out, indices]) => {
   const window = poolWindow(x.shape, attrs);

@@ -19,19 +19,12 @@ import {
 } from '../../../formulas/expression.js';
 import {clamp, odd} from '../../../formulas/functions/floats.js';
 import {getImageCenter, rotationFill} from '../../../kernels/geometry/resampling.js';
-import {
-  CropAndResize,
-  type FillMode,
-  FlipLeftRight,
-  RotateWithOffset,
-  Transform,
-} from '../../../kernels/resampling.js';
-import {flipLeftRight} from '../../composites/image.js';
+import {CropAndResize, type FillMode, RotateWithOffset, Transform} from '../../../kernels/resampling.js';
 import type {Argument, Seen} from '../code/arguments.js';
 import {evaluate} from '../code/evaluate.js';
 import {all, indexAt, isWithin, lane, vector} from '../code/nodes.js';
 import {perElement} from '../dispatch.js';
-import {implement, implementComposite} from '../forms.js';
+import {implement} from '../forms.js';
 import {bitsOf, type Operand} from '../operand.js';
 import {checkIndices} from '../routines/rows.js';
 
@@ -150,5 +143,3 @@ export const rotateWithOffsetKernel = implement(
     });
   },
 );
-
-export const flipLeftRightKernel = implementComposite(FlipLeftRight, flipLeftRight);

@@ -1,18 +1,8 @@
 import {parseAxes} from '../../../core/shapes.js';
 import {broadcastView, depthToSpaceView, tiledView} from '../../../kernels/geometry/copy-views.js';
 import {reversedView, transposedView} from '../../../kernels/geometry/strided-view.js';
-import {
-  BatchToSpaceND,
-  BroadcastTo,
-  DepthToSpace,
-  Reverse,
-  SpaceToBatchND,
-  Tile,
-  Transpose,
-} from '../../../kernels/movement.js';
-import {batchToSpaceND, spaceToBatchND} from '../../composites/movement.js';
-import {broadcastArgsKernel as broadcastArgsOnHost} from '../../cpu/kernels/movement.js';
-import {implement, implementComposite, implementHost} from '../forms.js';
+import {BroadcastTo, DepthToSpace, Reverse, Tile, Transpose} from '../../../kernels/movement.js';
+import {implement} from '../forms.js';
 import {stridedCopy} from '../loops/strided-copy.js';
 
 export const transposeKernel = implement(Transpose, ({x}, {perm}, out, launcher) =>
@@ -31,12 +21,6 @@ export const broadcastToKernel = implement(BroadcastTo, ({x}, {shape}, out, laun
   stridedCopy(launcher, x, broadcastView(x.shape, shape), out),
 );
 
-export const broadcastArgsKernel = implementHost(broadcastArgsOnHost);
-
 export const depthToSpaceKernel = implement(DepthToSpace, ({x}, {blockSize, dataFormat}, out, launcher) =>
   stridedCopy(launcher, x, depthToSpaceView(x.shape, blockSize, dataFormat), out),
 );
-
-export const spaceToBatchNDKernel = implementComposite(SpaceToBatchND, spaceToBatchND);
-
-export const batchToSpaceNDKernel = implementComposite(BatchToSpaceND, batchToSpaceND);

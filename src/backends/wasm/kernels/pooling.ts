@@ -13,11 +13,9 @@ import {
   MaxPoolGrad,
   type MaxPoolGradInputs,
   MaxPoolWithArgmax,
-  Pool,
   type Pooling,
 } from '../../../kernels/pooling.js';
-import {generalPool} from '../../../ops/decompositions/general-pool.js';
-import {implement, implementComposite, withEpilogue} from '../forms.js';
+import {implement, withEpilogue} from '../forms.js';
 import {pool, shareOf} from '../loops/pooling.js';
 import {spread, windowLinks} from '../loops/spreading.js';
 import {layoutOf} from '../loops/window-layout.js';
@@ -68,5 +66,3 @@ export const maxPoolWithArgmaxKernel = implement(
       poolWindow(x.shape, attrs),
     ),
 );
-
-export const poolKernel = implementComposite(Pool, generalPool);

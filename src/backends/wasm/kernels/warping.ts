@@ -1,6 +1,5 @@
-import {CropAndResize, FlipLeftRight, RotateWithOffset, Transform} from '../../../kernels/resampling.js';
-import {flipLeftRight} from '../../composites/image.js';
-import {implement, implementComposite} from '../forms.js';
+import {CropAndResize, RotateWithOffset, Transform} from '../../../kernels/resampling.js';
+import {implement} from '../forms.js';
 import {cropAndResize, rotate, transform} from '../loops/warping.js';
 
 export const cropAndResizeKernel = implement(CropAndResize, ({image, boxes, boxInd}, attrs, out, launcher) =>
@@ -14,5 +13,3 @@ export const transformKernel = implement(Transform, ({image, transforms}, attrs,
 export const rotateWithOffsetKernel = implement(RotateWithOffset, ({image}, attrs, out, launcher) =>
   rotate(launcher, image, attrs, out),
 );
-
-export const flipLeftRightKernel = implementComposite(FlipLeftRight, flipLeftRight);

@@ -1,0 +1,55 @@
+// Writes each `all.ts`: the modules that only name things, one export each, so that bundlers can drop any of them.
+import {existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
+import {basename, dirname, join} from 'node:path';
+import {root} from './entries.mjs';
+import {CHAIN, LISTS, OP_NAMESPACES, PLAIN_LISTS} from './layout.mjs';
+import {listKernels} from './lists/kernels.mjs';
+import {declaredIn, HEADER, Listing, modulesAt, modulesBeside, read, sourceOf} from './lists/listing.mjs';
+
+function listNamespaces() {
+  const list = new Listing(OP_NAMESPACES);
+  for (const file of modulesBeside(OP_NAMESPACES))
+    list.reexport(file, `* as ${basename(file, '.js').replaceAll('-', '_')}`);
+  return list;
+}
+
+function listMethods() {
+  const list = new Listing(LISTS.methods);
+  const homes = declaredIn([...CHAIN.ops.flatMap(modulesAt), CHAIN.adapted]);
+  const [signatures] = /^interface Signatures\b.*?^}/ms.exec(read(CHAIN.signatures));
+  const names = new Set([
+    ...declaredIn([...CHAIN.elementwise, CHAIN.adapted]).keys(),
+    ...signatures.match(/(?<=^ {2})\w+/gm),
+  ]);
+  for (const name of [...names].filter((each) => !CHAIN.except.includes(each))) {
+    if (!homes.has(name)) throw new Error(`${CHAIN.signatures} declares ${name}, but there is no such op.`);
+    list.reexport(homes.get(name), `{${name}}`);
+  }
+  return list;
+}
+
+/** Git leaves an ignored file behind when its folder moves. */
+function removeOrphans(paths) {
+  const found = readdirSync(join(root, 'src'), {recursive: true}).filter(
+    (file) => basename(file) === 'all.ts',
+  );
+  for (const path of found.map((file) => join(root, 'src', file)))
+    if (!paths.includes(path) && readFileSync(path, 'utf8').startsWith(HEADER)) rmSync(path);
+}
+
+/** Brings the lists up to date, and touches none that already is. */
+export async function writeLists() {
+  const lists = [
+    ...PLAIN_LISTS.map((file) => new Listing(file).reexportFolder()),
+    listNamespaces(),
+    listMethods(),
+    ...(await listKernels()),
+  ];
+  for (const {file, text} of lists) {
+    const path = sourceOf(file);
+    if (existsSync(path) && readFileSync(path, 'utf8') === text) continue;
+    mkdirSync(dirname(path), {recursive: true});
+    writeFileSync(path, text);
+  }
+  removeOrphans(lists.map(({file}) => sourceOf(file)));
+}
