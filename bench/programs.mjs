@@ -48,9 +48,9 @@ async function dropping(use) {
 }
 
 const ROWS = {
-  'graph model, 12 batch sizes': () =>
+  'graph model at 12 batch sizes': () =>
     atBatchSizes(() => tf.loadGraphModel(join(options.folder, 'graph.json'))),
-  'layers model, 12 batch sizes': () =>
+  'layers model at 12 batch sizes': () =>
     atBatchSizes(() => tf.loadLayersModel(join(options.folder, 'model.json'))),
   '200 dropped sub-models'() {
     const {inputs, layers} = dense(1024, 2);

@@ -11,6 +11,8 @@ export interface StoredBuffer<Storage> extends OwnedDataId {
   size: number;
   /** The values, while they lie on the host. */
   values: BackendValues | undefined;
+  /** Set where `values` are a view of a model's file, which stays in memory anyway. */
+  isView: boolean;
   /** Where the values lie on the device, while they do. */
   storage: Storage | undefined;
 }
@@ -56,6 +58,7 @@ export abstract class BufferBackend<
       dtype,
       size,
       values,
+      isView: false,
       storage: undefined,
     };
     this.bufferCount++;

@@ -23,9 +23,11 @@ export class WasmBackend extends BufferBackend<Residence, Operand, Launcher> {
 
   override operand({dataId, shape, dtype}: TensorInfo): Operand {
     const buffer = this.buffer(dataId);
-    const {untouched} = this.runtime.heap;
+    const {residency, heap} = this.runtime;
+    const {untouched} = heap;
     const isNew = !buffer.values && !buffer.storage;
-    const place = this.runtime.residency.reside(buffer);
+    // A launch brings in a view when it needs it, which it does not where a packed form will do.
+    const place = buffer.isView ? residency.admit(buffer) : residency.reside(buffer);
     return {shape, dtype, place, offset: 0, isZero: isNew && place.address >= untouched};
   }
 
@@ -54,7 +56,7 @@ export class WasmBackend extends BufferBackend<Residence, Operand, Launcher> {
 
   override peek(id: DataId): BackendValues {
     const {storage, size, dtype} = this.buffer(id);
-    return storage && dtype !== 'bool'
+    return storage?.address && dtype !== 'bool'
       ? this.runtime.heap.view(storage.address, size, dtype)
       : super.peek(id);
   }

@@ -30,9 +30,10 @@ function* decodeWeight(spec: WeightsManifestEntry, mayShare: boolean): Decoder<T
   const bytes = yield {length, spec};
   const values = numericValues(spec, bytes, mayShare && loadedBuffers.has(bytes.buffer));
   const active = backend();
-  return active instanceof BufferBackend
-    ? adopt(active.makeTensorInfo(shape, dtype, values))
-    : tensorOf(values, shape, dtype);
+  if (!(active instanceof BufferBackend)) return tensorOf(values, shape, dtype);
+  const info = active.makeTensorInfo(shape, dtype, values);
+  active.buffer(info.dataId).isView = values.buffer === bytes.buffer;
+  return adopt(info);
 }
 
 /** Decodes weights from bytes that it asks for in turn. It leaves no tensor behind if it throws or is thrown into. */

@@ -72,12 +72,15 @@ export class Constants {
     const packed = weight.pack(key, (): Block & Layout => {
       detach();
       if (source.constant) residency.beginUse();
-      source.address = residency.reside(backend.buffer(dataId)).address;
-      return residency.layOut(4 * place.elements, (address) => {
+      const residence = residency.reside(backend.buffer(dataId));
+      source.address = residence.address;
+      const layout = residency.layOut(4 * place.elements, (address) => {
         place.address = address;
         this.writeTable(place);
         threads.survivingWorkers(() => launches.forEach((launch) => code.launchNow(launch)));
       });
+      if (source.constant) residency.unload(residence);
+      return layout;
     });
     detach();
     place.address = packed.layout.address;

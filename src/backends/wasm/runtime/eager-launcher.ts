@@ -68,6 +68,7 @@ export class EagerPlan extends Launcher {
   tableSize = 0;
   private steps: (() => void)[] = [];
   private readonly temporaries: Block[] = [];
+  private readonly newlyPacked: Residence[] = [];
   private readonly evictions: number;
 
   constructor(
@@ -90,7 +91,13 @@ export class EagerPlan extends Launcher {
     let runsLeft = launch.specializesWhenHot
       ? Math.max(HOT_RUNS, Math.ceil(HOT_COST / (launch.cost ?? 0)))
       : Infinity;
+    const slots = words.flatMap((word) =>
+      typeof word === 'object' && 'place' in word ? [word.place as Slot] : [],
+    );
     this.steps.push(() => {
+      for (const slot of slots)
+        if (!slot.address && slot.residence)
+          slot.address = code.threads.residency.reside(slot.residence.buffer).address;
       if (runsLeft-- === 0) module = code.moduleOf(launch, (words = []), true);
       code.call(module, words, launch);
     });
@@ -128,6 +135,7 @@ export class EagerPlan extends Launcher {
       if (!packed) {
         packed = weightOf(residence.buffer).pack(fullKey, () => residency.layOut(4 * elements, fillAt));
         residency.attach(residence, fullKey, packed);
+        this.newlyPacked.push(residence);
       }
       made.place.address = packed.layout.address;
     });
@@ -144,7 +152,9 @@ export class EagerPlan extends Launcher {
     try {
       for (const step of this.steps) step();
     } finally {
-      while (this.temporaries.length > 0) this.code.threads.residency.free(this.temporaries.pop() as Block);
+      const {residency} = this.code.threads;
+      while (this.temporaries.length > 0) residency.free(this.temporaries.pop() as Block);
+      while (this.newlyPacked.length > 0) residency.unload(this.newlyPacked.pop() as Residence);
     }
   }
 }

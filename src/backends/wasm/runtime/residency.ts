@@ -16,7 +16,7 @@ export interface Block extends Place {
   bytes: number;
 }
 
-/** A buffer's place in wasm memory. */
+/** A buffer's place in wasm memory. Its address is 0 while it holds only layouts: see `unload`. */
 export interface Residence extends Block {
   buffer: WasmBuffer;
   /** Its index in `residents`. */
@@ -86,20 +86,40 @@ export class Residency {
 
   /** Puts a buffer in wasm memory, with its values if it has any yet, and keeps it there for the current use. */
   reside(buffer: WasmBuffer): Residence {
-    if (!buffer.storage) {
-      const {residents, heap} = this;
+    const residence = this.admit(buffer);
+    if (!residence.address) {
+      const {heap} = this;
       const bytes = 4 * buffer.size;
       if (this.bytes + bytes > BUDGET) this.evictDownTo(0.75 * BUDGET - bytes);
-      const {address} = this.allocate(bytes);
+      residence.address = this.allocate(bytes).address;
+      this.bytes += residence.bytes = bytes;
       if (buffer.values)
-        (buffer.dtype === 'float32' ? heap.floats : heap.ints).set(buffer.values as TypedArray, address / 4);
-      buffer.values = undefined;
-      buffer.storage = {address, bytes, buffer, index: residents.length, lastUse: 0, packed: undefined};
+        (buffer.dtype === 'float32' ? heap.floats : heap.ints).set(
+          buffer.values as TypedArray,
+          residence.address / 4,
+        );
+      if (!buffer.isView) buffer.values = undefined;
+    }
+    return residence;
+  }
+
+  /** A buffer's residence, which may have no memory yet. */
+  admit(buffer: WasmBuffer): Residence {
+    if (!buffer.storage) {
+      const {residents} = this;
+      buffer.storage = {address: 0, bytes: 0, buffer, index: residents.length, lastUse: 0, packed: undefined};
       residents.push(buffer.storage);
-      this.bytes += bytes + OVERHEAD;
+      this.bytes += OVERHEAD;
     }
     buffer.storage.lastUse = this.currentUse;
     return buffer.storage;
+  }
+
+  /** Frees the copy of a weight that has been packed, if its file still has the values. */
+  unload(residence: Residence): void {
+    if (!residence.buffer.isView) return;
+    this.bytes -= residence.bytes;
+    this.empty(residence);
   }
 
   /** Holds a layout for as long as its source stays in wasm memory. */
@@ -124,7 +144,7 @@ export class Residency {
     if (last !== residence) this.residents[(last.index = residence.index)] = last;
     this.detach(residence);
     this.bytes -= residence.bytes + OVERHEAD;
-    this.free(residence);
+    this.empty(residence);
     buffer.storage = undefined;
   }
 
@@ -132,7 +152,7 @@ export class Residency {
     const idle = this.residents.filter(({lastUse}) => lastUse !== this.currentUse);
     for (const {buffer, address} of idle.sort((a, b) => a.lastUse - b.lastUse)) {
       if (this.bytes <= bytes) return;
-      buffer.values = this.heap.copy(address, buffer.size, buffer.dtype);
+      if (address) buffer.values ??= this.heap.copy(address, buffer.size, buffer.dtype);
       this.vacate(buffer);
     }
   }
