@@ -69,7 +69,8 @@ export class Pointer {
   }
 
   private access(op: string, type: Type, b?: Dim, c?: Dim, lanes?: number[]): Expr {
-    return node('memory', op, type, this.base, b, c, this.offset, lanes);
+    // One offset that an engine held as a double would change the shape of every node.
+    return node('memory', op, type, this.base, b, c, this.offset >>> 0, lanes);
   }
 
   loadInt(): Expr {

@@ -14,6 +14,6 @@ export interface Target {
   hasFma: boolean;
   /** Whether `loadFirst` and `storeFirst` move a vector's first lanes at once. Otherwise they go one by one. */
   hasMaskedMoves?: boolean;
-  /** A function's bytes, one to a character. */
-  print(code: FunctionCode): string;
+  /** A function's bytes. */
+  print(code: FunctionCode): Uint8Array;
 }

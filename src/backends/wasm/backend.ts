@@ -2,7 +2,6 @@ import {BufferBackend} from '../../core/buffer-backend.js';
 import {type Attributes, type Inputs, mapInputs} from '../../core/contract.js';
 import {type BackendValues, type DataType, isBoxed} from '../../core/dtypes.js';
 import type {DataId, TensorInfo} from '../../core/types.js';
-import {encodeFunction, V128} from '../../codegen/wasm/encoder.js';
 import {wasmTarget} from '../../codegen/wasm/target.js';
 import type {Body, Launcher, Operand, Settings, Shortcut} from './launch.js';
 import {Module} from './runtime/module.js';
@@ -16,9 +15,10 @@ export class WasmBackend extends BufferBackend<Residence, Operand, Launcher> {
 
   constructor(shortcuts: Shortcut[] = []) {
     super();
+    const target = wasmTarget();
+    this.settings = {target, shortcuts};
     // Throws here, where another backend can still be chosen, if the host forbids wasm or lacks SIMD.
-    new Module(this.runtime.residency, [encodeFunction([V128], '')]).dispose();
-    this.settings = {target: wasmTarget(), shortcuts};
+    new Module(this.runtime.residency, [target.print({locals: ['floats'], body: []})]).dispose();
   }
 
   override operand({dataId, shape, dtype}: TensorInfo): Operand {

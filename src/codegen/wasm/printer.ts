@@ -1,159 +1,175 @@
 // Prints the IR as WebAssembly, in one pass: its trees and blocks are wasm's own.
-import type * as instructions from '../instructions.js';
-import type {Control, Dim, Expr, Family, FunctionCode, Statement} from '../ir.js';
-import {bytes, type Code, encodeFunction, I32, signed, unsigned, V128} from './encoder.js';
+import type {Control, Dim, Family, FunctionCode, Statement} from '../ir.js';
+import {type Code, I32, signed, sized, unsigned, V128} from './encoder.js';
 
-function simd(opcode: number): Code {
-  return '\xfd' + unsigned(opcode);
-}
-
-/** Every instruction of `instructions.ts` has an opcode. */
-type Opcodes = {
-  [F in Family]: Record<string, Code> &
-    Record<F extends keyof typeof instructions ? keyof (typeof instructions)[F] : never, Code>;
+const SCALAR_OPCODES: Record<string, number> = {
+  isZero: 0x45,
+  equal: 0x46,
+  less: 0x48,
+  lessUnsigned: 0x49,
+  add: 0x6a,
+  sub: 0x6b,
+  mul: 0x6c,
+  div: 0x6d,
+  rem: 0x6f,
+  and: 0x71,
+  or: 0x72,
+  select: 0x1b,
+  trailingZeros: 0x68,
+  loadInt: 0x28,
+  storeInt: 0x36,
+  leave: 0x0f,
 };
 
-const OPCODES: Opcodes = {
-  i32: {
-    isZero: '\x45',
-    equal: '\x46',
-    less: '\x48',
-    lessUnsigned: '\x49',
-    add: '\x6a',
-    sub: '\x6b',
-    mul: '\x6c',
-    div: '\x6d',
-    rem: '\x6f',
-    and: '\x71',
-    or: '\x72',
-    select: '\x1b',
-    trailingZeros: '\x68',
-  },
+const SIMD = 0xfd;
+
+/** These follow the byte `SIMD`. */
+const SIMD_OPCODES: Record<Family, Record<string, number>> = {
+  i32: {},
   floats: {
-    equal: simd(65),
-    notEqual: simd(66),
-    less: simd(67),
-    lessEqual: simd(69),
-    ceil: simd(103),
-    floor: simd(104),
-    trunc: simd(105),
-    round: simd(106),
-    abs: simd(224),
-    neg: simd(225),
-    sqrt: simd(227),
-    add: simd(228),
-    sub: simd(229),
-    mul: simd(230),
-    div: simd(231),
-    min: simd(234),
-    max: simd(235),
-    mulAdd: simd(261),
-    fromInts: simd(250),
-    fromDoubles: simd(94),
+    equal: 65,
+    notEqual: 66,
+    less: 67,
+    lessEqual: 69,
+    ceil: 103,
+    floor: 104,
+    trunc: 105,
+    round: 106,
+    abs: 224,
+    neg: 225,
+    sqrt: 227,
+    add: 228,
+    sub: 229,
+    mul: 230,
+    div: 231,
+    min: 234,
+    max: 235,
+    mulAdd: 261,
+    fromInts: 250,
+    fromDoubles: 94,
   },
   ints: {
-    equal: simd(55),
-    less: simd(57),
-    lessEqual: simd(61),
-    abs: simd(160),
-    neg: simd(161),
-    add: simd(174),
-    sub: simd(177),
-    mul: simd(181),
-    min: simd(182),
-    max: simd(184),
-    splat: simd(17),
-    shiftLeft: simd(171),
-    shiftRight: simd(172),
-    fromFloats: simd(248),
-    fromDoubles: simd(252),
-    constant: simd(12),
+    equal: 55,
+    less: 57,
+    lessEqual: 61,
+    abs: 160,
+    neg: 161,
+    add: 174,
+    sub: 177,
+    mul: 181,
+    min: 182,
+    max: 184,
+    splat: 17,
+    shiftLeft: 171,
+    shiftRight: 172,
+    fromFloats: 248,
+    fromDoubles: 252,
+    constant: 12,
   },
   doubles: {
-    trunc: simd(122),
-    add: simd(240),
-    sub: simd(241),
-    mul: simd(242),
-    div: simd(243),
-    fromFloats: simd(95),
-    fromInts: simd(254),
+    trunc: 122,
+    add: 240,
+    sub: 241,
+    mul: 242,
+    div: 243,
+    fromFloats: 95,
+    fromInts: 254,
   },
-  masks: {any: simd(83), toBits: simd(164), splat: simd(17)},
+  masks: {any: 83, toBits: 164, splat: 17},
   bits: {
-    not: simd(77),
-    and: simd(78),
-    or: simd(80),
-    xor: simd(81),
-    select: simd(82),
-    keep: simd(78),
-    drop: simd(79),
-    fill: simd(80),
-    cast: '',
-    shuffle: simd(13),
+    not: 77,
+    and: 78,
+    or: 80,
+    xor: 81,
+    select: 82,
+    keep: 78,
+    drop: 79,
+    fill: 80,
+    shuffle: 13,
   },
   memory: {
-    loadInt: '\x28',
-    storeInt: '\x36',
-    load: simd(0),
-    loadSplat: simd(9),
-    loadOne: simd(92),
-    loadPair: simd(93),
-    loadLane: simd(86),
-    store: simd(11),
-    storeLane: simd(90),
-    storePair: simd(91),
-    copy: '\xfc\n\0\0',
+    load: 0,
+    loadSplat: 9,
+    loadOne: 92,
+    loadPair: 93,
+    loadLane: 86,
+    store: 11,
+    storeLane: 90,
+    storePair: 91,
   },
-  control: {leave: '\x0f'},
+  control: {},
 };
 
-function word(value: number): Code {
-  return bytes(value & 255, (value >> 8) & 255, (value >> 16) & 255, value >>> 24);
+function print(expr: Dim, code: number[], hasFma: boolean): void {
+  if (typeof expr === 'number') {
+    code.push(0x41);
+    return signed(expr | 0, code);
+  }
+  const {family, op, a, b, c, lanes} = expr;
+  if (a !== undefined) print(a, code, hasFma);
+  if (op === 'get' || op === 'set') {
+    code.push(op === 'get' ? 0x20 : 0x21);
+    return void unsigned(expr.immediate, code);
+  }
+  if (b !== undefined) print(b, code, hasFma);
+  const isSplit = op === 'mulAdd' && !hasFma;
+  if (isSplit) printSimd(SIMD_OPCODES.floats.mul, code);
+  if (c !== undefined) print(c, code, hasFma);
+  if (op === 'cast') return;
+  if (op === 'copy') return void code.push(0xfc, 10, 0, 0);
+  const opcode = SIMD_OPCODES[family][isSplit ? 'add' : op];
+  if (opcode === undefined) code.push(SCALAR_OPCODES[op]);
+  else printSimd(opcode, code);
+  if (family === 'memory') {
+    code.push(2);
+    unsigned(expr.immediate, code);
+    if (lanes) code.push(lanes[0]);
+  } else if (lanes) printLanes(op === 'shuffle' ? lanes.map(bytesOfLane) : lanes, code);
 }
 
-function print(expr: Dim, hasFma: boolean): Code {
-  if (typeof expr === 'number') return '\x41' + signed(expr | 0);
-  const {op} = expr;
-  if (op === 'get') return '\x20' + unsigned(expr.immediate);
-  const {family, a, b, c, lanes} = expr;
-  let code = a === undefined ? '' : print(a, hasFma);
-  if (op === 'set') return code + ('\x21' + unsigned(expr.immediate));
-  if (b !== undefined) code += print(b, hasFma);
-  if (op === 'mulAdd' && !hasFma)
-    return code + OPCODES.floats.mul + print(c as Expr, hasFma) + OPCODES.floats.add;
-  if (c !== undefined) code += print(c, hasFma);
-  code += OPCODES[family][op];
-  if (family === 'memory' && op !== 'copy')
-    return code + ('\x02' + unsigned(expr.immediate) + (lanes ? bytes(lanes[0]) : ''));
-  // A shuffle names bytes, four for each lane.
-  if (lanes) for (const lane of lanes) code += word(op === 'shuffle' ? 0x04040404 * lane + 0x03020100 : lane);
-  return code;
+function printSimd(opcode: number, code: number[]): void {
+  code.push(SIMD);
+  unsigned(opcode, code);
 }
 
-function printBlock(statements: Statement[], hasFma: boolean): Code {
-  let code = '';
+/** A shuffle names each of a lane's four bytes. */
+function bytesOfLane(lane: number): number {
+  return 0x04040404 * lane + 0x03020100;
+}
+
+function printLanes(lanes: number[], code: number[]): void {
+  for (const lane of lanes) code.push(lane & 255, (lane >> 8) & 255, (lane >> 16) & 255, lane >>> 24);
+}
+
+function printBlock(statements: Statement[], code: number[], hasFma: boolean): void {
   for (let index = 0; index < statements.length; index++) {
     const statement = statements[index];
-    const {op} = statement;
-    code +=
-      op === 'when' || op === 'doWhile'
-        ? printControl(statement as Control, hasFma)
-        : print(statement as Expr, hasFma);
+    if ('body' in statement) printControl(statement, code, hasFma);
+    else print(statement, code, hasFma);
   }
-  return code;
 }
 
-function printControl({op, condition, body, otherwise}: Control, hasFma: boolean): Code {
-  const test = print(condition, hasFma);
-  const inner = printBlock(body, hasFma);
-  if (op === 'doWhile') return `\x03\x40${inner}${test}\x0d\0\x0b`;
-  return `${test}\x04\x40${inner}${otherwise.length > 0 ? '\x05' + printBlock(otherwise, hasFma) : ''}\x0b`;
+function printControl({op, condition, body, otherwise}: Control, code: number[], hasFma: boolean): void {
+  if (op === 'when') {
+    print(condition, code, hasFma);
+    code.push(0x04, 0x40);
+    printBlock(body, code, hasFma);
+    if (otherwise.length > 0) code.push(0x05);
+    printBlock(otherwise, code, hasFma);
+  } else {
+    code.push(0x03, 0x40);
+    printBlock(body, code, hasFma);
+    print(condition, code, hasFma);
+    code.push(0x0d, 0);
+  }
+  code.push(0x0b);
 }
 
-/** The body of a wasm function, from code with four lanes. */
+/** A wasm function, from code with four lanes. */
 export function printFunction({locals, body}: FunctionCode, hasFma: boolean): Code {
-  return encodeFunction(
-    locals.map((type) => (type === 'i32' ? I32 : V128)),
-    printBlock(body, hasFma),
-  );
+  const code = unsigned(locals.length);
+  locals.forEach((type) => code.push(1, type === 'i32' ? I32 : V128));
+  printBlock(body, code, hasFma);
+  code.push(0x0b);
+  return new Uint8Array(sized(code));
 }
