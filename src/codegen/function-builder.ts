@@ -1,15 +1,21 @@
 import {isKnown, isLess, lesser, minus, modulo, plus, quotient, times} from './dims.js';
 import {cast, i32} from './instructions.js';
-import {type Dim, type Expr, type FunctionCode, node, PARAMETERS, type Statement, type Type} from './ir.js';
+import {
+  type Dim,
+  type Expr,
+  type FunctionCode,
+  get,
+  node,
+  PARAMETERS,
+  set,
+  type Statement,
+  type Type,
+} from './ir.js';
 import {Cursor, INT32, type LaneCount, type Local, Pointer} from './pointer.js';
 import type {Target} from './target.js';
 
 /** Where a routine leaves word of bad input: a flag, and then the numbers that describe it. */
 export const FAULT_ADDRESS = 0;
-
-function get(local: number, type: Type): Expr {
-  return node('control', 'get', type, undefined, undefined, undefined, local);
-}
 
 /** Writes one function. Methods that take a callback emit what it emits, inside their loop or branch. */
 export class FunctionBuilder {
@@ -35,22 +41,18 @@ export class FunctionBuilder {
     this.block.push(statement);
   }
 
-  private assign(local: number, value: Dim, block: Statement[]): void {
-    block.push(node('control', 'set', 'none', value, undefined, undefined, local));
+  /** A new variable. */
+  variable(initial: Dim): Local {
+    const local = this.declare(initial, this.block) as Local;
+    local.set = (value) => void this.block.push(set(local.immediate, value));
+    return local;
   }
 
   private declare(initial: Dim, block: Statement[]): Expr {
     const type = typeof initial === 'number' ? 'i32' : initial.type;
     const local = PARAMETERS + this.locals.push(type) - 1;
-    this.assign(local, initial, block);
+    block.push(set(local, initial));
     return get(local, type);
-  }
-
-  /** A new variable. */
-  variable(initial: Dim): Local {
-    const local = this.declare(initial, this.block) as Local;
-    local.set = (value) => this.assign(local.immediate, value, this.block);
-    return local;
   }
 
   /** Computes a value here, once. */

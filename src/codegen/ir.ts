@@ -6,7 +6,7 @@
  */
 export type Type = 'i32' | 'floats' | 'ints' | 'doubles' | 'mask' | 'none';
 
-/** The groups of `instructions.ts`, the accesses of `pointer.ts`, and the builder's `get`, `set` and `leave`. */
+/** The groups of `instructions.ts`, the accesses of `pointer.ts`, and the `control` of a function: `get`, `set` and `leave`. */
 export type Family = 'i32' | 'floats' | 'ints' | 'doubles' | 'masks' | 'bits' | 'memory' | 'control';
 
 /**
@@ -62,4 +62,14 @@ export function node(
   lanes?: number[],
 ): Expr {
   return {family, op, type, a, b, c, immediate, lanes, multipleOf: 1};
+}
+
+/** Reads a local. */
+export function get(local: number, type: Type): Expr {
+  return node('control', 'get', type, undefined, undefined, undefined, local);
+}
+
+/** Writes a local. */
+export function set(local: number, value: Dim): Expr {
+  return node('control', 'set', 'none', value, undefined, undefined, local);
 }

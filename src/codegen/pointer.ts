@@ -2,7 +2,7 @@ import {isKnown, lesser, minus, plus, times} from './dims.js';
 import {type Dim, type Expr, node, type Type} from './ir.js';
 import type {Target} from './target.js';
 
-/** How elements lie in memory, and the type of vector that loading them gives. */
+/** How elements lie in memory, and the type of vector that loading them gives. A narrower one will need loads that widen. */
 export interface Encoding {
   bytes: number;
   type: 'floats' | 'ints';
@@ -68,6 +68,7 @@ export class Pointer {
       : new Pointer(fn, plus(base, times(elements, encoding.bytes)), encoding, offset);
   }
 
+  /** Its operands are the address, then a value to store or to change, then a count of lanes. */
   private access(op: string, type: Type, b?: Dim, c?: Dim, lanes?: number[]): Expr {
     // One offset that an engine held as a double would change the shape of every node.
     return node('memory', op, type, this.base, b, c, this.offset >>> 0, lanes);

@@ -4,8 +4,10 @@ import {
   type Dim,
   type Expr,
   type FunctionCode,
+  get,
   node,
   PARAMETERS,
+  set,
   type Statement,
   type Type,
 } from '../../src/codegen/ir.js';
@@ -21,16 +23,13 @@ const constant = (lanes: number[]) =>
   node('ints', 'constant', 'ints', undefined, undefined, undefined, 0, lanes);
 const shuffle = (a: Expr, b: Expr, lanes: number[]) =>
   node('bits', 'shuffle', a.type, a, b, undefined, 0, lanes);
-const set = ({immediate}: Expr, value: Dim) =>
-  node('control', 'set', 'none', value, undefined, undefined, immediate);
+const assign = ({immediate}: Expr, value: Dim) => set(immediate, value);
 
 /** The same function with four lanes. A vector becomes a list of its groups, and an i32 a list of one. */
 function narrowed(wide: FunctionCode, lanes: number): FunctionCode {
   const groups = [...Array(lanes / 4).keys()];
   const locals: Type[] = [];
   let block: Statement[] = [];
-  const get = (local: number, type: Type) =>
-    node('control', 'get', type, undefined, undefined, undefined, local);
   const declare = (type: Type) => get(PARAMETERS + locals.push(type) - 1, type);
   const homes = [
     ...Array.from({length: PARAMETERS}, (_, local) => [get(local, 'i32')]),
@@ -43,7 +42,7 @@ function narrowed(wide: FunctionCode, lanes: number): FunctionCode {
   const hold = (value: Dim): Expr => {
     const type = typeof value === 'number' || value.type === 'i32' ? 'i32' : 'ints';
     const local = (spare[type][used++] ??= declare(type));
-    block.push(set(local, value));
+    block.push(assign(local, value));
     return local;
   };
   const poison = () => constant(FOUR.map(() => POISON));
@@ -67,7 +66,7 @@ function narrowed(wide: FunctionCode, lanes: number): FunctionCode {
   /** Runs `visit` for each of the first `count` lanes, with its number and its address. */
   const forFirst = (count: Dim, address: Dim, visit: (lane: Expr, address: Expr) => Statement[]) => {
     const [lane, end, start] = [hold(0), hold(count), hold(address)];
-    const body = [...visit(lane, i32.add(start, i32.mul(lane, 4))), set(lane, i32.add(lane, 1))];
+    const body = [...visit(lane, i32.add(start, i32.mul(lane, 4))), assign(lane, i32.add(lane, 1))];
     block.push({op: 'doWhile', condition: i32.less(lane, end), body, otherwise: []});
   };
 
@@ -105,7 +104,7 @@ function narrowed(wide: FunctionCode, lanes: number): FunctionCode {
         forFirst(b[0], address, (number, at) =>
           held.map((vector, group) => {
             const isHere = ints.equal(ints.splat(number), constant(FOUR.map((each) => 4 * group + each)));
-            return set(vector, bits.select(access('loadSplat', at, 0), vector, isHere));
+            return assign(vector, bits.select(access('loadSplat', at, 0), vector, isHere));
           }),
         );
         return held;
@@ -115,7 +114,7 @@ function narrowed(wide: FunctionCode, lanes: number): FunctionCode {
         forFirst(c[0], address, (_, at) => [
           access('storeLane', at, 0, held[0], 0),
           ...held.map((vector, group) =>
-            set(vector, shuffle(vector, held[group + 1] ?? vector, [1, 2, 3, 4])),
+            assign(vector, shuffle(vector, held[group + 1] ?? vector, [1, 2, 3, 4])),
           ),
         ]);
         return [];
@@ -131,7 +130,7 @@ function narrowed(wide: FunctionCode, lanes: number): FunctionCode {
     if (op === 'get') return homes[expr.immediate];
     const [a, b, c] = [expr.a, expr.b, expr.c].map(lower);
     const each = (vectors: Expr[]) => vectors.map((vector) => ({...expr, a: vector}));
-    if (op === 'set') return homes[expr.immediate].map((home, group) => set(home, a[group]));
+    if (op === 'set') return homes[expr.immediate].map((home, group) => assign(home, a[group]));
     if (family === 'memory') return lowerAccess(expr, a, b, c);
     if (op === 'constant')
       return groups.map((group) => constant(expr.lanes!.slice(4 * group, 4 * group + 4)));

@@ -1,5 +1,5 @@
 // How a wasm kernel does its work. Its body runs in JavaScript, sees only shapes, and launches routines, which
-// are generators of wasm. In an eager call each launch runs at once; in a compiled program it is recorded.
+// are generators of code. In an eager call each launch runs at once; in a compiled program it is recorded.
 import type {KernelBody} from '../../core/buffer-backend.js';
 import type {Chain} from '../../compiler/fusion.js';
 import type {TypedArray} from '../../core/dtypes.js';
@@ -16,7 +16,7 @@ export interface Place {
   address: number;
 }
 
-/** An element of a place. Every element takes four bytes: a bool is the int32 0 or 1. */
+/** A 32-bit word of a place. A routine sees it as a pointer to float32s, which `as` gives another encoding. */
 export interface Address {
   place: Place;
   offset: number;

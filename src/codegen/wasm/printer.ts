@@ -1,5 +1,5 @@
 // Prints the IR as WebAssembly, in one pass: its trees and blocks are wasm's own.
-import type {Control, Dim, Family, FunctionCode, Statement} from '../ir.js';
+import type {Control, Dim, Expr, FunctionCode, Statement} from '../ir.js';
 import {type Code, I32, signed, sized, unsigned, V128} from './encoder.js';
 
 const SCALAR_OPCODES: Record<string, number> = {
@@ -21,11 +21,7 @@ const SCALAR_OPCODES: Record<string, number> = {
   leave: 0x0f,
 };
 
-const SIMD = 0xfd;
-
-/** These follow the byte `SIMD`. */
-const SIMD_OPCODES: Record<Family, Record<string, number>> = {
-  i32: {},
+const SIMD_OPCODES: Record<string, Record<string, number>> = {
   floats: {
     equal: 65,
     notEqual: 66,
@@ -97,55 +93,53 @@ const SIMD_OPCODES: Record<Family, Record<string, number>> = {
     storeLane: 90,
     storePair: 91,
   },
-  control: {},
 };
+
+function printSimd(opcode: number, code: number[]): void {
+  code.push(0xfd);
+  unsigned(opcode, code);
+}
 
 function print(expr: Dim, code: number[], hasFma: boolean): void {
   if (typeof expr === 'number') {
     code.push(0x41);
     return signed(expr | 0, code);
   }
-  const {family, op, a, b, c, lanes} = expr;
-  if (a !== undefined) print(a, code, hasFma);
+  const {op} = expr;
+  // Half of all nodes read or write a local, so these come first.
   if (op === 'get' || op === 'set') {
+    if (op === 'set') print(expr.a as Dim, code, hasFma);
     code.push(op === 'get' ? 0x20 : 0x21);
     return void unsigned(expr.immediate, code);
   }
-  if (b !== undefined) print(b, code, hasFma);
+  const {family, a, b, c, lanes} = expr;
   const isSplit = op === 'mulAdd' && !hasFma;
+  if (a !== undefined) print(a, code, hasFma);
+  if (b !== undefined) print(b, code, hasFma);
   if (isSplit) printSimd(SIMD_OPCODES.floats.mul, code);
   if (c !== undefined) print(c, code, hasFma);
   if (op === 'cast') return;
   if (op === 'copy') return void code.push(0xfc, 10, 0, 0);
-  const opcode = SIMD_OPCODES[family][isSplit ? 'add' : op];
+  const opcode = SIMD_OPCODES[family]?.[isSplit ? 'add' : op];
   if (opcode === undefined) code.push(SCALAR_OPCODES[op]);
   else printSimd(opcode, code);
   if (family === 'memory') {
     code.push(2);
     unsigned(expr.immediate, code);
     if (lanes) code.push(lanes[0]);
-  } else if (lanes) printLanes(op === 'shuffle' ? lanes.map(bytesOfLane) : lanes, code);
-}
-
-function printSimd(opcode: number, code: number[]): void {
-  code.push(SIMD);
-  unsigned(opcode, code);
-}
-
-/** A shuffle names each of a lane's four bytes. */
-function bytesOfLane(lane: number): number {
-  return 0x04040404 * lane + 0x03020100;
-}
-
-function printLanes(lanes: number[], code: number[]): void {
-  for (const lane of lanes) code.push(lane & 255, (lane >> 8) & 255, (lane >> 16) & 255, lane >>> 24);
+  } else if (lanes) {
+    // A shuffle names each of a lane's four bytes.
+    const words = op === 'shuffle' ? lanes.map((lane) => 0x04040404 * lane + 0x03020100) : lanes;
+    for (const word of words) code.push(word & 255, (word >> 8) & 255, (word >> 16) & 255, word >>> 24);
+  }
 }
 
 function printBlock(statements: Statement[], code: number[], hasFma: boolean): void {
   for (let index = 0; index < statements.length; index++) {
     const statement = statements[index];
-    if ('body' in statement) printControl(statement, code, hasFma);
-    else print(statement, code, hasFma);
+    if (statement.op === 'when' || statement.op === 'doWhile')
+      printControl(statement as Control, code, hasFma);
+    else print(statement as Expr, code, hasFma);
   }
 }
 

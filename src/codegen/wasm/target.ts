@@ -1,5 +1,5 @@
 import {floats, ints} from '../instructions.js';
-import {node, PARAMETERS} from '../ir.js';
+import {PARAMETERS, set} from '../ir.js';
 import type {Target} from '../target.js';
 import {encodeModule} from './encoder.js';
 import {printFunction} from './printer.js';
@@ -7,15 +7,7 @@ import {printFunction} from './printer.js';
 /** A module that is valid only where the engine has relaxed SIMD's fused multiply-add. */
 export function fmaProbe(): Uint8Array<ArrayBuffer> {
   const zero = floats.fromInts(ints.splat(0));
-  const use = node(
-    'control',
-    'set',
-    'none',
-    floats.mulAdd(zero, zero, zero),
-    undefined,
-    undefined,
-    PARAMETERS,
-  );
+  const use = set(PARAMETERS, floats.mulAdd(zero, zero, zero));
   return encodeModule([printFunction({locals: ['floats'], body: [use]}, true)], false);
 }
 
