@@ -35,6 +35,7 @@ const rules = [
     from: {},
     to: {circular: true, viaOnly: {dependencyTypesNot: ['type-only', 'type-import']}},
   },
+  {name: 'no-cycles-of-types', from: {path: within(['core', 'graph'])}, to: {circular: true}},
   {
     name: 'no-node-modules-in-browser-code',
     from: {

@@ -4,7 +4,7 @@ import {flag} from '../core/flags.js';
 import type {Call, Program, Value} from '../core/program.js';
 import {scoped} from '../core/scopes.js';
 import {state} from '../core/state.js';
-import {adopt, type Tensor, tensorOf} from '../core/tensor.js';
+import {adopt, registeredVariables, type Tensor, tensorOf} from '../core/tensor.js';
 import type {DataId} from '../core/types.js';
 import {allOperandsOf, hasBoxed} from './calls.js';
 import {optimize} from './optimize.js';
@@ -145,7 +145,7 @@ export function compile(body: (tracer: Tracer) => Tensor[], freezesVariables = f
     let compiled: Compiled | undefined;
     scoped(() => {
       try {
-        for (const variable of Object.values(state.registeredVariables)) tracer.watch(variable);
+        for (const variable of Object.values(registeredVariables)) tracer.watch(variable);
         Object.assign(state, {launch: tracer.launch, tracer});
         returned = body(tracer).map((tensor) => tracer.valueFor(tensor));
       } finally {

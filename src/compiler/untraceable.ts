@@ -1,4 +1,4 @@
-import {state} from '../core/state.js';
+import {running} from '../core/errors.js';
 
 /** Thrown by what a program cannot hold. The trace stays usable, and the same code works when run eagerly. */
 export class Untraceable extends Error {
@@ -7,6 +7,6 @@ export class Untraceable extends Error {
     message: string,
     readonly isRead = false,
   ) {
-    super(state.operation ? `${state.operation}: ${message}` : message);
+    super(running.operation ? `${running.operation}: ${message}` : message);
   }
 }

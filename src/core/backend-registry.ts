@@ -1,12 +1,20 @@
+// The user's calls on backends. Only a `KernelBackend` can be registered, so that is what each of them is.
+import {
+  activate,
+  activeBackend,
+  candidates,
+  chooseDefault,
+  failures,
+  start,
+  starting,
+} from './backend-start.js';
 import type {KernelBackend} from './backend.js';
-import {fail, messageOf} from './errors.js';
+import {fail} from './errors.js';
 import {getKernelsForBackend} from './kernel-registry.js';
-import {type BackendFactory, state} from './state.js';
+import {state} from './state.js';
 
-/** Backends whose factory has returned a promise that has not settled. */
-const starting = new Map<string, Promise<KernelBackend | undefined>>();
-/** Why each backend that failed to start did so. */
-const failures = new Map<string, string>();
+export type BackendFactory = () => KernelBackend | Promise<KernelBackend>;
+
 /** Counts calls of `setBackend`, so that a slow one does not undo a later one. */
 let choices = 0;
 let chosenByUser = false;
@@ -18,58 +26,9 @@ export function registerBackend(name: string, factory: BackendFactory, priority 
   return true;
 }
 
-function start(name: string): KernelBackend | undefined | Promise<KernelBackend | undefined> {
-  const known = state.backends[name] ?? starting.get(name);
-  if (known) return known;
-  const entry = state.backendFactories[name];
-  const started = (backend: KernelBackend): KernelBackend | undefined => {
-    starting.delete(name);
-    if (state.backendFactories[name] !== entry) return undefined;
-    for (const config of getKernelsForBackend(name)) config.setupFunc?.(backend);
-    return (state.backends[name] = backend);
-  };
-  const failed = (error: unknown): undefined => {
-    starting.delete(name);
-    failures.set(name, messageOf(error));
-  };
-  try {
-    const result = entry.factory();
-    if (!('then' in result)) return started(result);
-    starting.set(name, result.then(started, failed));
-    return starting.get(name);
-  } catch (error) {
-    return failed(error);
-  }
-}
-
-function activate(name: string): KernelBackend {
-  state.backendName = name;
-  return (state.backend = state.backends[name]);
-}
-
-/** The backends that have not failed, best first. */
-function candidates(): string[] {
-  const {backendFactories: factories} = state;
-  return Object.keys(factories)
-    .filter((name) => !failures.has(name))
-    .sort((a, b) => factories[b].priority - factories[a].priority);
-}
-
-/** Activates the best backend that works without waiting. */
-function chooseDefault(): KernelBackend {
-  const names = candidates();
-  const name =
-    names.find((name) => start(name) && state.backends[name] && !state.backends[name].isFallback) ??
-    names.find((name) => state.backends[name]);
-  if (name) return activate(name);
-  if (starting.size > 0) fail('the backend is still starting: await ready() first.');
-  const reasons = [...failures].map(([failed, reason]) => ` ${failed}: ${reason}`);
-  return fail(`no backend works. Import one, such as 'tenonjs/backend/wasm'.${reasons.join('')}`);
-}
-
 /** The backend on which ops run. */
 export function backend(): KernelBackend {
-  return state.backend ?? chooseDefault();
+  return activeBackend() as KernelBackend;
 }
 
 /** The name of the backend on which ops run. */
@@ -120,12 +79,12 @@ export async function ready(): Promise<void> {
 /** The backend of that name, started if it can be without waiting; otherwise null. */
 export function findBackend(name: string): KernelBackend {
   if (name in state.backendFactories) start(name);
-  return state.backends[name] ?? null;
+  return (state.backends[name] as KernelBackend) ?? null;
 }
 
 /** The factory registered under that name, or null. */
 export function findBackendFactory(name: string): BackendFactory {
-  return state.backendFactories[name]?.factory ?? null;
+  return (state.backendFactories[name]?.factory as BackendFactory) ?? null;
 }
 
 /** Disposes a backend and forgets its factory. */

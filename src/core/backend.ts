@@ -1,8 +1,11 @@
+import type {DataOwner} from './data-owner.js';
 import type {BackendValues, DataType} from './dtypes.js';
 import {fail} from './errors.js';
 import type {Executable, Loop, Program} from './program.js';
 import type {Tensor} from './tensor.js';
-import type {DataId, DataToGPUOptions, GPUData, Spec, TensorInfo, WebGLData, WebGPUData} from './types.js';
+import type {DataId, DataToGPUOptions, GPUData, Spec, WebGLData, WebGPUData} from './types.js';
+
+export {moveData, type OwnedDataId, ownerOf} from './data-owner.js';
 
 export interface BackendTimingInfo {
   kernelMs: number | {error: string};
@@ -14,17 +17,12 @@ export interface BackendMemoryInfo {
   reasons?: string[];
 }
 
-/** A buffer's identity also says which backend holds it, which spares each kernel call a lookup. */
-export interface OwnedDataId {
-  owner: KernelBackend;
-}
-
 function missing(method: string): never {
   return fail(`this backend has no ${method}().`);
 }
 
 /** Holds tensors' data for one device. A buffer lives while its reference count is above zero. */
-export class KernelBackend {
+export class KernelBackend implements DataOwner {
   /** True of one that works but is slow, such as a GPU in software. It is the default only if no other works. */
   declare isFallback?: boolean;
 
@@ -110,19 +108,4 @@ export class KernelBackend {
   dispose(): void {
     // A backend that holds only JavaScript objects has nothing to free.
   }
-}
-
-/** The backend that holds a buffer. */
-export function ownerOf(id: DataId): KernelBackend {
-  return (id as OwnedDataId).owner;
-}
-
-/** Hands a tensor's buffer, with all its references, to another backend. */
-export function moveData({dataId, shape, dtype}: TensorInfo, backend: KernelBackend): void {
-  const owner = ownerOf(dataId);
-  const values = owner.readSync(dataId);
-  const references = owner.refCount(dataId);
-  owner.disposeData(dataId, true);
-  backend.move(dataId, values, shape, dtype, references);
-  (dataId as OwnedDataId).owner = backend;
 }

@@ -1,7 +1,7 @@
 import {type DataType, isBoxed} from './dtypes.js';
 import {fail} from './errors.js';
 import {checkShape} from './shapes.js';
-import type {Spec, TensorInfo} from './types.js';
+import type {Spec, TensorInfo} from './tensor-info.js';
 
 export type Attributes = Record<string, unknown>;
 

@@ -3,7 +3,7 @@ import {type Contract, kernel, like, type NoAttributes, type Role, type Traits} 
 import {type DataType, isDataType} from './dtypes.js';
 import {fail} from './errors.js';
 import {broadcastShapes, resolveShape} from './shapes.js';
-import type {TensorInfo} from './types.js';
+import type {TensorInfo} from './tensor-info.js';
 
 export type UnaryInputs = {x: TensorInfo};
 export type BinaryInputs = {a: TensorInfo; b: TensorInfo};

@@ -5,7 +5,7 @@ import {dispose, scoped} from './scopes.js';
 import {sameShape, showShape} from './shapes.js';
 import {state} from './state.js';
 import {recordCustomCall, snapshotOf, Tape} from './tape.js';
-import {copyIfForeign, isAnyTensor, Tensor, Variable} from './tensor.js';
+import {copyIfForeign, isAnyTensor, registeredVariables, Tensor, Variable} from './tensor.js';
 import type {NamedTensorMap, Scalar, TensorLike} from './types.js';
 
 function checkFunction(caller: string, f: unknown): void {
@@ -111,7 +111,7 @@ export function variableGrads(f: () => Scalar, varList?: Variable[]): {value: Sc
   if (varList != null && !(Array.isArray(varList) && varList.every((item) => item instanceof Variable))) {
     fail('variableGrads: varList must be a list of variables.');
   }
-  const trainable = (varList ?? Object.values(state.registeredVariables)).filter(({trainable}) => trainable);
+  const trainable = (varList ?? Object.values(registeredVariables)).filter(({trainable}) => trainable);
   if (trainable.length === 0) fail('variableGrads: none of the variables is trainable.');
   return scoped(() => {
     const {value, grads} = differentiate('variableGrads', f, trainable);

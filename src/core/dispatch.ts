@@ -1,15 +1,14 @@
-import {backend} from './backend-registry.js';
-import {moveData, ownerOf} from './backend.js';
+import {activeBackend} from './backend-start.js';
 import type {Attributes, Inputs} from './contract.js';
+import {moveData, ownerOf} from './data-owner.js';
 import {fail} from './errors.js';
 import {getKernel, type KernelConfig, type NamedTensorInfoMap} from './kernel-registry.js';
 import {state} from './state.js';
-import type {Tensor} from './tensor.js';
-import type {TensorInfo} from './types.js';
+import type {LiveTensor, TensorInfo} from './tensor-info.js';
 
 /** The active backend's kernel of that name. */
 export function requireKernel(name: string): KernelConfig {
-  backend();
+  activeBackend();
   const backendName = state.backendName as string;
   const config = getKernel(name, backendName);
   if (config) return config;
@@ -23,13 +22,13 @@ export function requireKernel(name: string): KernelConfig {
 /** Brings the inputs to the active backend and runs its kernel. */
 export function launchKernel(
   name: string,
-  inputs: Inputs<Tensor>,
+  inputs: Inputs<LiveTensor>,
   attrs: Attributes,
 ): TensorInfo | TensorInfo[] {
   const config = requireKernel(name);
-  const active = backend();
+  const active = activeBackend();
   for (const key in inputs) {
-    const input = (inputs as Record<string, Tensor | undefined>)[key];
+    const input = (inputs as Record<string, LiveTensor | undefined>)[key];
     if (input == null) continue;
     if (input.isDisposed) fail(`the input '${key}' of ${name} is disposed.`);
     if (ownerOf(input.dataId) !== active && !config.contract?.shapeOnly) moveData(input, active);

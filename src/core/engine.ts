@@ -7,17 +7,29 @@ import {env, type Environment} from './flags.js';
 import {memory} from './memory.js';
 import {disposeVariables, endScope, keep, scoped, startScope, tidy} from './scopes.js';
 import {type EngineState, state} from './state.js';
-import {adopt, copyIfForeign, runKernel, type Tensor, tensorOf, type Variable} from './tensor.js';
+import {
+  adopt,
+  copyIfForeign,
+  registeredVariables,
+  runKernel,
+  type Tensor,
+  tensorOf,
+  type Variable,
+} from './tensor.js';
 import type {DataId, TensorInfo} from './types.js';
 
 /** The engine as one object, for libraries that reach into it. Tenon's own code calls the functions. */
 export class Engine {
-  readonly state = Object.defineProperty(state, 'numDataBuffers', {
-    get: () => memory().numDataBuffers,
-  }) as EngineState & {readonly numDataBuffers: number};
-  readonly registry = state.backends;
-  readonly registryFactory = state.backendFactories;
-  readonly registeredVariables = state.registeredVariables;
+  readonly state = Object.defineProperties(state, {
+    numDataBuffers: {get: () => memory().numDataBuffers},
+    registeredVariables: {value: registeredVariables, enumerable: true},
+  }) as EngineState & {readonly numDataBuffers: number; registeredVariables: Record<string, Variable>};
+  readonly registry = state.backends as Record<string, KernelBackend>;
+  readonly registryFactory = state.backendFactories as Record<
+    string,
+    {factory: registry.BackendFactory; priority: number}
+  >;
+  readonly registeredVariables = registeredVariables;
   ready = registry.ready;
   setBackend = registry.setBackend;
   registerBackend = registry.registerBackend;

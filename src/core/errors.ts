@@ -1,8 +1,9 @@
-import {state} from './state.js';
+/** The outermost op that is running, with which errors start. */
+export const running: {operation?: string} = {};
 
 /** Throws an error that starts with the name of the op that the user called, if one is running. */
 export function fail(message: string): never {
-  throw new Error(state.operation ? `${state.operation}: ${message}` : message);
+  throw new Error(running.operation ? `${running.operation}: ${message}` : message);
 }
 
 /** The message of whatever was thrown. */

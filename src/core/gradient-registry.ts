@@ -1,7 +1,7 @@
 import type {Attributes, Contract, Each, Result} from './contract.js';
 import {fail} from './errors.js';
-import {type KernelCall, state} from './state.js';
-import type {Tensor} from './tensor.js';
+import {state} from './state.js';
+import type {KernelCall, Tensor} from './tensor.js';
 
 export type NamedGradientMap = Record<string, () => Tensor>;
 
@@ -59,19 +59,22 @@ export function gradient<I, A, Many extends boolean>(
   };
 }
 
+/** The registered gradients, by kernel. */
+export const gradients = new Map<string, GradConfig>();
+
 /** Adds a gradient, or replaces the one of that kernel. */
 export function registerGradient(config: GradConfig): void {
-  state.gradients.set(config.kernelName, config);
+  gradients.set(config.kernelName, config);
   state.kernelsVersion++;
 }
 
 /** Removes a kernel's gradient. */
 export function unregisterGradient(kernelName: string): void {
-  if (!state.gradients.delete(kernelName)) fail(`unregisterGradient: '${kernelName}' has no gradient.`);
+  if (!gradients.delete(kernelName)) fail(`unregisterGradient: '${kernelName}' has no gradient.`);
   state.kernelsVersion++;
 }
 
 /** A kernel's gradient, if one is registered. */
 export function getGradient(kernelName: string): GradConfig {
-  return state.gradients.get(kernelName) as GradConfig;
+  return gradients.get(kernelName) as GradConfig;
 }

@@ -1,3 +1,4 @@
+import {running} from './errors.js';
 import {endScope, startScope} from './scopes.js';
 import {state} from './state.js';
 import {Tensor} from './tensor.js';
@@ -9,12 +10,12 @@ import {Tensor} from './tensor.js';
  */
 export function op<F extends (...args: never[]) => unknown>(name: string, body: F): F {
   const wrapped = (...args: never[]): unknown => {
-    const outer = state.operation;
+    const outer = running.operation;
     const firstNewId = state.nextTensorId;
     let result: unknown;
     for (let index = 0; index < args.length; index++)
       if (args[index] === null) args[index] = undefined as never;
-    state.operation ??= name;
+    running.operation ??= name;
     startScope();
     try {
       result = body(...args);
@@ -22,7 +23,7 @@ export function op<F extends (...args: never[]) => unknown>(name: string, body: 
       return result;
     } finally {
       endScope(result);
-      state.operation = outer;
+      running.operation = outer;
     }
   };
   return Object.defineProperty(wrapped, 'name', {value: name}) as F;

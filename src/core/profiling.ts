@@ -2,8 +2,8 @@ import {backend} from './backend-registry.js';
 import type {BackendTimingInfo} from './backend.js';
 import {listInputs} from './contract.js';
 import {launchKernel} from './dispatch.js';
-import {type KernelCall, type Launch, state} from './state.js';
-import {adopt, type Tensor} from './tensor.js';
+import {type Launch, state} from './state.js';
+import {adopt, type KernelCall, type Tensor} from './tensor.js';
 import type {TensorContainer} from './types.js';
 
 export interface KernelInfo {
@@ -77,7 +77,7 @@ const observedLaunch: Launch = (kernelName, inputs, attrs) => {
       kernelTimeMs: info.kernelMs,
       extraInfo: info.getExtraProfileInfo?.() ?? '',
     }));
-    for (const observer of observers) observer({kernelName, inputs, attrs, outputs}, measured);
+    for (const observer of observers) observer({kernelName, inputs, attrs, outputs} as KernelCall, measured);
     return Array.isArray(launched) ? outputs : outputs[0];
   } finally {
     isMeasuring = false;

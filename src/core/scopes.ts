@@ -1,7 +1,7 @@
 import {isTypedArray} from './dtypes.js';
 import {fail} from './errors.js';
 import {state} from './state.js';
-import {isAnyTensor, Tensor} from './tensor.js';
+import {isAnyTensor, registeredVariables, Tensor} from './tensor.js';
 import type {TensorContainer} from './types.js';
 
 /** The tensors in a value, at any depth of arrays and objects. */
@@ -28,7 +28,7 @@ export function startScope(): void {
 export function endScope(result?: unknown): void {
   const {tracked, scopeStarts} = state;
   const start = scopeStarts.pop() ?? tracked.length;
-  const returned = result instanceof Tensor ? undefined : new Set(tensorsIn(result));
+  const returned = result instanceof Tensor ? undefined : new Set<unknown>(tensorsIn(result));
   let end = start;
   for (let index = start; index < tracked.length; index++) {
     const tensor = tracked[index];
@@ -75,6 +75,6 @@ export function dispose(container: TensorContainer): void {
 
 /** Disposes every variable. */
 export function disposeVariables(): void {
-  for (const variable of Object.values(state.registeredVariables)) variable.dispose();
+  for (const variable of Object.values(registeredVariables)) variable.dispose();
   state.programs?.sweep();
 }

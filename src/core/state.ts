@@ -1,30 +1,30 @@
-import type {KernelBackend} from './backend.js';
 import type {Attributes, Inputs} from './contract.js';
+import type {DataOwner} from './data-owner.js';
 import type {DataType, TypedArray} from './dtypes.js';
-import type {GradConfig} from './gradient-registry.js';
-import type {KernelConfig} from './kernel-registry.js';
-import type {Tensor, Variable} from './tensor.js';
-import type {TensorInfo} from './types.js';
-
-export type BackendFactory = () => KernelBackend | Promise<KernelBackend>;
+import type {KernelConfig} from './kernel-config.js';
+import type {LiveTensor, TensorInfo} from './tensor-info.js';
 
 /** Runs one kernel. Each result is a new reference to a buffer, or a tensor made by the kernel. */
-export type Launch = (name: string, inputs: Inputs<Tensor>, attrs: Attributes) => TensorInfo | TensorInfo[];
+export type Launch = (
+  name: string,
+  inputs: Inputs<LiveTensor>,
+  attrs: Attributes,
+) => TensorInfo | TensorInfo[];
 
 /** A finished kernel call, as a tape sees it. */
-export interface KernelCall {
+export interface CallRecord<T> {
   kernelName: string;
-  inputs: Inputs<Tensor>;
+  inputs: Inputs<T>;
   attrs: Attributes;
-  outputs: Tensor[];
+  outputs: T[];
 }
 
 /** What the compiler is told while it traces, beside the kernel calls. */
 export interface Tracer {
   /** Called when a variable is made. */
-  watch(variable: Variable): void;
+  watch(variable: LiveTensor): void;
   /** Gives a tensor whose values `draw` supplies anew on each run. */
-  randomSource(shape: number[], dtype: DataType, draw: () => TypedArray): Tensor;
+  randomSource(shape: number[], dtype: DataType, draw: () => TypedArray): LiveTensor;
 }
 
 /** Everything that changes in the engine. */
@@ -34,23 +34,19 @@ export interface EngineState {
   numStringTensors: number;
   numBytes: number;
   numPackedBytes: number;
-  registeredVariables: Record<string, Variable>;
   /** Tensors made in the open scopes, oldest first. */
-  tracked: Tensor[];
+  tracked: LiveTensor[];
   /** Where each open scope starts in `tracked`. */
   scopeStarts: number[];
-  /** The outermost op that is running, with which errors start. */
-  operation?: string;
-  backend?: KernelBackend;
+  backend?: DataOwner;
   backendName?: string;
-  backends: Record<string, KernelBackend>;
-  backendFactories: Record<string, {factory: BackendFactory; priority: number}>;
+  backends: Record<string, DataOwner>;
+  backendFactories: Record<string, {factory: () => DataOwner | Promise<DataOwner>; priority: number}>;
   kernels: Map<string, Map<string, KernelConfig>>;
   /** Changes with the kernel registry, so that compiled programs can tell when they are stale. */
   kernelsVersion: number;
-  gradients: Map<string, GradConfig>;
   /** The tapes that are recording. */
-  tapes: {record(call: KernelCall): void}[];
+  tapes: {record(call: CallRecord<LiveTensor>): void}[];
   /** Above zero inside a kernel, where tapes do not record. */
   kernelDepth: number;
   /** Stands in for `launchKernel` while profiling, debugging or tracing. */
@@ -67,7 +63,8 @@ export interface EngineState {
   checkValues?: (values: unknown, dtype: DataType) => void;
 }
 
-function dictionary<T>(): Record<string, T> {
+/** A table in which every name is an ordinary one. */
+export function dictionary<T>(): Record<string, T> {
   return Object.create(null) as Record<string, T>;
 }
 
@@ -77,14 +74,12 @@ export const state: EngineState = {
   numStringTensors: 0,
   numBytes: 0,
   numPackedBytes: 0,
-  registeredVariables: dictionary(),
   tracked: [],
   scopeStarts: [],
   backends: dictionary(),
   backendFactories: dictionary(),
   kernels: new Map(),
   kernelsVersion: 0,
-  gradients: new Map(),
   tapes: [],
   kernelDepth: 0,
 };

@@ -5,8 +5,8 @@ import {fail} from './errors.js';
 import {getGradient, type GradConfig} from './gradient-registry.js';
 import {keep, scoped} from './scopes.js';
 import {sameShape, showShape} from './shapes.js';
-import {type KernelCall, state} from './state.js';
-import {run, Tensor} from './tensor.js';
+import {state} from './state.js';
+import {type KernelCall, run, Tensor} from './tensor.js';
 
 interface TapeEntry extends KernelCall {
   /** Stands in for the registered gradient, with the tensors that it saved. */

@@ -1,8 +1,8 @@
 // Tensors run kernels and kernels make tensors, so the classes and `run` share a file.
-import {backend} from './backend-registry.js';
-import {type OwnedDataId, ownerOf} from './backend.js';
+import {activeBackend} from './backend-start.js';
 import type {Attributes, Contract, Each, Inputs, Result} from './contract.js';
 import {Cast, Identity, Reshape} from './contracts.js';
+import {type OwnedDataId, ownerOf} from './data-owner.js';
 import {launchKernel} from './dispatch.js';
 import {
   type BackendValues,
@@ -15,23 +15,32 @@ import {
   type NumericDataType,
   zeroValues,
 } from './dtypes.js';
-import {fail} from './errors.js';
+import {fail, running} from './errors.js';
 import {checkShape, nest, sameShape, showShape, sizeOf, stridesOf} from './shapes.js';
-import {state} from './state.js';
+import {type CallRecord, dictionary, state} from './state.js';
 import {formatValues} from './tensor-format.js';
 import type {
   ArrayMap,
   DataId,
   DataToGPUOptions,
-  GPUData,
   Rank,
   ShapeMap,
   SingleValueMap,
   TensorInfo,
-} from './types.js';
+} from './tensor-info.js';
 
 /** The key of the method that `using` calls; compilers fall back to this one where the engine has none. */
 const DISPOSE: typeof Symbol.dispose = Symbol.dispose ?? Symbol.for('Symbol.dispose');
+
+/** A tensor's data as it lies on a GPU. Its holder disposes `tensorRef` when done. */
+export interface GPUData {
+  tensorRef: Tensor;
+  texture?: WebGLTexture;
+  buffer?: GPUBuffer;
+  texShape?: [number, number];
+}
+
+export type KernelCall = CallRecord<Tensor>;
 
 /** An immutable array of any rank, whose values lie on a backend. */
 export class Tensor<R extends Rank = Rank> implements TensorInfo, Disposable {
@@ -91,7 +100,7 @@ export class Tensor<R extends Rank = Rank> implements TensorInfo, Disposable {
   /** The values as they lie on the GPU. */
   dataToGPU(options?: DataToGPUOptions): GPUData {
     this.throwIfDisposed();
-    return ownerOf(this.dataId).readToGPU(this.dataId, options);
+    return ownerOf(this.dataId).readToGPU(this.dataId, options) as GPUData;
   }
 
   /** The bytes of the values: of each string, for a tensor of strings. */
@@ -211,6 +220,8 @@ export class Tensor<R extends Rank = Rank> implements TensorInfo, Disposable {
   }
 }
 
+/** The variables that are not disposed, by name. */
+export const registeredVariables = dictionary<Variable>();
 let nextVariableName = 0;
 
 /** A tensor that can take new values. `tidy` never disposes it. */
@@ -224,13 +235,12 @@ export class Variable<R extends Rank = Rank> extends Tensor<R> {
     public trainable: boolean,
     name?: string,
   ) {
-    const variables = state.registeredVariables;
-    if (name && name in variables) fail(`a variable named '${name}' exists already.`);
-    while (!name || name in variables) name = `${nextVariableName++}`;
+    if (name && name in registeredVariables) fail(`a variable named '${name}' exists already.`);
+    while (!name || name in registeredVariables) name = `${nextVariableName++}`;
     super(initial.shape, initial.dtype, initial.dataId);
     ownerOf(this.dataId).incRef(this.dataId);
     this.kept = true;
-    variables[(this.name = name)] = this;
+    registeredVariables[(this.name = name)] = this;
     state.tracer?.watch(this);
   }
 
@@ -254,7 +264,7 @@ export class Variable<R extends Rank = Rank> extends Tensor<R> {
   }
 
   override dispose(): void {
-    if (state.registeredVariables[this.name] === this) delete state.registeredVariables[this.name];
+    if (registeredVariables[this.name] === this) delete registeredVariables[this.name];
     super.dispose();
   }
 }
@@ -346,7 +356,7 @@ function nested<R extends Rank>({shape, dtype}: Tensor<R>, values: ArrayLike<unk
 /** Wraps a reference to a buffer, which the active backend holds unless it says otherwise. */
 export function adopt<T extends Tensor = Tensor>(info: TensorInfo): T {
   if (info instanceof Tensor) return info as T;
-  (info.dataId as OwnedDataId).owner ??= backend();
+  (info.dataId as OwnedDataId).owner ??= activeBackend();
   return new Tensor(info.shape.slice(), info.dtype, info.dataId) as T;
 }
 
@@ -357,7 +367,7 @@ export function tensorOf<T extends Tensor = Tensor>(
   dtype: DataType,
 ): T {
   if (!Array.isArray(shape)) shape = Array.from(shape);
-  const tensor = adopt<T>({dataId: backend().write(values, shape, dtype), shape, dtype});
+  const tensor = adopt<T>({dataId: activeBackend().write(values, shape, dtype), shape, dtype});
   if (Array.isArray(values)) {
     state.numBytes += tensor.byteCount = values.reduce((sum, text) => sum + text.length, 0);
   }
@@ -385,8 +395,8 @@ export function runKernel<T extends Tensor | Tensor[]>(
   inputs: Inputs<Tensor>,
   attrs: Attributes = {},
 ): T {
-  const outer = state.operation;
-  state.operation ??= kernelName;
+  const outer = running.operation;
+  running.operation ??= kernelName;
   try {
     const launched = (state.launch ?? launchKernel)(kernelName, inputs, attrs);
     const result = Array.isArray(launched) ? launched.map((info) => adopt(info)) : adopt(launched);
@@ -395,7 +405,7 @@ export function runKernel<T extends Tensor | Tensor[]>(
     }
     return result as T;
   } finally {
-    state.operation = outer;
+    running.operation = outer;
   }
 }
 

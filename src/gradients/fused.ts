@@ -1,7 +1,6 @@
 import type {AnyContract, Attributes} from '../core/contract.js';
 import type {GradConfig, NamedGradientMap} from '../core/gradient-registry.js';
-import type {KernelCall} from '../core/state.js';
-import {runKernel, type Tensor} from '../core/tensor.js';
+import {type KernelCall, runKernel, type Tensor} from '../core/tensor.js';
 import {
   _FusedMatMul,
   DEFAULT_LEAKY_ALPHA,

@@ -46,7 +46,7 @@ export function registerOp(name: string, opFunc: OpExecutor): void {
       fail('it returned a promise, so run the model with executeAsync.');
     }
     // The op goes on using the tensors that it has made so far, so they outlive the step's scope.
-    return awaited(result, firstNewId, state.tracked.splice(firstTracked));
+    return awaited(result, firstNewId, state.tracked.splice(firstTracked) as Tensor[]);
   });
   registry.custom.set(name, executor);
   registry.version++;

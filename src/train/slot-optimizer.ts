@@ -2,8 +2,7 @@ import {fail} from '../core/errors.js';
 import {randomSource} from '../core/random-source.js';
 import {scoped} from '../core/scopes.js';
 import {sameShape, showShape} from '../core/shapes.js';
-import {state} from '../core/state.js';
-import type {Tensor, Variable} from '../core/tensor.js';
+import {registeredVariables, type Tensor, type Variable} from '../core/tensor.js';
 import type {NamedTensor, Scalar} from '../core/types.js';
 import {add, mul, sub} from '../ops/arithmetic.js';
 import {scalar} from '../ops/creation.js';
@@ -104,8 +103,7 @@ export abstract class SlotOptimizer extends Optimizer {
       ? variableGradients
       : Object.entries(variableGradients).map(([name, tensor]) => ({name, tensor}));
     const variables = named.map(({name, tensor}) => {
-      const variable =
-        state.registeredVariables[name] ?? fail(`applyGradients: there is no variable '${name}'.`);
+      const variable = registeredVariables[name] ?? fail(`applyGradients: there is no variable '${name}'.`);
       if (
         tensor &&
         (variable.dtype !== 'float32' || tensor.isDisposed || !sameShape(tensor.shape, variable.shape))

@@ -7,6 +7,7 @@ import {makeTables} from '../../scripts/metadata/tables.mjs';
 import {installed} from '../../src/bundler/installation.js';
 import {Reach} from '../../src/bundler/reach.js';
 import {launchKernel} from '../../src/core/dispatch.js';
+import {gradients} from '../../src/core/gradient-registry.js';
 import {state} from '../../src/core/state.js';
 import {modelOf, OP_CASES} from '../graph/op-cases.js';
 import {runEveryWay} from '../graph/running.js';
@@ -117,5 +118,5 @@ test('the manifest has every contract, kernel config and gradient', () => {
       backend,
     ).toEqual([]);
   }
-  expect([...state.gradients.keys()].filter((name) => !manifest.gradients[name])).toEqual([]);
+  expect([...gradients.keys()].filter((name) => !manifest.gradients[name])).toEqual([]);
 });

@@ -1,5 +1,6 @@
 import * as tf from 'tenonjs';
 import {expect, it} from 'vitest';
+import {gradients} from '../../src/core/gradient-registry.js';
 import {describeBackends} from '../support/backends.js';
 import {caseMakerOf, describeCase, mapCaseInputs, toTensor} from './compare.js';
 import {Draw, type KernelCase, type TensorData} from './draw.js';
@@ -43,7 +44,7 @@ function checkInput(kernelName: string, call: KernelCase, name: string, x: Tenso
 }
 
 describeBackends('each gradient matches finite differences', () => {
-  it.each([...tf.engine().state.gradients.keys()])('%s', (kernelName) => {
+  it.each([...gradients.keys()])('%s', (kernelName) => {
     expect.hasAssertions();
     for (let round = 0; round < ROUNDS; round++) {
       const draw = new Draw(`${kernelName} ${round}`, true);

@@ -4,7 +4,7 @@ import type {Value} from '../../core/program.js';
 import {sameShape} from '../../core/shapes.js';
 import {state} from '../../core/state.js';
 import {Tape} from '../../core/tape.js';
-import type {Tensor} from '../../core/tensor.js';
+import type {KernelCall, Tensor} from '../../core/tensor.js';
 import {hasBoxed} from '../calls.js';
 import {Tracer} from '../tracer.js';
 import {Untraceable} from '../untraceable.js';
@@ -56,7 +56,7 @@ export function traceLoop(step: Step, whole: Stepping): Stepping | undefined {
     const draws = tracer.sources.size;
     // What the step uses of the outer tape's tensors becomes a source of its own tape.
     state.tapes.push({
-      record({inputs}): void {
+      record({inputs}: KernelCall): void {
         for (const x of listInputs(inputs))
           if (needsGradient(x) && !tape.watches(x)) captured.push(tape.addSource(x));
       },

@@ -1,5 +1,5 @@
 import {fail} from '../../core/errors.js';
-import {state} from '../../core/state.js';
+import {registeredVariables} from '../../core/tensor.js';
 
 const counts = new Map<string, number>();
 const uses = new Map<string, number>();
@@ -44,7 +44,7 @@ export function scopedName(name: string): string {
 export function uniqueName(name: string): string {
   let count = uses.get(name) ?? 1;
   let unique = name;
-  while (uses.has(unique) || unique in state.registeredVariables) unique = `${name}_${count++}`;
+  while (uses.has(unique) || unique in registeredVariables) unique = `${name}_${count++}`;
   uses.set(unique, 1).set(name, count);
   return unique;
 }

@@ -1,6 +1,5 @@
 // The part of TensorFlow's C API that Tenon calls.
-import {fail, messageOf} from '../../../core/errors.js';
-import {state} from '../../../core/state.js';
+import {fail, messageOf, running} from '../../../core/errors.js';
 import {openLibrary} from './open.js';
 import {findLibrary, HOW_TO_INSTALL, searchPlaces} from './search.js';
 
@@ -97,7 +96,7 @@ export class NativeError extends Error {
       .replace(/\{\{.*?\}\}|\[\[.*?\]\]/g, '')
       .replace(/\s+/g, ' ')
       .trim();
-    super(state.operation ? `${state.operation}: ${line}` : line);
+    super(running.operation ? `${running.operation}: ${line}` : line);
   }
 }
 
