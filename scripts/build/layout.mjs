@@ -3,7 +3,7 @@
 
 /** The modules whose exports an entry registers all at once. A bundle keeps only the members that it needs. */
 export const LISTS = {
-  classes: 'layers/classes.js',
+  classes: 'layers/all.js',
   executors: 'graph/executors/all.js',
   gradients: 'gradients/all.js',
   methods: 'chain/all.js',

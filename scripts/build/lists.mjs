@@ -4,7 +4,16 @@ import {basename, dirname, join} from 'node:path';
 import {root} from './entries.mjs';
 import {CHAIN, LISTS, OP_NAMESPACES, PLAIN_LISTS} from './layout.mjs';
 import {listKernels} from './lists/kernels.mjs';
-import {declaredIn, HEADER, Listing, modulesAt, modulesBeside, read, sourceOf} from './lists/listing.mjs';
+import {
+  declaredIn,
+  HEADER,
+  Listing,
+  modulesAt,
+  modulesBelow,
+  modulesBeside,
+  read,
+  sourceOf,
+} from './lists/listing.mjs';
 
 function listNamespaces() {
   const list = new Listing(OP_NAMESPACES);
@@ -28,6 +37,18 @@ function listMethods() {
   return list;
 }
 
+/** The classes that a saved model may name: those that state a `className`, and those that a function makes. */
+function listClasses() {
+  const list = new Listing(LISTS.classes);
+  const declarations =
+    /^export class (\w+)(?:(?!^}$|^export ).)*?^ {2}static [\w ]*\bclassName\b|^export const ([A-Z]\w*[a-z]\w*) =/gms;
+  for (const file of modulesBelow(LISTS.classes)) {
+    const names = [...read(file).matchAll(declarations)].map(([, declared, made]) => declared ?? made);
+    if (names.length > 0) list.reexport(file, `{${names.join(', ')}}`);
+  }
+  return list;
+}
+
 /** Git leaves an ignored file behind when its folder moves. */
 function removeOrphans(paths) {
   const found = readdirSync(join(root, 'src'), {recursive: true}).filter(
@@ -43,6 +64,7 @@ export async function writeLists() {
     ...PLAIN_LISTS.map((file) => new Listing(file).reexportFolder()),
     listNamespaces(),
     listMethods(),
+    listClasses(),
     ...(await listKernels()),
   ];
   for (const {file, text} of lists) {

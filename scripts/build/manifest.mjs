@@ -46,9 +46,17 @@ function describePiece(library, piece, idOf) {
   };
 }
 
+/** The namespaces that a module exports or uses as values. Bundlers see by themselves what is read off the others. */
+function wholeNamespacesOf({namespaces, exports, pieces}) {
+  const asValues = pieces.flatMap(({references}) => references.filter(({path}) => path.length === 0));
+  const names = new Set([...exports.keys(), ...exports.values(), ...asValues.map(({name}) => name)]);
+  return namespaces.filter(({name}) => names.has(name));
+}
+
 /** What a bundle may change in a module, if anything. */
 function describeEdits(library, file, idOf, isEntry) {
-  const {code, effects, namespaces, locals, exports} = library.module(file);
+  const {code, effects, locals, exports} = library.module(file);
+  const namespaces = wholeNamespacesOf(library.module(file));
   const textOf = ({start, end}) => code.slice(start, end);
   const cuts = branchesOf(library, file).map((cut) => {
     const {statement} = locals.get(cut.name);

@@ -1,18 +1,5 @@
-import {
-  ClipByValue,
-  Elu,
-  EluGrad,
-  LeakyRelu,
-  Prelu,
-  Relu,
-  Relu6,
-  Selu,
-  SELU_SCALE,
-  SELU_SCALE_ALPHA,
-  Sigmoid,
-  Softplus,
-  Step,
-} from '../kernels/activation.js';
+import * as contracts from '../kernels/activation.js';
+import {SELU_SCALE, SELU_SCALE_ALPHA} from '../kernels/activation.js';
 import {
   abs,
   add,
@@ -40,39 +27,41 @@ function decay(x: Expression): Expression {
   return boundedExpm1(max(convert(x, 'float'), -20));
 }
 
-export const reluFormula = formula(Relu, ({x}) => max(x, 0));
+export const reluFormula = formula(contracts.Relu, ({x}) => max(x, 0));
 
-export const relu6Formula = formula(Relu6, ({x}) => clamp(x, 0, 6));
+export const relu6Formula = formula(contracts.Relu6, ({x}) => clamp(x, 0, 6));
 
-export const leakyReluFormula = formula(LeakyRelu, ({x, alpha}) => leak(x, alpha), ['alpha']);
+export const leakyReluFormula = formula(contracts.LeakyRelu, ({x, alpha}) => leak(x, alpha), ['alpha']);
 
-export const preluFormula = formula(Prelu, ({x, alpha}) => leak(x, alpha));
+export const preluFormula = formula(contracts.Prelu, ({x, alpha}) => leak(x, alpha));
 
-export const eluFormula = formula(Elu, ({x}) => select(less(x, 0), decay(x), x));
+export const eluFormula = formula(contracts.Elu, ({x}) => select(less(x, 0), decay(x), x));
 
-export const eluGradFormula = formula(EluGrad, ({dy, y}) =>
+export const eluGradFormula = formula(contracts.EluGrad, ({dy, y}) =>
   select(less(y, 0), mul(dy, add(convert(y, 'float'), 1)), dy),
 );
 
-export const seluFormula = formula(Selu, ({x}) =>
+export const seluFormula = formula(contracts.Selu, ({x}) =>
   select(less(x, 0), mul(decay(x), SELU_SCALE_ALPHA), mul(x, SELU_SCALE)),
 );
 
-export const sigmoidFormula = formula(Sigmoid, ({x}) => div(1, add(quickExp(neg(convert(x, 'float'))), 1)));
+export const sigmoidFormula = formula(contracts.Sigmoid, ({x}) =>
+  div(1, add(quickExp(neg(convert(x, 'float'))), 1)),
+);
 
-export const softplusFormula = formula(Softplus, ({x}) => {
+export const softplusFormula = formula(contracts.Softplus, ({x}) => {
   const value = convert(x, 'float');
   return add(max(value, 0), log1p(quickExp(neg(abs(value)))));
 });
 
 export const stepFormula = formula(
-  Step,
+  contracts.Step,
   ({x, alpha}) => select(less(0, x), 1, select(lessEqual(x, 0), alpha, x)),
   ['alpha'],
 );
 
 export const clipByValueFormula = formula(
-  ClipByValue,
+  contracts.ClipByValue,
   ({x, clipValueMin, clipValueMax}) => clamp(x, convert(clipValueMin, x.kind), convert(clipValueMax, x.kind)),
   ['clipValueMin', 'clipValueMax'],
 );

@@ -1,17 +1,5 @@
 import {Add, Cast} from '../core/contracts.js';
-import {
-  Atan2,
-  BitwiseAnd,
-  FloorDiv,
-  Maximum,
-  Minimum,
-  Mod,
-  Multiply,
-  Pow,
-  RealDiv,
-  SquaredDifference,
-  Sub,
-} from '../kernels/arithmetic.js';
+import * as contracts from '../kernels/arithmetic.js';
 import {
   abs,
   add,
@@ -70,30 +58,30 @@ function keepingNan(b: Expression, extreme: Expression): Expression {
 
 export const castFormula = formula(Cast, ({x}) => x);
 export const addFormula = formula(Add, ({a, b}) => add(a, b));
-export const subFormula = formula(Sub, ({a, b}) => sub(a, b));
-export const multiplyFormula = formula(Multiply, ({a, b}) => mul(a, b));
-export const realDivFormula = formula(RealDiv, ({a, b}) => div(a, b));
-export const maximumFormula = formula(Maximum, ({a, b}) => keepingNan(b, max(a, b)));
-export const minimumFormula = formula(Minimum, ({a, b}) => keepingNan(b, min(a, b)));
-export const bitwiseAndFormula = formula(BitwiseAnd, ({a, b}) => bitAnd(a, b));
-export const atan2Formula = formula(Atan2, ({a, b}) => atan2(a, b));
+export const subFormula = formula(contracts.Sub, ({a, b}) => sub(a, b));
+export const multiplyFormula = formula(contracts.Multiply, ({a, b}) => mul(a, b));
+export const realDivFormula = formula(contracts.RealDiv, ({a, b}) => div(a, b));
+export const maximumFormula = formula(contracts.Maximum, ({a, b}) => keepingNan(b, max(a, b)));
+export const minimumFormula = formula(contracts.Minimum, ({a, b}) => keepingNan(b, min(a, b)));
+export const bitwiseAndFormula = formula(contracts.BitwiseAnd, ({a, b}) => bitAnd(a, b));
+export const atan2Formula = formula(contracts.Atan2, ({a, b}) => atan2(a, b));
 
-export const powFormula = formula(Pow, ({a, b}) =>
+export const powFormula = formula(contracts.Pow, ({a, b}) =>
   a.kind === 'int' ? integerPower(a, b) : floatPower(a, b),
 );
 
-export const squaredDifferenceFormula = formula(SquaredDifference, ({a, b}) => {
+export const squaredDifferenceFormula = formula(contracts.SquaredDifference, ({a, b}) => {
   const difference = sub(a, b);
   return mul(difference, difference);
 });
 
-export const floorDivFormula = formula(FloorDiv, ({a, b}) =>
+export const floorDivFormula = formula(contracts.FloorDiv, ({a, b}) =>
   a.kind === 'int'
     ? sub(wrappingQuotient(a, b), roundedUp(truncatedRemainder(a, b), b))
     : builtIn('floorDiv', [a, b], floor(div(a, b))),
 );
 
-export const modFormula = formula(Mod, ({a, b}) => {
+export const modFormula = formula(contracts.Mod, ({a, b}) => {
   const rest = truncatedRemainder(a, b);
   return select(roundedUp(rest, b), add(rest, b), rest);
 });

@@ -1,19 +1,6 @@
 import {run} from '../core/tensor.js';
-import {
-  ClipByValue,
-  Elu,
-  EluGrad,
-  LeakyRelu,
-  Prelu,
-  Relu,
-  Relu6,
-  Selu,
-  SELU_SCALE,
-  SELU_SCALE_ALPHA,
-  Sigmoid,
-  Softplus,
-  Step,
-} from '../kernels/activation.js';
+import * as contracts from '../kernels/activation.js';
+import {SELU_SCALE, SELU_SCALE_ALPHA} from '../kernels/activation.js';
 import {gradient} from '../core/gradient-registry.js';
 import {sigmoid} from '../ops/activation.js';
 import {add, mul, sub} from '../ops/arithmetic.js';
@@ -21,39 +8,41 @@ import {greater, greaterEqual, less, lessEqual, logicalAnd, where} from '../ops/
 import {broadcastGradient} from './shared/broadcast-gradient.js';
 import {unaryGradient} from './shared/unary-gradient.js';
 
-export const stepGradient = gradient(Step, {});
+export const stepGradient = gradient(contracts.Step, {});
 
 // The output is positive where the input is, and unlike the input it outlives a fused kernel.
-export const reluGradient = unaryGradient(Relu, (dy, _, y) => where(greater(y, 0), dy, 0));
+export const reluGradient = unaryGradient(contracts.Relu, (dy, _, y) => where(greater(y, 0), dy, 0));
 
-export const relu6Gradient = unaryGradient(Relu6, (dy, _, y) =>
+export const relu6Gradient = unaryGradient(contracts.Relu6, (dy, _, y) =>
   where(logicalAnd(greater(y, 0), less(y, 6)), dy, 0),
 );
 
-export const leakyReluGradient = unaryGradient(LeakyRelu, (dy, x, _, {alpha}) =>
+export const leakyReluGradient = unaryGradient(contracts.LeakyRelu, (dy, x, _, {alpha}) =>
   where(greater(x, 0), dy, mul(dy, alpha)),
 );
 
-export const preluGradient = broadcastGradient(Prelu, {
+export const preluGradient = broadcastGradient(contracts.Prelu, {
   x: (dy, {x, alpha}) => where(greater(x, 0), dy, mul(dy, alpha)),
   alpha: (dy, {x}) => where(greater(x, 0), 0, mul(dy, x)),
 });
 
-export const eluGradient = unaryGradient(Elu, (dy, _, y) => run(EluGrad, {dy, y}, {}));
+export const eluGradient = unaryGradient(contracts.Elu, (dy, _, y) => run(contracts.EluGrad, {dy, y}, {}));
 
-export const eluGradGradient = broadcastGradient(EluGrad, {
-  dy: (ddx, {y}) => run(EluGrad, {dy: ddx, y}, {}),
+export const eluGradGradient = broadcastGradient(contracts.EluGrad, {
+  dy: (ddx, {y}) => run(contracts.EluGrad, {dy: ddx, y}, {}),
   y: (ddx, {dy, y}) => where(less(y, 0), mul(ddx, dy), 0),
 });
 
-export const seluGradient = unaryGradient(Selu, (dy, _, y) =>
+export const seluGradient = unaryGradient(contracts.Selu, (dy, _, y) =>
   mul(dy, where(greater(y, 0), SELU_SCALE, add(y, SELU_SCALE_ALPHA))),
 );
 
-export const sigmoidGradient = unaryGradient(Sigmoid, (dy, _, y) => mul(dy, mul(y, sub(1, y))));
+export const sigmoidGradient = unaryGradient(contracts.Sigmoid, (dy, _, y) => mul(dy, mul(y, sub(1, y))));
 
-export const softplusGradient = unaryGradient(Softplus, (dy, x) => mul(dy, sigmoid(x)));
+export const softplusGradient = unaryGradient(contracts.Softplus, (dy, x) => mul(dy, sigmoid(x)));
 
-export const clipByValueGradient = unaryGradient(ClipByValue, (dy, x, _, {clipValueMin, clipValueMax}) =>
-  where(logicalAnd(greaterEqual(x, clipValueMin), lessEqual(x, clipValueMax)), dy, 0),
+export const clipByValueGradient = unaryGradient(
+  contracts.ClipByValue,
+  (dy, x, _, {clipValueMin, clipValueMax}) =>
+    where(logicalAnd(greaterEqual(x, clipValueMin), lessEqual(x, clipValueMax)), dy, 0),
 );

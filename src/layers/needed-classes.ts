@@ -1,4 +1,4 @@
-import * as classes from './classes.js';
+import * as classes from './all.js';
 import {readTopology} from './saving/topology.js';
 import {classNamesFor} from './weights/identifiers.js';
 

@@ -2,40 +2,29 @@ import {toTensor} from '../core/conversion.js';
 import {op} from '../core/operation.js';
 import {run, type Tensor} from '../core/tensor.js';
 import type {TensorLike} from '../core/types.js';
-import {
-  ClipByValue,
-  Elu,
-  LeakyRelu,
-  Prelu,
-  Relu,
-  Relu6,
-  Selu,
-  Sigmoid,
-  Softplus,
-  Step,
-} from '../kernels/activation.js';
+import * as contracts from '../kernels/activation.js';
 import {unaryOp} from './arguments/elementwise.js';
 import {maximum, minimum} from './arithmetic.js';
 import {fill} from './filling.js';
 import {neg} from './math.js';
 
 /** `max(x, 0)`. */
-export const relu = unaryOp('relu', Relu);
+export const relu = unaryOp('relu', contracts.Relu);
 
 /** `min(max(x, 0), 6)`. */
-export const relu6 = unaryOp('relu6', Relu6);
+export const relu6 = unaryOp('relu6', contracts.Relu6);
 
 /** `x` where it is positive, and `exp(x) - 1` elsewhere. */
-export const elu = unaryOp('elu', Elu, 'float32');
+export const elu = unaryOp('elu', contracts.Elu, 'float32');
 
 /** `elu`, scaled so that it keeps a mean of 0 and a variance of 1. */
-export const selu = unaryOp('selu', Selu);
+export const selu = unaryOp('selu', contracts.Selu);
 
 /** `1 / (1 + exp(-x))`. */
-export const sigmoid = unaryOp('sigmoid', Sigmoid, 'float32');
+export const sigmoid = unaryOp('sigmoid', contracts.Sigmoid, 'float32');
 
 /** `log(1 + exp(x))`. */
-export const softplus = unaryOp('softplus', Softplus);
+export const softplus = unaryOp('softplus', contracts.Softplus);
 
 /** `log(sigmoid(x))`, precise for large `|x|`. */
 export const logSigmoid = op('logSigmoid', <T extends Tensor>(x: T | TensorLike): T =>
@@ -44,17 +33,17 @@ export const logSigmoid = op('logSigmoid', <T extends Tensor>(x: T | TensorLike)
 
 /** `x` where it is positive, and `alpha * x` elsewhere. */
 export const leakyRelu = op('leakyRelu', <T extends Tensor>(x: T | TensorLike, alpha: number = 0.2): T =>
-  run(LeakyRelu, {x: toTensor(x, 'x')}, {alpha}),
+  run(contracts.LeakyRelu, {x: toTensor(x, 'x')}, {alpha}),
 );
 
 /** `leakyRelu` with a tensor of slopes, broadcast. */
 export const prelu = op('prelu', <T extends Tensor>(x: T | TensorLike, alpha: T | TensorLike): T =>
-  run(Prelu, {x: toTensor(x, 'x'), alpha: toTensor(alpha, 'alpha')}, {}),
+  run(contracts.Prelu, {x: toTensor(x, 'x'), alpha: toTensor(alpha, 'alpha')}, {}),
 );
 
 /** 1 where `x` is positive, and `alpha` elsewhere. NaN stays NaN. */
 export const step = op('step', <T extends Tensor>(x: T | TensorLike, alpha: number = 0): T =>
-  run(Step, {x: toTensor(x, 'x')}, {alpha}),
+  run(contracts.Step, {x: toTensor(x, 'x')}, {alpha}),
 );
 
 /** Brings each element within the bounds. NaN stays NaN. */
@@ -66,7 +55,7 @@ export const clipByValue = op(
     const needsInts =
       input.dtype === 'int32' && [clipValueMin, clipValueMax].some((bound) => bound !== Math.fround(bound));
     if (!needsInts || !(clipValueMin <= clipValueMax))
-      return run(ClipByValue, {x: input}, {clipValueMin, clipValueMax});
+      return run(contracts.ClipByValue, {x: input}, {clipValueMin, clipValueMax});
     const bound = (value: number): Tensor =>
       fill([], Math.min(Math.max(value, -(2 ** 31)), 2 ** 31 - 1) | 0, 'int32');
     return minimum(maximum(input, bound(clipValueMin)), bound(clipValueMax));

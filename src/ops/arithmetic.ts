@@ -4,20 +4,7 @@ import {asDataType, toMatchingTensors, toTensor, toTensors} from '../core/conver
 import {op} from '../core/operation.js';
 import {run, type Tensor} from '../core/tensor.js';
 import type {Rank, TensorLike} from '../core/types.js';
-import {
-  AddN,
-  Atan2,
-  BitwiseAnd,
-  FloorDiv,
-  Maximum,
-  Minimum,
-  Mod,
-  Multiply,
-  Pow,
-  RealDiv,
-  SquaredDifference,
-  Sub,
-} from '../kernels/arithmetic.js';
+import * as contracts from '../kernels/arithmetic.js';
 import {type BinaryOp, binaryOp} from './arguments/elementwise.js';
 import {ones, zeros} from './filling.js';
 import {equal, where} from './logic.js';
@@ -35,15 +22,15 @@ function countingOp(name: string, contract: Contract<BinaryInputs, NoAttributes>
 export const add = binaryOp('add', Add);
 
 /** `a - b`, broadcast. */
-export const sub = binaryOp('sub', Sub);
+export const sub = binaryOp('sub', contracts.Sub);
 
 /** `a * b`, broadcast. */
-export const mul = binaryOp('mul', Multiply);
+export const mul = binaryOp('mul', contracts.Multiply);
 
 /** `a / b`, broadcast. Two int32 tensors divide as in `floorDiv`. */
 export const div = op('div', <T extends Tensor>(a: Tensor | TensorLike, b: Tensor | TensorLike): T => {
   const inputs = toMatchingTensors(a, b);
-  return run(inputs.a.dtype === 'int32' ? FloorDiv : RealDiv, inputs, {});
+  return run(inputs.a.dtype === 'int32' ? contracts.FloorDiv : contracts.RealDiv, inputs, {});
 });
 
 /** `a / b`, broadcast, and 0 where `b` is 0. */
@@ -59,32 +46,32 @@ export const divNoNan = op(
 );
 
 /** `a / b` rounded down, broadcast. An integer divided by 0 gives 0. */
-export const floorDiv = countingOp('floorDiv', FloorDiv);
+export const floorDiv = countingOp('floorDiv', contracts.FloorDiv);
 
 /** The remainder of `floorDiv`, which has the sign of `b`. */
-export const mod = binaryOp('mod', Mod);
+export const mod = binaryOp('mod', contracts.Mod);
 
 /** `base ** exp`, broadcast. */
-export const pow = binaryOp('pow', Pow);
+export const pow = binaryOp('pow', contracts.Pow);
 
 /** The angle of the point whose y is `a` and whose x is `b`, broadcast. */
-export const atan2 = binaryOp('atan2', Atan2);
+export const atan2 = binaryOp('atan2', contracts.Atan2);
 
 /** The greater of `a` and `b`, broadcast, or NaN if either is. */
-export const maximum = countingOp('maximum', Maximum);
+export const maximum = countingOp('maximum', contracts.Maximum);
 
 /** The lesser of `a` and `b`, broadcast, or NaN if either is. */
-export const minimum = countingOp('minimum', Minimum);
+export const minimum = countingOp('minimum', contracts.Minimum);
 
 /** `(a - b) ** 2`, broadcast. */
-export const squaredDifference = binaryOp('squaredDifference', SquaredDifference);
+export const squaredDifference = binaryOp('squaredDifference', contracts.SquaredDifference);
 
 /** The bits that two int32 tensors have in common, broadcast. */
 export const bitwiseAnd = op('bitwiseAnd', <R extends Rank>(x: Tensor, y: Tensor): Tensor<R> =>
-  run(BitwiseAnd, {a: toTensor(x, 'x'), b: toTensor(y, 'y')}, {}),
+  run(contracts.BitwiseAnd, {a: toTensor(x, 'x'), b: toTensor(y, 'y')}, {}),
 );
 
 /** The sum of tensors of one shape and dtype. */
 export const addN = op('addN', <T extends Tensor>(tensors: (T | TensorLike)[]): T =>
-  run(AddN, toTensors(tensors, 'tensors'), {}),
+  run(contracts.AddN, toTensors(tensors, 'tensors'), {}),
 );

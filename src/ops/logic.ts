@@ -4,21 +4,7 @@ import {toMatchingTensors, toTensor} from '../core/conversion.js';
 import {op} from '../core/operation.js';
 import {run, type Tensor} from '../core/tensor.js';
 import type {TensorLike} from '../core/types.js';
-import {
-  Equal,
-  Greater,
-  GreaterEqual,
-  IsFinite,
-  IsInf,
-  IsNan,
-  Less,
-  LessEqual,
-  LogicalAnd,
-  LogicalNot,
-  LogicalOr,
-  NotEqual,
-  Select,
-} from '../kernels/logic.js';
+import * as contracts from '../kernels/logic.js';
 import {type BinaryOp, unaryOp} from './arguments/elementwise.js';
 import {toComparable} from './arguments/whole-numbers.js';
 
@@ -35,49 +21,49 @@ function logicalOp(name: string, contract: Contract<BinaryInputs, NoAttributes>)
 }
 
 /** `a === b`, broadcast. */
-export const equal = comparison('equal', Equal);
+export const equal = comparison('equal', contracts.Equal);
 
 /** `a !== b`, broadcast. */
-export const notEqual = comparison('notEqual', NotEqual);
+export const notEqual = comparison('notEqual', contracts.NotEqual);
 
 /** `a < b`, broadcast. Strings are ordered by their bytes. */
-export const less = comparison('less', Less);
+export const less = comparison('less', contracts.Less);
 
 /** `a <= b`, broadcast. */
-export const lessEqual = comparison('lessEqual', LessEqual);
+export const lessEqual = comparison('lessEqual', contracts.LessEqual);
 
 /** `a > b`, broadcast. */
-export const greater = comparison('greater', Greater);
+export const greater = comparison('greater', contracts.Greater);
 
 /** `a >= b`, broadcast. */
-export const greaterEqual = comparison('greaterEqual', GreaterEqual);
+export const greaterEqual = comparison('greaterEqual', contracts.GreaterEqual);
 
 /** `a && b` of bool tensors, broadcast. */
-export const logicalAnd = logicalOp('logicalAnd', LogicalAnd);
+export const logicalAnd = logicalOp('logicalAnd', contracts.LogicalAnd);
 
 /** `a || b` of bool tensors, broadcast. */
-export const logicalOr = logicalOp('logicalOr', LogicalOr);
+export const logicalOr = logicalOp('logicalOr', contracts.LogicalOr);
 
 /** Where exactly one of two bool tensors holds, broadcast. */
-export const logicalXor = logicalOp('logicalXor', NotEqual);
+export const logicalXor = logicalOp('logicalXor', contracts.NotEqual);
 
 /** `!x` of a bool tensor. */
-export const logicalNot = unaryOp('logicalNot', LogicalNot, 'bool');
+export const logicalNot = unaryOp('logicalNot', contracts.LogicalNot, 'bool');
 
 /** Which elements are NaN. */
-export const isNaN = unaryOp('isNaN', IsNan);
+export const isNaN = unaryOp('isNaN', contracts.IsNan);
 
 /** Which elements are infinite. */
-export const isInf = unaryOp('isInf', IsInf);
+export const isInf = unaryOp('isInf', contracts.IsInf);
 
 /** Which elements are neither infinite nor NaN. */
-export const isFinite = unaryOp('isFinite', IsFinite);
+export const isFinite = unaryOp('isFinite', contracts.IsFinite);
 
 /** `a` where the condition holds and `b` elsewhere, all three broadcast. */
 export const where = op(
   'where',
   <T extends Tensor>(condition: Tensor | TensorLike, a: T | TensorLike, b: T | TensorLike): T => {
     const {a: t, b: e} = toMatchingTensors(a, b);
-    return run(Select, {condition: toTensor(condition, 'condition', 'bool'), t, e}, {});
+    return run(contracts.Select, {condition: toTensor(condition, 'condition', 'bool'), t, e}, {});
   },
 );

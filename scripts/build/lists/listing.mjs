@@ -1,6 +1,6 @@
 // Reading the source, and composing a list. As in the layout, a path is that of a compiled module, from src/.
 import {readdirSync, readFileSync} from 'node:fs';
-import {join, posix} from 'node:path';
+import {join, posix, sep} from 'node:path';
 import {root} from '../entries.mjs';
 
 export const HEADER = '// Written by scripts/write-lists.mjs, and not committed.\n';
@@ -9,14 +9,19 @@ export const sourceOf = (file) => join(root, 'src', file.replace(/js$/, 'ts'));
 
 export const read = (file) => readFileSync(sourceOf(file), 'utf8');
 
-/** The module at a path, or those written by hand in a folder, whose path ends with a slash. */
-export function modulesAt(place) {
-  if (!place.endsWith('/')) return [place];
-  const files = readdirSync(join(root, 'src', place)).filter((file) => /(?<!^all)\.ts$/.test(file));
-  return files.sort().map((file) => place + file.replace(/ts$/, 'js'));
+function handWritten(folder, options) {
+  const files = readdirSync(join(root, 'src', folder), options).map((file) => file.replaceAll(sep, '/'));
+  const sources = files.filter((file) => file.endsWith('.ts') && posix.basename(file) !== 'all.ts');
+  return sources.sort().map((file) => posix.join(folder, file.replace(/ts$/, 'js')));
 }
 
-export const modulesBeside = (list) => modulesAt(`${posix.dirname(list)}/`);
+/** The module at a path, or those in a folder, whose path ends with a slash. */
+export const modulesAt = (place) => (place.endsWith('/') ? handWritten(place) : [place]);
+
+/** The modules in a list's folder, at any depth. */
+export const modulesBelow = (list) => handWritten(posix.dirname(list), {recursive: true});
+
+export const modulesBeside = (list) => handWritten(posix.dirname(list));
 
 /** A map from each name that some modules declare and export to its module. */
 export function declaredIn(files) {

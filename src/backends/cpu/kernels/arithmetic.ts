@@ -1,19 +1,6 @@
 import {Add} from '../../../core/contracts.js';
-import {
-  AddN,
-  Atan2,
-  BitwiseAnd,
-  FloorDiv,
-  Maximum,
-  Minimum,
-  Mod,
-  Multiply,
-  Pow,
-  RealDiv,
-  SquaredDifference,
-  Sub,
-} from '../../../kernels/arithmetic.js';
-import {addInTurn} from '../../composites/arithmetic.js';
+import {run} from '../../../core/tensor.js';
+import * as contracts from '../../../kernels/arithmetic.js';
 import {implementComposite} from '../forms.js';
 import {implementBinary} from '../loops/elementwise.js';
 
@@ -21,21 +8,21 @@ export const addKernel = implementBinary(Add, (a, b) => a + b, {
   complex64: ([a, b], [c, d]) => [a + c, b + d],
 });
 
-export const subKernel = implementBinary(Sub, (a, b) => a - b, {
+export const subKernel = implementBinary(contracts.Sub, (a, b) => a - b, {
   complex64: ([a, b], [c, d]) => [a - c, b - d],
 });
 
-export const multiplyKernel = implementBinary(Multiply, (a, b) => a * b, {
+export const multiplyKernel = implementBinary(contracts.Multiply, (a, b) => a * b, {
   int32: (a, b) => Math.imul(a, b),
   complex64: ([a, b], [c, d]) => [a * c - b * d, a * d + b * c],
 });
 
-export const realDivKernel = implementBinary(RealDiv, (a, b) => a / b, {
+export const realDivKernel = implementBinary(contracts.RealDiv, (a, b) => a / b, {
   complex64: ([a, b], [c, d]) => [(a * c + b * d) / (c * c + d * d), (b * c - a * d) / (c * c + d * d)],
 });
 
 // The quotient is rounded to float32 first, as in TensorFlow, so that 1 // 0.1 is 10.
-export const floorDivKernel = implementBinary(FloorDiv, (a, b) => Math.floor(Math.fround(a / b)), {
+export const floorDivKernel = implementBinary(contracts.FloorDiv, (a, b) => Math.floor(Math.fround(a / b)), {
   int32: (a, b) => Math.floor(a / b) | 0,
 });
 
@@ -44,7 +31,7 @@ function flooredRemainder(a: number, b: number): number {
   return remainder !== 0 && remainder < 0 !== b < 0 ? remainder + b : remainder;
 }
 
-export const modKernel = implementBinary(Mod, flooredRemainder, {
+export const modKernel = implementBinary(contracts.Mod, flooredRemainder, {
   int32: (a, b) => flooredRemainder(a, b) | 0,
 });
 
@@ -62,18 +49,21 @@ function integerPower(base: number, exponent: number): number {
   return result;
 }
 
-export const powKernel = implementBinary(Pow, power, {int32: integerPower});
+export const powKernel = implementBinary(contracts.Pow, power, {int32: integerPower});
 
-export const atan2Kernel = implementBinary(Atan2, (a, b) => Math.atan2(a, b));
+export const atan2Kernel = implementBinary(contracts.Atan2, (a, b) => Math.atan2(a, b));
 
-export const maximumKernel = implementBinary(Maximum, (a, b) => Math.max(a, b));
+export const maximumKernel = implementBinary(contracts.Maximum, (a, b) => Math.max(a, b));
 
-export const minimumKernel = implementBinary(Minimum, (a, b) => Math.min(a, b));
+export const minimumKernel = implementBinary(contracts.Minimum, (a, b) => Math.min(a, b));
 
-export const squaredDifferenceKernel = implementBinary(SquaredDifference, (a, b) => (a - b) ** 2, {
+export const squaredDifferenceKernel = implementBinary(contracts.SquaredDifference, (a, b) => (a - b) ** 2, {
   int32: (a, b) => Math.imul(a - b, a - b),
 });
 
-export const bitwiseAndKernel = implementBinary(BitwiseAnd, (a, b) => a & b);
+export const bitwiseAndKernel = implementBinary(contracts.BitwiseAnd, (a, b) => a & b);
 
-export const addNKernel = implementComposite(AddN, addInTurn);
+/** A chain of sums, which the compiler fuses into one pass. */
+export const addNKernel = implementComposite(contracts.AddN, (terms) =>
+  terms.reduce((a, b) => run(Add, {a, b}, {})),
+);

@@ -2,22 +2,7 @@ import type {Contract, NoAttributes} from '../../../core/contract.js';
 import type {BinaryInputs} from '../../../core/contracts.js';
 import {isBoxed} from '../../../core/dtypes.js';
 import {type HostConfig, type HostTensor, stringsOf} from '../../../core/kernel-forms.js';
-import {
-  Equal,
-  Greater,
-  GreaterEqual,
-  IsFinite,
-  IsInf,
-  IsNan,
-  Less,
-  LessEqual,
-  LogicalAnd,
-  LogicalNot,
-  LogicalOr,
-  LogicalXor,
-  NotEqual,
-  Select,
-} from '../../../kernels/logic.js';
+import * as contracts from '../../../kernels/logic.js';
 import {implement} from '../forms.js';
 import {forEachBroadcast, implementBinary, implementUnary, mapBinary, pairAt} from '../loops/elementwise.js';
 
@@ -42,21 +27,21 @@ function implementComparison(
   });
 }
 
-export const equalKernel = implementComparison(Equal, (a, b) => a === b);
-export const notEqualKernel = implementComparison(NotEqual, (a, b) => a !== b);
-export const lessKernel = implementComparison(Less, (a, b) => a < b);
-export const lessEqualKernel = implementComparison(LessEqual, (a, b) => a <= b);
-export const greaterKernel = implementComparison(Greater, (a, b) => a > b);
-export const greaterEqualKernel = implementComparison(GreaterEqual, (a, b) => a >= b);
-export const logicalAndKernel = implementBinary(LogicalAnd, (a, b) => a !== 0 && b !== 0);
-export const logicalOrKernel = implementBinary(LogicalOr, (a, b) => a !== 0 || b !== 0);
-export const logicalXorKernel = implementBinary(LogicalXor, (a, b) => (a !== 0) !== (b !== 0));
-export const logicalNotKernel = implementUnary(LogicalNot, (x) => x === 0);
-export const isNanKernel = implementUnary(IsNan, Number.isNaN);
-export const isInfKernel = implementUnary(IsInf, (x) => Math.abs(x) === Infinity);
-export const isFiniteKernel = implementUnary(IsFinite, Number.isFinite);
+export const equalKernel = implementComparison(contracts.Equal, (a, b) => a === b);
+export const notEqualKernel = implementComparison(contracts.NotEqual, (a, b) => a !== b);
+export const lessKernel = implementComparison(contracts.Less, (a, b) => a < b);
+export const lessEqualKernel = implementComparison(contracts.LessEqual, (a, b) => a <= b);
+export const greaterKernel = implementComparison(contracts.Greater, (a, b) => a > b);
+export const greaterEqualKernel = implementComparison(contracts.GreaterEqual, (a, b) => a >= b);
+export const logicalAndKernel = implementBinary(contracts.LogicalAnd, (a, b) => a !== 0 && b !== 0);
+export const logicalOrKernel = implementBinary(contracts.LogicalOr, (a, b) => a !== 0 || b !== 0);
+export const logicalXorKernel = implementBinary(contracts.LogicalXor, (a, b) => (a !== 0) !== (b !== 0));
+export const logicalNotKernel = implementUnary(contracts.LogicalNot, (x) => x === 0);
+export const isNanKernel = implementUnary(contracts.IsNan, Number.isNaN);
+export const isInfKernel = implementUnary(contracts.IsInf, (x) => Math.abs(x) === Infinity);
+export const isFiniteKernel = implementUnary(contracts.IsFinite, Number.isFinite);
 
-export const selectKernel = implement(Select, ({condition, t, e}, _, out) =>
+export const selectKernel = implement(contracts.Select, ({condition, t, e}, _, out) =>
   forEachBroadcast([condition, t, e], out, (at, offsets) => {
     out.values[at] = condition.values[offsets[0]] ? t.values[offsets[1]] : e.values[offsets[2]];
   }),

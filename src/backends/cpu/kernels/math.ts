@@ -1,32 +1,4 @@
-import {
-  Abs,
-  Acos,
-  Acosh,
-  Asin,
-  Asinh,
-  Atan,
-  Atanh,
-  Ceil,
-  Cos,
-  Cosh,
-  Erf,
-  Exp,
-  Expm1,
-  Floor,
-  Log,
-  Log1p,
-  Neg,
-  Reciprocal,
-  Round,
-  Rsqrt,
-  Sign,
-  Sin,
-  Sinh,
-  Sqrt,
-  Square,
-  Tan,
-  Tanh,
-} from '../../../kernels/math.js';
+import * as contracts from '../../../kernels/math.js';
 import {implementUnary} from '../loops/elementwise.js';
 
 function roundHalfToEven(x: number): number {
@@ -44,38 +16,38 @@ function errorFunction(x: number): number {
   return (2 / Math.sqrt(Math.PI)) * Math.exp(-x * x) * sum;
 }
 
-export const negKernel = implementUnary(Neg, (x) => -x, {complex64: ([a, b]) => [-a, -b]});
+export const negKernel = implementUnary(contracts.Neg, (x) => -x, {complex64: ([a, b]) => [-a, -b]});
 
-export const squareKernel = implementUnary(Square, (x) => x * x, {
+export const squareKernel = implementUnary(contracts.Square, (x) => x * x, {
   int32: (x) => Math.imul(x, x),
   complex64: ([a, b]) => [a * a - b * b, 2 * a * b],
 });
 
-export const expKernel = implementUnary(Exp, (x) => Math.exp(x), {
+export const expKernel = implementUnary(contracts.Exp, (x) => Math.exp(x), {
   complex64: ([a, b]) => [Math.exp(a) * Math.cos(b), Math.exp(a) * Math.sin(b)],
 });
 
-export const roundKernel = implementUnary(Round, roundHalfToEven);
-export const reciprocalKernel = implementUnary(Reciprocal, (x) => 1 / x);
-export const rsqrtKernel = implementUnary(Rsqrt, (x) => 1 / Math.sqrt(x));
-export const erfKernel = implementUnary(Erf, errorFunction);
-export const absKernel = implementUnary(Abs, Math.abs);
-export const signKernel = implementUnary(Sign, Math.sign);
-export const ceilKernel = implementUnary(Ceil, Math.ceil);
-export const floorKernel = implementUnary(Floor, Math.floor);
-export const sqrtKernel = implementUnary(Sqrt, Math.sqrt);
-export const expm1Kernel = implementUnary(Expm1, Math.expm1);
-export const logKernel = implementUnary(Log, Math.log);
-export const log1pKernel = implementUnary(Log1p, Math.log1p);
-export const sinKernel = implementUnary(Sin, Math.sin);
-export const cosKernel = implementUnary(Cos, Math.cos);
-export const tanKernel = implementUnary(Tan, Math.tan);
-export const asinKernel = implementUnary(Asin, Math.asin);
-export const acosKernel = implementUnary(Acos, Math.acos);
-export const atanKernel = implementUnary(Atan, Math.atan);
-export const sinhKernel = implementUnary(Sinh, Math.sinh);
-export const coshKernel = implementUnary(Cosh, Math.cosh);
-export const tanhKernel = implementUnary(Tanh, Math.tanh);
-export const asinhKernel = implementUnary(Asinh, Math.asinh);
-export const acoshKernel = implementUnary(Acosh, Math.acosh);
-export const atanhKernel = implementUnary(Atanh, Math.atanh);
+export const roundKernel = implementUnary(contracts.Round, roundHalfToEven);
+export const reciprocalKernel = implementUnary(contracts.Reciprocal, (x) => 1 / x);
+export const rsqrtKernel = implementUnary(contracts.Rsqrt, (x) => 1 / Math.sqrt(x));
+export const erfKernel = implementUnary(contracts.Erf, errorFunction);
+export const absKernel = implementUnary(contracts.Abs, Math.abs);
+export const signKernel = implementUnary(contracts.Sign, Math.sign);
+export const ceilKernel = implementUnary(contracts.Ceil, Math.ceil);
+export const floorKernel = implementUnary(contracts.Floor, Math.floor);
+export const sqrtKernel = implementUnary(contracts.Sqrt, Math.sqrt);
+export const expm1Kernel = implementUnary(contracts.Expm1, Math.expm1);
+export const logKernel = implementUnary(contracts.Log, Math.log);
+export const log1pKernel = implementUnary(contracts.Log1p, Math.log1p);
+export const sinKernel = implementUnary(contracts.Sin, Math.sin);
+export const cosKernel = implementUnary(contracts.Cos, Math.cos);
+export const tanKernel = implementUnary(contracts.Tan, Math.tan);
+export const asinKernel = implementUnary(contracts.Asin, Math.asin);
+export const acosKernel = implementUnary(contracts.Acos, Math.acos);
+export const atanKernel = implementUnary(contracts.Atan, Math.atan);
+export const sinhKernel = implementUnary(contracts.Sinh, Math.sinh);
+export const coshKernel = implementUnary(contracts.Cosh, Math.cosh);
+export const tanhKernel = implementUnary(contracts.Tanh, Math.tanh);
+export const asinhKernel = implementUnary(contracts.Asinh, Math.asinh);
+export const acoshKernel = implementUnary(contracts.Acosh, Math.acosh);
+export const atanhKernel = implementUnary(contracts.Atanh, Math.atanh);

@@ -1,6 +1,8 @@
 // Coordinates are rounded to float32 at each step, so that every backend picks the pixels that TensorFlow picks.
 import type {HostTensor} from '../../../core/kernel-forms.js';
+import {run} from '../../../core/tensor.js';
 import {getImageCenter, rotationFill} from '../../../kernels/geometry/resampling.js';
+import {Reverse} from '../../../kernels/movement.js';
 import {
   refuseBoxIndex,
   CropAndResize,
@@ -9,7 +11,6 @@ import {
   RotateWithOffset,
   Transform,
 } from '../../../kernels/resampling.js';
-import {flipLeftRight} from '../../composites/image.js';
 import {implement, implementComposite} from '../forms.js';
 
 const {fround, floor, trunc} = Math;
@@ -141,4 +142,6 @@ export const rotateWithOffsetKernel = implement(
   },
 );
 
-export const flipLeftRightKernel = implementComposite(FlipLeftRight, flipLeftRight);
+export const flipLeftRightKernel = implementComposite(FlipLeftRight, ({image}) =>
+  run(Reverse, {x: image}, {dims: [2]}),
+);

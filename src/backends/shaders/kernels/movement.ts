@@ -2,28 +2,23 @@ import {parseAxes} from '../../../core/shapes.js';
 import {broadcastView, depthToSpaceView, tiledView} from '../../../kernels/geometry/copy-views.js';
 import {reversedView, transposedView} from '../../../kernels/geometry/strided-view.js';
 import {BroadcastTo, DepthToSpace, Reverse, Tile, Transpose} from '../../../kernels/movement.js';
-import {
-  broadcastToKernel as cpuBroadcastTo,
-  reverseKernel as cpuReverse,
-  tileKernel as cpuTile,
-  transposeKernel as cpuTranspose,
-} from '../../cpu/kernels/movement.js';
+import * as cpu from '../../cpu/kernels/movement.js';
 import {implement, implementBeside} from '../forms.js';
 import {stridedCopy} from '../routines/elementwise.js';
 
-export const transposeKernel = implementBeside(Transpose, cpuTranspose, ({x}, {perm}, out) =>
+export const transposeKernel = implementBeside(Transpose, cpu.transposeKernel, ({x}, {perm}, out) =>
   stridedCopy(x, transposedView(x.shape, perm), out),
 );
 
-export const reverseKernel = implementBeside(Reverse, cpuReverse, ({x}, {dims}, out) =>
+export const reverseKernel = implementBeside(Reverse, cpu.reverseKernel, ({x}, {dims}, out) =>
   stridedCopy(x, reversedView(x.shape, parseAxes(dims, x.shape.length)), out),
 );
 
-export const tileKernel = implementBeside(Tile, cpuTile, ({x}, {reps}, out) =>
+export const tileKernel = implementBeside(Tile, cpu.tileKernel, ({x}, {reps}, out) =>
   stridedCopy(x, tiledView(x.shape, reps), out),
 );
 
-export const broadcastToKernel = implementBeside(BroadcastTo, cpuBroadcastTo, ({x}, {shape}, out) =>
+export const broadcastToKernel = implementBeside(BroadcastTo, cpu.broadcastToKernel, ({x}, {shape}, out) =>
   stridedCopy(x, broadcastView(x.shape, shape), out),
 );
 

@@ -4,14 +4,7 @@ import type {KernelConfig} from '../../../core/kernel-registry.js';
 import {add, equal, less, min, mul, select} from '../../../formulas/expression.js';
 import {lanesAlong} from '../../../kernels/geometry/lanes.js';
 import {All, Any, ArgMax, ArgMin, Max, Mean, Min, Prod, Sum} from '../../../kernels/reduction.js';
-import {
-  allKernel as cpuAll,
-  anyKernel as cpuAny,
-  maxKernel as cpuMax,
-  minKernel as cpuMin,
-  prodKernel as cpuProd,
-  sumKernel as cpuSum,
-} from '../../cpu/kernels/reduction.js';
+import * as cpu from '../../cpu/kernels/reduction.js';
 import {evaluate} from '../code/evaluate.js';
 import {bitsAs, indexAt} from '../code/nodes.js';
 import {perElement} from '../dispatch.js';
@@ -53,7 +46,7 @@ function locate(contract: Contract<UnaryInputs, {axis: number}>, isMaximum: bool
 }
 
 export const sumKernel = withEpilogue(
-  implementBeside(Sum, cpuSum, ({x}, {axis}, out) => reduce(x, axis, sumFold, out)),
+  implementBeside(Sum, cpu.sumKernel, ({x}, {axis}, out) => reduce(x, axis, sumFold, out)),
 );
 
 export const meanKernel = withEpilogue(
@@ -61,24 +54,24 @@ export const meanKernel = withEpilogue(
 );
 
 export const prodKernel = withEpilogue(
-  implementBeside(Prod, cpuProd, ({x}, {axis}, out) => reduce(x, axis, productFold, out)),
+  implementBeside(Prod, cpu.prodKernel, ({x}, {axis}, out) => reduce(x, axis, productFold, out)),
 );
 
 export const minKernel = withEpilogue(
-  implementBeside(Min, cpuMin, ({x}, {axis}, out) => reduce(x, axis, minimumFold, out)),
+  implementBeside(Min, cpu.minKernel, ({x}, {axis}, out) => reduce(x, axis, minimumFold, out)),
 );
 
 export const maxKernel = withEpilogue(
-  implementBeside(Max, cpuMax, ({x}, {reductionIndices}, out) =>
+  implementBeside(Max, cpu.maxKernel, ({x}, {reductionIndices}, out) =>
     reduce(x, reductionIndices, maximumFold, out),
   ),
 );
 
-export const allKernel = implementBeside(All, cpuAll, ({x}, {axis}, out) =>
+export const allKernel = implementBeside(All, cpu.allKernel, ({x}, {axis}, out) =>
   reduce(x, axis, minimumFold, out),
 );
 
-export const anyKernel = implementBeside(Any, cpuAny, ({x}, {axis}, out) =>
+export const anyKernel = implementBeside(Any, cpu.anyKernel, ({x}, {axis}, out) =>
   reduce(x, axis, maximumFold, out),
 );
 
