@@ -37,6 +37,11 @@ const rules = [
   },
   {name: 'no-cycles-of-types', from: {path: within(['core', 'graph'])}, to: {circular: true}},
   {
+    name: 'no-cycles-even-of-types',
+    from: {path: '^src/backends/(shaders|webgl|webgpu)/'},
+    to: {circular: true},
+  },
+  {
     name: 'no-node-modules-in-browser-code',
     from: {
       path: '^src/',

@@ -15,8 +15,8 @@ import {
 } from '../../../formulas/expression.js';
 
 /**
- * What a shader has besides primitives. `value` numbers a `variable`, the int of a `uniform`, the input of a `load`,
- * the part of the `output` and a `shared` array. The last three take an index, and `lane` a vector and an index.
+ * What a shader has besides primitives. A node's `value` says which `variable`, which int of the `uniform`s, which
+ * input to `load`, which part of the `output` or which `shared` array. The last three and `lane` take an index.
  */
 export type Access = 'id' | 'variable' | 'uniform' | 'load' | 'output' | 'shared' | 'lane' | 'vector' | 'any';
 
