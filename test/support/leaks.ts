@@ -4,7 +4,7 @@ import {state} from '../../src/core/state.js';
 import type {Tensor} from '../../src/core/tensor.js';
 
 /** The code between a test and the op or method that it calls. */
-const PLUMBING = /src\/(core\/(scopes|operation|tensor)\.ts|chain\/)/;
+const PLUMBING = /src\/(core\/(scopes|operation|tensor|engine)\.ts|chain\/)/;
 
 /** Tests call compiled functions for their effects, and leave the results. `jit.test.ts` counts their tensors. */
 const WARM_UP = /src\/compiler\//;
