@@ -84,12 +84,13 @@ describeBackends('compiled results', (backend) => {
   const image = (values: number[]) => tf.tensor4d(values, [1, 1, values.length, 1]);
   const convolved = (x: tf.Tensor, weight: number) =>
     tf.conv2d(x as tf.Tensor4D, image([weight]), 1, 'valid');
+  const sevenths = () => tf.range(1, 33).div(7).reshape([1, 32]);
   const multiples = Array.from({length: 40}, (_, index) => 41 * (index + 1));
   const quotients = multiples.map((multiple) => multiple / 41);
 
   test.each([
-    ['a large shift before a product', (x) => x.sub(2024).div(1e-7).matMul(column(0.3)), [2024], [0]],
-    ['a small shift before a product', (x) => x.sub(0.7).matMul(column(0.3)).relu().mul(1e9), [0.7], [0]],
+    ['a large shift before a product', (x) => x.sub(2024).div(1e-7).matMul(sevenths()).abs().max(), [2024], [0]],
+    ['a small shift before a product', (x) => x.sub(0.7).matMul(sevenths()).abs().mul(1e9).max(), [0.7], [0]],
     ['a large shift after a product', (x) => x.matMul(column(1)).sub(2024).div(3e-7), [2024], [0]],
     ['a shift that cancels a quotient', (x) => x.matMul(column(1)).div(41).sub(1e6), [41e6], [0]],
     [
