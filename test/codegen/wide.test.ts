@@ -7,6 +7,7 @@ import {randomProgram} from '../compiler/random-programs.js';
 import {toTensor} from '../conformance/compare.js';
 import {Draw} from '../conformance/draw.js';
 import {firstDifference} from '../support/closeness.js';
+import {guardWorkspaces} from './guarded-workspaces.js';
 import {WIDE_TARGETS} from './wide-targets.js';
 
 /** With the rounds of each, unless `ROUNDS` asks for more. */
@@ -21,6 +22,7 @@ const {ROUNDS} = process.env;
 await tf.setBackend('wasm');
 const backend = tf.backend() as WasmBackend;
 const usual = backend.settings;
+guardWorkspaces();
 
 const random = (shape: number[], zeros = 0) => {
   const draw = new Draw(`${shape}`);
