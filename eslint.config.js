@@ -3,7 +3,7 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 export default typescript.config(
-  {ignores: ['**/dist', '**/node_modules', '.cache', 'test/**/fixtures', '**/all.ts']},
+  {ignores: ['**/dist', '**/node_modules', '**/.cache', 'test/**/fixtures', '**/all.ts']},
   js.configs.recommended,
   typescript.configs.strict,
   {

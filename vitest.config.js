@@ -7,6 +7,9 @@ await writeLists();
 
 const entries = fileURLToPath(new URL('src/entries/', import.meta.url));
 
+/** The tests that `npm test` leaves to commands of their own. */
+const SUITES = {firefox: 'test/firefox/*.firefox.ts', builds: 'test/builds/*.build.ts'};
+
 export default defineConfig(({mode}) => ({
   cacheDir: '.cache/vite',
   resolve: {
@@ -20,7 +23,7 @@ export default defineConfig(({mode}) => ({
     ],
   },
   test: {
-    include: [mode === 'firefox' ? 'test/firefox/*.firefox.ts' : 'test/**/*.test.ts'],
+    include: [SUITES[mode] ?? 'test/**/*.test.ts'],
     setupFiles: ['src/entries/node-platform.ts', 'test/support/event-loop.ts'],
     maxWorkers: Math.min(availableParallelism(), 8),
     testTimeout: 120_000,

@@ -7,14 +7,12 @@ import {describeMachine, startTable} from './timing.mjs';
 const RUNS = 9;
 const FIRST_OP = 'tf.add(1, 2).dataSync();';
 const TFJS = `const tf = require('./peers/node_modules/@tensorflow/tfjs'); tf.env().set('PROD', true);`;
-// The package uses its code cache only under the V8 that built it.
-const OTHER_V8 = `Object.defineProperty(process.versions, 'v8', {value: 'other'});`;
 
 const PROGRAMS = {
   'TensorFlow.js, wasm': `${TFJS} require('./peers/node_modules/@tensorflow/tfjs-backend-wasm'); await tf.setBackend('wasm'); ${FIRST_OP}`,
   'TensorFlow.js, cpu': `${TFJS} ${FIRST_OP}`,
   Tenon: `const tf = require('tenonjs'); ${FIRST_OP}`,
-  'Tenon, built by another Node.js': `${OTHER_V8} const tf = require('tenonjs'); ${FIRST_OP}`,
+  'Tenon, by import': `const tf = await import('tenonjs'); ${FIRST_OP}`,
   'Node.js alone': '',
 };
 

@@ -1,4 +1,5 @@
 // Installs what is missing of the project's tools and its peers, so that a command works on a fresh clone.
+// Arguments name more folders to install.
 import {execSync} from 'node:child_process';
 import {existsSync, readFileSync} from 'node:fs';
 import {join} from 'node:path';
@@ -14,6 +15,6 @@ function isInstalled(folder) {
     .every((path) => versionAt(join(folder, path, 'package.json')) === packages[path].version);
 }
 
-for (const cwd of [root, join(root, 'peers')]) {
+for (const cwd of ['.', 'peers', ...process.argv.slice(2)].map((folder) => join(root, folder))) {
   if (!isInstalled(cwd)) execSync('npm ci --ignore-scripts --no-audit --no-fund', {cwd, stdio: 'inherit'});
 }

@@ -1,26 +1,26 @@
-// Keeps webpack's own minifier (5.114) from breaking the functions of a module.
-//
-// Where a function is called only once, and its first statement begins by reading a parameter that nothing else
-// reads, the minifier moves the argument to that place. It then loses any function that only the argument mentions
-// and that is declared further down: `wrap(work(x))` becomes `{...x}`. Tree-shaking can leave any function with one
-// call, so each named function begins with `0;`, which stops the move and which every minifier removes.
+// Keeps webpack's own minifier (5.114) from inlining the functions of a module, which it gets wrong in two ways:
+// - It moves an argument into the inlined function, and loses any function that only this argument mentions and that
+//   is declared further down: `wrap(work(x))` becomes `{...x}`.
+// - It moves a callback into the inlined function, whose own variables then hide those that the callback uses.
+// It inlines a function that is mentioned once, and tree-shaking can leave any function so. So each named function
+// mentions itself, in a statement that never runs and that every minifier removes.
 import {parse} from 'acorn';
 import {simple} from 'acorn-walk';
 import MagicString from 'magic-string';
 
 export function guardFunctions(code) {
   const text = new MagicString(code);
-  const guard = (node) => {
-    if (!node?.params?.length) return;
-    const {body, end} = node;
-    if (!node.expression) return void text.appendLeft(body.start + 1, ' 0;');
-    const arrow = code.indexOf('=>', node.params.at(-1).end);
-    text.appendLeft(arrow + 2, ' { 0; return (').appendLeft(end, '); }');
+  const guard = (id, node) => {
+    if (id?.type !== 'Identifier' || !node?.params) return;
+    const statement = `0 && ${id.name};`;
+    if (!node.expression) return void text.appendLeft(node.body.start + 1, ` ${statement}`);
+    const arrow = code.indexOf('=>', node.params.at(-1)?.end ?? node.start);
+    text.appendLeft(arrow + 2, ` { ${statement} return (`).appendLeft(node.end, '); }');
   };
   simple(parse(code, {ecmaVersion: 'latest', sourceType: 'module'}), {
-    FunctionDeclaration: guard,
-    VariableDeclarator: ({init}) => guard(init),
-    AssignmentExpression: ({left, right}) => left.type === 'Identifier' && guard(right),
+    FunctionDeclaration: (node) => guard(node.id, node),
+    VariableDeclarator: ({id, init}) => guard(id, init),
+    AssignmentExpression: ({left, right}) => guard(left, right),
   });
   return text.toString();
 }

@@ -20,6 +20,15 @@ export const KERNEL_LISTS = {
 };
 export const NATIVE_KERNELS = 'backends/native/kernels/all.js';
 
+/**
+ * Modules that Node.js loads only when an entry calls one of their functions, or takes `Object.values` of one. Each
+ * group, with what only it needs, is one file.
+ */
+export const DEFERRED = {
+  gpu: ['backends/webgl/backend.js', 'backends/webgpu/create-backend.js'],
+  kernels: [KERNEL_LISTS.cpu, KERNEL_LISTS.webgl, KERNEL_LISTS.webgpu],
+};
+
 /** The public ops, and the namespaces of more. */
 export const OPS = 'ops/all.js';
 export const OP_NAMESPACES = 'ops/namespaces/all.js';

@@ -29,7 +29,7 @@ function describePiece(library, piece, idOf) {
     const binding = library.findLocal(file, reference.name);
     const isNamespace = typeof binding === 'string';
     if (!isNamespace) for (const property of reference.path) properties.add(property);
-    if (!binding) continue;
+    if (!binding || binding === piece) continue;
     const need = [idOf(binding), ...(isNamespace ? reference.path : [])];
     const {branch} = branchesOf(library, file).find((each) => each.name === reference.name) ?? {};
     if (branch) branches[branch] = need;

@@ -1,17 +1,24 @@
 // What Node.js gets: CommonJS under thin wrappers, so that `import` and `require` share an engine.
 //
-// Start-up time goes on parsing, so the code is in three tiers, each of which uses only those before it:
+// Start-up time goes on parsing, so the code is in tiers, each of which loads at once only those before it:
 // - library: what `tenonjs` needs that has no side effects, as one flat scope;
 // - startup: the entries of `tenonjs`, and the file system;
-// - extras: all else, which `tenonjs` alone never parses.
+// - gpu, kernels: the backends that Node.js does not start by default, and their kernels;
+// - extras: all else that a program may run, which `tenonjs` alone never parses;
+// - tools: the bundler and the command. No other tier names it, so an application's bundler never meets esbuild.
 // Each tier maps a source file to a function that runs it, if it has not run, and gives its exports.
 import {readFileSync} from 'node:fs';
 import {join, posix, relative, sep} from 'node:path';
 import {build} from 'esbuild';
 import {common, reach, root, writeOutput} from './entries.mjs';
+import {guardFunctions} from './guard.mjs';
+import {DEFERRED} from './layout.mjs';
 
 const PLATFORM = 'src/entries/node-platform.ts';
 const COMMAND = 'src/entries/cli.ts';
+const TOOLS = [COMMAND, 'src/entries/bundler.ts'];
+const sourceOf = (file) => `src/${file.replace(/js$/, 'ts')}`;
+const DEFERRED_SOURCES = Object.values(DEFERRED).flat().map(sourceOf);
 
 /** What Node.js needs beside the package's entries. */
 export const NODE_SOURCES = [PLATFORM, COMMAND];
@@ -25,14 +32,23 @@ for (const space of Object.values(exports)) {
 
 const sourceName = (path) => relative(root, path).replaceAll(sep, '/');
 
-/** The tier of each file. */
-function assignTiers(graph) {
+/** The files of each tier. A file belongs to the first that has it. */
+function listTiers(entries, graph) {
   const isStatic = ({kind}) => kind === 'import-statement';
-  const library = new Set(
-    reach(graph, ['src/entries/index.ts'], isStatic).filter((file) => !/^src\/entries\/[^/]+$/.test(file)),
-  );
-  const startup = new Set(reach(graph, ['src/entries/index.ts', PLATFORM], isStatic));
-  return (file) => (library.has(file) ? 'library' : startup.has(file) ? 'startup' : 'extras');
+  const isAtOnce = (imported) => isStatic(imported) && !DEFERRED_SOURCES.includes(imported.path);
+  const isEntry = (file) => /^src\/entries\/[^/]+$/.test(file);
+  const running = entries.map(({source}) => source).filter((source) => !TOOLS.includes(source));
+  const deferred = Object.entries(DEFERRED).map(([tier, files]) => [
+    tier,
+    new Set(reach(graph, files.map(sourceOf), isStatic)),
+  ]);
+  return {
+    library: new Set(reach(graph, ['src/entries/index.ts'], isAtOnce).filter((file) => !isEntry(file))),
+    startup: new Set(reach(graph, ['src/entries/index.ts', PLATFORM], isAtOnce)),
+    ...Object.fromEntries(deferred),
+    extras: new Set(reach(graph, [...running, PLATFORM])),
+    tools: new Set(graph.keys()),
+  };
 }
 
 function loadOf(file, tier) {
@@ -54,16 +70,27 @@ function exportAll(object, names) {
 
 /** A source file, fitted to a tier in which each file of another is a stub. */
 function adaptSource(file, graph, tierOf) {
-  const text = readFileSync(join(root, file), 'utf8');
+  let text = readFileSync(join(root, file), 'utf8');
   if (/^export (let|var) /m.test(text))
     throw new Error(`${file} exports a variable, but tiers share only values.`);
   const fileAt = (specifier) => posix.join(file, '..', specifier.replace(/\.js$/, '.ts'));
 
   // A namespace of another tier is that tier's object, which spares naming each member twice more.
-  const shareNamespace = (statement, name, specifier) => {
-    const tier = tierOf(fileAt(specifier));
-    return tier === tierOf(file) ? statement : `const ${name} = ${loadOf(fileAt(specifier), tier)};`;
-  };
+  for (const [statement, name, specifier] of text.matchAll(/^import \* as (\w+) from '(\..*)';$/gm)) {
+    const [imported, values] = [fileAt(specifier), `Object.values(${name})`];
+    if (tierOf(imported) === tierOf(file)) continue;
+    const load = loadOf(imported, tierOf(imported));
+    text =
+      DEFERRED_SOURCES.includes(imported) && text.includes(values)
+        ? text.replace(statement, '').replaceAll(values, `Object.values(${load})`)
+        : text.replace(statement, `const ${name} = ${load};`);
+  }
+  // A deferred function is loaded when it is called.
+  text = text.replace(/^import \{(\w+)\} from '(\..*)';$/gm, (statement, name, specifier) => {
+    const imported = fileAt(specifier);
+    if (tierOf(file) !== 'startup' || !DEFERRED_SOURCES.includes(imported)) return statement;
+    return `const ${name} = (...args) => ${loadOf(imported, tierOf(imported))}.${name}(...args);`;
+  });
   // Two stubs that export one value look like a clash, unless one of them is chosen.
   const starred = new Map();
   const choose = (statement, specifier) => {
@@ -72,12 +99,9 @@ function adaptSource(file, graph, tierOf) {
     const shared = exports.filter((name) => starred.get(name) === 2);
     return shared.length > 0 ? `${statement} export {${shared}} from '${specifier}';` : statement;
   };
-  // Each module keeps the `import.meta.url` of its source, so that relative paths mean the same in both.
-  const url = `new URL('../../${file}', require('node:url').pathToFileURL(__filename)).href`;
   return text
-    .replace(/^import \* as (\w+) from '(\..*)';$/gm, shareNamespace)
     .replace(/^export \* from '(\..*)';$/gm, choose)
-    .replaceAll('import.meta.url', url);
+    .replaceAll('import.meta.url', `require('./source-url.cjs')('${file}')`);
 }
 
 async function buildTier(tier, offered, graph, tierOf) {
@@ -102,7 +126,7 @@ async function buildTier(tier, offered, graph, tierOf) {
   // What is imported runs at once, and what is required runs when the function is called.
   const offer = (file, index) => {
     const [imports, values] = importAll(file, graph.get(file).exports, `_${index}`);
-    return tier === 'library'
+    return tier === 'library' || tier in DEFERRED
       ? `${imports} table['${file}'] = () => (${values});`
       : `table['${file}'] = () => require('values:${file}').values;`;
   };
@@ -126,23 +150,26 @@ async function buildTier(tier, offered, graph, tierOf) {
     .replace(/(__toESM\(require\("[^"]+"\)), 1\)/g, '$1)')
     // A namespace's members are getters until its entry has loaded and can put their values in their place.
     .replace(/\{ get: all\d*\[name\d*\], enumerable: true/, '$&, configurable: true')
+    // In an application that is bundled as an ES module, `require` cannot load Node.js's own modules.
+    .replace(/\brequire\((?="node:)/g, 'process.getBuiltinModule(')
     // V8 scans text faster if all of it is ASCII. esbuild leaves other characters in regular expressions.
     .replace(
       /[\u0080-\uffff]/g,
       (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
     );
-  writeOutput(`node/${tier}.cjs`, code);
+  writeOutput(`node/${tier}.cjs`, guardFunctions(code));
 }
 
 /** Writes dist/node. */
 export async function buildNode(entries, graph) {
-  const tierOf = assignTiers(graph);
+  const tiers = listTiers(entries, graph);
+  const tierOf = (file) => Object.keys(tiers).find((tier) => tiers[tier].has(file));
   const crossing = [...graph].flatMap(([file, {imports}]) =>
     imports.filter(({path, external}) => !external && tierOf(path) !== tierOf(file)).map(({path}) => path),
   );
   const offered = [...new Set([...entries.map(({source}) => source), ...NODE_SOURCES, ...crossing])];
   await Promise.all(
-    ['library', 'startup', 'extras'].map((tier) =>
+    Object.keys(tiers).map((tier) =>
       buildTier(
         tier,
         offered.filter((file) => tierOf(file) === tier),
@@ -151,6 +178,7 @@ export async function buildNode(entries, graph) {
       ),
     ),
   );
+  writeOutput('node/source-url.cjs', readFileSync(join(root, 'scripts/build/source-url.cjs')));
 
   const start = `'use strict';\n${loadOf(PLATFORM, 'startup')};\n`;
   for (const {name, source} of entries) {
@@ -163,5 +191,5 @@ export async function buildNode(entries, graph) {
       `import entry from './${name}.cjs';\n${exportAll('entry', graph.get(source).exports)}`,
     );
   }
-  writeOutput('node/cli.cjs', `#!/usr/bin/env node\n${start}${loadOf(COMMAND, 'extras')};\n`, 0o755);
+  writeOutput('node/cli.cjs', `#!/usr/bin/env node\n${start}${loadOf(COMMAND, 'tools')};\n`, 0o755);
 }

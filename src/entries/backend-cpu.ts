@@ -2,7 +2,7 @@
 import {createBackend} from '../backends/cpu/backend.js';
 import * as kernels from '../backends/cpu/kernels/all.js';
 import {registerBackend} from '../core/backend-registry.js';
-import {registerKernel} from '../core/kernel-registry.js';
+import {offerKernels} from '../core/kernel-registry.js';
 
 registerBackend('cpu', createBackend, 1);
-Object.values(kernels).forEach(registerKernel);
+offerKernels('cpu', () => Object.values(kernels));

@@ -3,10 +3,10 @@ import {priorityInBrowsers, registerFlags} from '../backends/shaders/registratio
 import {createBackend} from '../backends/webgl/backend.js';
 import * as kernels from '../backends/webgl/kernels/all.js';
 import {registerBackend} from '../core/backend-registry.js';
-import {registerKernel} from '../core/kernel-registry.js';
+import {offerKernels} from '../core/kernel-registry.js';
 
 registerBackend('webgl', createBackend, priorityInBrowsers(3));
-Object.values(kernels).forEach(registerKernel);
+offerKernels('webgl', () => Object.values(kernels));
 registerFlags('WEBGL', {
   VERSION: 2,
   PACK: true,

@@ -3,13 +3,13 @@ import {priorityInBrowsers, registerFlags} from '../backends/shaders/registratio
 import {createBackend} from '../backends/webgpu/create-backend.js';
 import * as kernels from '../backends/webgpu/kernels/all.js';
 import {registerBackend} from '../core/backend-registry.js';
-import {registerKernel} from '../core/kernel-registry.js';
+import {offerKernels} from '../core/kernel-registry.js';
 
 // Firefox looks for finished work only every 100 ms, which each read must wait for. There it ranks between webgl and wasm.
 const priority = /\bFirefox\//.test(globalThis.navigator?.userAgent) ? 2.5 : 4;
 
 registerBackend('webgpu', createBackend, priorityInBrowsers(priority));
-Object.values(kernels).forEach(registerKernel);
+offerKernels('webgpu', () => Object.values(kernels));
 registerFlags('WEBGPU', {
   DEFERRED_SUBMIT_BATCH_SIZE: 256,
   ENGINE_COMPILE_ONLY: false,

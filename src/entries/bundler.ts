@@ -1,4 +1,4 @@
-// `tenonjs/bundler`: the plugin for Vite, Rollup, webpack and esbuild.
+// `tenonjs/bundler`: the plugin for Vite, Rollup, Rolldown, webpack, Rspack and esbuild.
 // It runs each model once, to see which of the wasm backend's shortcuts a bundle needs.
 import './index.js';
 

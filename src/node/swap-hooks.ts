@@ -1,9 +1,38 @@
-// Sends `@tensorflow/*` to Tenon. Node.js resolves `import` and `require` separately, so each has a hook.
-import Module, {createRequire, register} from 'node:module';
+// Sends `@tensorflow/*` to Tenon, through whichever hooks the runtime has.
+import Module, {createRequire} from 'node:module';
 import {pathToFileURL} from 'node:url';
+import {fail} from '../core/errors.js';
 import {lookUpSwap, SWAP_TABLE} from './swap-table.js';
 
 type ResolveFilename = (specifier: string, ...rest: unknown[]) => string;
+type Resolved = {url: string; shortCircuit?: boolean};
+type Context = {conditions: Iterable<string>};
+type Resolve = (specifier: string, context: Context) => Resolved;
+
+/** Node.js has `registerHooks` from 22.15, and Deno has only that. */
+interface Loader {
+  _resolveFilename: ResolveFilename;
+  register?(url: string): void;
+  registerHooks?(hooks: {
+    resolve(specifier: string, context: Context, next: Resolve): Resolved;
+    load?: typeof loadAsUsual;
+  }): void;
+}
+
+interface BunBuilder {
+  onResolve(
+    options: {filter: RegExp},
+    resolve: (request: {path: string}) => {path: string} | undefined,
+  ): void;
+}
+
+declare const Bun: {plugin(plugin: {name: string; setup(builder: BunBuilder): void}): void};
+
+function loadAsUsual(url: string, context: object, next: (url: string, context: object) => object): object {
+  return next(url, context);
+}
+
+const loader = Module as unknown as Loader;
 
 /** The CommonJS file of each entry in the table, in this copy of Tenon, wherever the importing package lies. */
 function entryFiles(): Record<string, string> {
@@ -13,29 +42,48 @@ function entryFiles(): Record<string, string> {
   );
 }
 
+function importedUrl(file: string): string {
+  return pathToFileURL(file.replace(/cjs$/, 'mjs')).href;
+}
+
+/** What a specifier resolves to: `load` of the entry that stands in for it, or else the runtime's own answer. */
+function resolveSwapping<T>(specifier: string, code: string, load: (entry: string) => T, next: () => T): T {
+  const swap = lookUpSwap(SWAP_TABLE, specifier);
+  if (!swap) return next();
+  if (swap.entry) return load(swap.entry);
+  let cause: unknown;
+  try {
+    if (swap.unlessInstalled) return next();
+  } catch (error) {
+    cause = error;
+  }
+  throw Object.assign(new Error(swap.error, cause ? {cause} : {}), {code});
+}
+
+/** `require` and `require.resolve`, which the other hooks reach only in some versions. */
 function hookRequire(files: Record<string, string>): void {
-  const loader = Module as unknown as {_resolveFilename: ResolveFilename};
   const resolveFilename = loader._resolveFilename;
   loader._resolveFilename = function (specifier, ...rest): string {
-    const swap = lookUpSwap(SWAP_TABLE, specifier);
-    if (swap?.entry) return files[swap.entry];
-    let cause: unknown;
-    try {
-      if (!swap || swap.unlessInstalled) return resolveFilename.call(this, specifier, ...rest);
-    } catch (error) {
-      if (!swap) throw error;
-      cause = error;
-    }
-    throw Object.assign(new Error(swap.error, cause ? {cause} : {}), {code: 'MODULE_NOT_FOUND'});
+    const next = (): string => resolveFilename.call(this, specifier, ...rest);
+    return resolveSwapping(specifier, 'MODULE_NOT_FOUND', (entry) => files[entry], next);
   };
 }
 
-/** The hook runs on a thread of its own. It is given as text, so that the thread need not load the library. */
 function hookImport(files: Record<string, string>): void {
-  const urls = Object.entries(files).map(([entry, file]) => [
-    entry,
-    pathToFileURL(file.replace(/cjs$/, 'mjs')).href,
-  ]);
+  const load = (entry: string): Resolved => ({url: importedUrl(files[entry]), shortCircuit: true});
+  loader.registerHooks?.({
+    // Unless there is this hook too, Deno checks a program's imports before the other has seen them.
+    ...(process.versions.deno && {load: loadAsUsual}),
+    resolve: (specifier, context, next) =>
+      [...context.conditions].includes('require')
+        ? next(specifier, context)
+        : resolveSwapping(specifier, 'ERR_MODULE_NOT_FOUND', load, () => next(specifier, context)),
+  });
+}
+
+/** The older hook runs on a thread of its own. It is given as text, so that the thread need not load the library. */
+function hookImportApart(files: Record<string, string>): void {
+  const urls = Object.entries(files).map(([entry, file]) => [entry, importedUrl(file)]);
   const source = `
     const urls = new Map(${JSON.stringify(urls)});
     const table = ${JSON.stringify(SWAP_TABLE)};
@@ -47,12 +95,27 @@ function hookImport(files: Record<string, string>): void {
       const refuse = () => Promise.reject(Object.assign(new Error(swap.error), {code: 'ERR_MODULE_NOT_FOUND'}));
       return swap.unlessInstalled ? Promise.resolve(next(specifier, context)).catch(refuse) : refuse();
     }`;
-  register(`data:text/javascript,${encodeURIComponent(source)}`);
+  loader.register?.(`data:text/javascript,${encodeURIComponent(source)}`);
+}
+
+function hookBun(files: Record<string, string>): void {
+  const load = (entry: string): {path: string} => ({path: files[entry].replace(/cjs$/, 'mjs')});
+  const setup = (builder: BunBuilder): void =>
+    builder.onResolve({filter: /^@tensorflow\//}, ({path}) =>
+      resolveSwapping(path, 'ERR_MODULE_NOT_FOUND', load, () => undefined),
+    );
+  Bun.plugin({name: 'tenon', setup});
 }
 
 /** Makes every later `import` and `require` of TensorFlow.js in this thread load Tenon. */
 export function installSwap(): void {
   const files = entryFiles();
   hookRequire(files);
-  hookImport(files);
+  if (process.versions.bun) hookBun(files);
+  else if (loader.registerHooks) hookImport(files);
+  else if (!process.versions.deno) hookImportApart(files);
+  else
+    fail(
+      "tenonjs/register: this Deno cannot redirect imports. Upgrade it, or alias each '@tensorflow/tfjs*' package to 'npm:tenonjs-compat' in package.json.",
+    );
 }

@@ -44,7 +44,7 @@ const BUILDS = {
     await build({logLevel: 'silent', plugins: [tenon.vite(options)], build: {lib, outDir: 'out', emptyOutDir: false}});`,
   webpack: `
     const stats = await promisify(peer('webpack'))({
-      entry, mode: 'production', optimization: {minimizer: [], minimize: false}, plugins: [tenon.webpack(options)],
+      entry, mode: 'production', plugins: [tenon.webpack(options)],
       output: {path: process.cwd() + '/out', filename: 'webpack.js', publicPath: ''},
     });
     if (stats.hasErrors()) throw stats.compilation.errors[0];`,
@@ -64,7 +64,7 @@ describe.each(Object.keys(BUILDS))('%s', (name) => {
   test("swaps a library's TensorFlow.js, and leaves out the kernels and backends that the program does not need", async () => {
     expect(await build(name, 'main.js', {models: [model]})).toMatchObject({status: 0, stderr: ''});
     expect(await run(`out/${name}.js`)).toEqual([4, 0]);
-    // webpack leaves it to its minifier to remove what it has marked as unused.
+    // Not every tool minifies by default.
     const {code} = await transform(readFileSync(path(`out/${name}.js`), 'utf8'), {
       minify: true,
       format: 'esm',

@@ -16,7 +16,8 @@ import {blocksIn} from './pages.js';
 const NEEDS_BROWSER = /indexeddb:|fromPixels|webcam|document\.|'webg(l|pu)'/;
 const NEEDS_LIBRARY = /loadSavedModel/;
 
-const blocks = blocksIn('js');
+// The recipes are whole projects, which test/builds makes.
+const blocks = blocksIn('js').filter(({name}) => !name.startsWith('docs/recipes.md'));
 let folder: string;
 
 /** Runs Node.js in the folder, and fails with what it printed unless it exits with 0. */

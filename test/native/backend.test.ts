@@ -2,7 +2,7 @@ import {spawnSync} from 'node:child_process';
 import {join} from 'node:path';
 import * as tf from 'tenonjs/node';
 import {describe, expect, test} from 'vitest';
-import {findLibrary, searchPlaces} from '../../src/backends/native/library/search.js';
+import {findLibrary, howToInstall, searchPlaces} from '../../src/backends/native/library/search.js';
 import {folderOf} from '../io/sample.js';
 import {describeBackends} from '../support/backends.js';
 import {ensureBuilt, ROOT} from '../support/built.js';
@@ -32,6 +32,15 @@ describe.skipIf(process.platform !== 'linux')('the search for libtensorflow', ()
   ])('follows %s to %s', (variable, value, file) => {
     const prefix = folderOf({[file]: '', 'bin/python3': ''});
     expect(findLibrary(searchPlaces({[variable]: join(prefix, value)}))).toBe(join(prefix, file));
+  });
+
+  test.each([
+    ['linux', 'x64', /conda-forge.*`pip install tensorflow-cpu`/],
+    ['linux', 'arm64', /`pip install tensorflow`/],
+    ['darwin', 'arm64', /install\/lang_c.*`pip install tensorflow`/],
+    ['win32', 'x64', /^(?!.*(pip|conda)).*install\/lang_c/],
+  ])('names packages that exist for %s on %s', (platform, arch, advice) => {
+    expect(howToInstall(platform, arch)).toMatch(advice);
   });
 
   test.each([

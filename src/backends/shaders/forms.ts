@@ -18,12 +18,10 @@ import {
 import type {KernelConfig} from '../../core/kernel-registry.js';
 import type {Formula} from '../../formulas/expression.js';
 import {hostValues, type Operand} from './operand.js';
+import {HOST_THRESHOLD} from './registration.js';
 import {computeChain} from './routines/elementwise.js';
 
 export const UNNAMED = '';
-
-/** The default of the flag `GPU_HOST_THRESHOLD`: tensors of fewer elements are computed on the host, if it has the inputs. */
-export const HOST_THRESHOLD = 128;
 
 /** A kernel that fills its outputs by dispatching shaders. */
 export function implement<I, A, Many extends boolean>(

@@ -1,5 +1,7 @@
 import {env} from '../../core/flags.js';
-import {HOST_THRESHOLD} from './forms.js';
+
+/** The default of the flag `GPU_HOST_THRESHOLD`: tensors of fewer elements are computed on the host, if it has the inputs. */
+export const HOST_THRESHOLD = 128;
 
 /** A GPU backend's priority. Outside browsers it is below that of any other, so it is started only when asked for. */
 export function priorityInBrowsers(priority: number): number {

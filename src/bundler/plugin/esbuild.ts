@@ -2,10 +2,8 @@ import type {BuildOptions, Plugin, PluginBuild} from 'esbuild';
 import {messageOf} from '../../core/errors.js';
 import type {Selection} from '../selection.js';
 import {trim, trimmableAt} from '../trimming.js';
-import {entryOf, type PluginOptions, selectFor} from './session.js';
+import {entryOf, PLUGIN_NAME, type PluginOptions, selectFor} from './session.js';
 import {swap} from './swap.js';
-
-export const PLUGIN_NAME = 'tenon';
 
 const withoutTenon: Plugin = {
   name: 'without-tenon',

@@ -1,55 +1,34 @@
 import {createUnplugin, type UnpluginInstance, type UnpluginOptions} from 'unplugin';
-import type {Selection} from '../selection.js';
-import {trim, trimmableAt} from '../trimming.js';
-import {PLUGIN_NAME, setUpEsbuild} from './esbuild.js';
+import {setUpEsbuild} from './esbuild.js';
 import {type RollupHooks, rollupHooks} from './rollup.js';
-import type {PluginOptions} from './session.js';
+import {PLUGIN_NAME, type PluginOptions} from './session.js';
 import {COMPAT, isSwapped, swap, swappedPatterns} from './swap.js';
-import {setUpWebpack, type WebpackCompiler} from './webpack.js';
+import {forWebpack} from './webpack.js';
 
 function forRollup(options: PluginOptions): UnpluginOptions {
-  const {noteImport, transform, ...hooks} = rollupHooks(options);
+  const {resolveId, transform, ...hooks} = rollupHooks(options);
   let isServing = false;
-  const shared: Omit<RollupHooks, 'noteImport'> & {resolveId: object} = {
-    ...hooks,
-    resolveId: {
-      order: 'pre',
-      handler(specifier: string, importer: string | undefined, details: object): string | undefined {
-        noteImport(specifier, details);
-        return isServing && isSwapped(specifier) ? undefined : swap(specifier, importer);
-      },
+  // A development server serves the library whole, as it cannot know the rest of the program.
+  const whenBuilding: Pick<RollupHooks, 'resolveId' | 'transform'> = {
+    async resolveId(specifier, importer, details) {
+      if (!isServing) return resolveId.call(this, specifier, importer, details);
+      return isSwapped(specifier) ? undefined : swap(specifier, importer);
     },
-    // A development server serves the library whole, as it cannot know the rest of the program.
     async transform(code, id) {
       return isServing ? undefined : transform.call(this, code, id);
     },
   };
-  /** There, dependencies are bundled beforehand with no plugins. Aliases reach them, and leave one engine. */
-  const config = (_: unknown, {command}: {command: string}): object | undefined => {
+  const shared = {...hooks, ...whenBuilding, resolveId: {order: 'pre', handler: whenBuilding.resolveId}};
+  const config = (_: unknown, {command}: {command: string}): object => {
     isServing = command === 'serve';
+    // Each worker is a build of its own, which gets none of the page's plugins.
+    if (!isServing) return {worker: {plugins: () => [tenon.vite(options)]}};
+    // A server bundles dependencies beforehand with no plugins. Aliases reach them, and leave one engine.
     const alias = swappedPatterns().map((find) => ({find, replacement: COMPAT}));
-    return isServing
-      ? {resolve: {alias, dedupe: ['tenonjs']}, optimizeDeps: {include: ['tenonjs', COMPAT]}}
-      : undefined;
+    return {resolve: {alias, dedupe: ['tenonjs']}, optimizeDeps: {include: ['tenonjs', COMPAT]}};
   };
-  return {name: PLUGIN_NAME, rollup: shared, vite: {...shared, config, enforce: 'pre'}} as UnpluginOptions;
-}
-
-function forWebpack(options: PluginOptions): UnpluginOptions {
-  let selection: Selection | undefined;
-  return {
-    name: PLUGIN_NAME,
-    resolveId: (specifier, importer) => swap(specifier, importer),
-    transformInclude: (id) => trimmableAt(id) !== undefined,
-    transform(_code, id): {code: string; map: string} | undefined {
-      const text = selection && trim(trimmableAt(id) as string, selection);
-      return (
-        text && {code: text.toString(), map: text.generateMap({hires: 'boundary', source: id}).toString()}
-      );
-    },
-    webpack: (compiler: unknown) =>
-      setUpWebpack(compiler as WebpackCompiler, options, (chosen) => (selection = chosen)),
-  };
+  const vite = {...shared, config, enforce: 'pre'};
+  return {name: PLUGIN_NAME, rollup: shared, rolldown: shared, vite} as UnpluginOptions;
 }
 
 /**
@@ -60,6 +39,8 @@ export const tenon: UnpluginInstance<PluginOptions | undefined, false> = createU
   (options = {}, {framework}) => {
     if (framework === 'esbuild')
       return {name: PLUGIN_NAME, esbuild: {setup: (build) => setUpEsbuild(build, options)}};
-    return framework === 'webpack' ? forWebpack(options) : forRollup(options);
+    if (framework === 'webpack' || framework === 'rspack') return forWebpack(options);
+    if (['rollup', 'rolldown', 'vite'].includes(framework)) return forRollup(options);
+    return {name: PLUGIN_NAME, enforce: 'pre', resolveId: (specifier, importer) => swap(specifier, importer)};
   },
 );

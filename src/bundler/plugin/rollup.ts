@@ -2,10 +2,22 @@ import type {SourceMap} from 'magic-string';
 import {fileAt} from '../installation.js';
 import type {Selection} from '../selection.js';
 import {trim, trimmableAt} from '../trimming.js';
-import {entryOf, type PluginOptions, selectFor} from './session.js';
+import {entryOf, PLUGIN_NAME, type PluginOptions, selectFor} from './session.js';
+import {swap} from './swap.js';
+
+interface ResolveDetails {
+  custom?: Record<string, {isRequire?: boolean} | undefined>;
+}
+
+type Resolved = {id: string} | string | null | undefined;
 
 /** What is used of Rollup's plugin context. */
 interface Context {
+  resolve(
+    specifier: string,
+    importer: string | undefined,
+    details: ResolveDetails,
+  ): Promise<{id: string} | null>;
   getModuleIds(): Iterable<string>;
   getModuleInfo(id: string): {isExternal?: boolean} | null;
   load(module: {id: string; resolveDependencies: boolean}): Promise<{
@@ -18,7 +30,12 @@ interface Context {
 export interface RollupHooks {
   buildStart(): void;
   /** Must see each import, before another plugin resolves it. */
-  noteImport(specifier: string, options: {custom?: Record<string, {isRequire?: boolean} | undefined>}): void;
+  resolveId(
+    this: Context,
+    specifier: string,
+    importer: string | undefined,
+    details: ResolveDetails,
+  ): Promise<Resolved>;
   transform(this: Context, code: string, id: string): Promise<{code: string; map: SourceMap} | undefined>;
   shouldTransformCachedModule(module: {id: string}): boolean | undefined;
 }
@@ -50,9 +67,18 @@ export function rollupHooks(options: PluginOptions): RollupHooks {
       selection = undefined;
       required = new Promise((resolve) => (onRequire = resolve));
     },
-    noteImport(specifier, {custom}): void {
-      // The CommonJS plugin holds a module back until what it requires has loaded, so neither could go on.
-      if (custom?.['node-resolve']?.isRequire && entryOf(specifier)) onRequire([`export * from 'tenonjs';`]);
+    // The CommonJS plugin holds a module back until what it imports or requires has loaded, so neither could go on.
+    async resolveId(specifier, importer, details): Promise<Resolved> {
+      const {custom} = details;
+      if (custom?.[PLUGIN_NAME]) return undefined;
+      const swapped = swap(specifier, importer);
+      if (!entryOf(specifier)) return swapped;
+      if (custom?.['node-resolve']?.isRequire) onRequire([`export * from 'tenonjs';`]);
+      if (swapped) return swapped;
+      // That plugin lets a `require` pass here, and Tenon's exports give a bundler the same file for one.
+      const asRequire = {...custom, [PLUGIN_NAME]: {}, 'node-resolve': {isRequire: true}};
+      const resolved = await this.resolve(specifier, importer, {...details, custom: asRequire});
+      return resolved && fileAt(resolved.id) ? resolved : undefined;
     },
     async transform(_code, id): Promise<{code: string; map: SourceMap} | undefined> {
       const file = trimmableAt(id);

@@ -4,6 +4,8 @@ import {select, type Selection} from '../selection.js';
 import {Usage} from '../usage.js';
 import {COMPAT, isSwapped} from './swap.js';
 
+export const PLUGIN_NAME = 'tenon';
+
 export interface PluginOptions {
   /** The models that the program loads: each a `model.json`, its folder or its URL. Without any, all ops are kept. */
   models?: string[];

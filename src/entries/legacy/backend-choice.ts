@@ -13,7 +13,7 @@ export async function setBackend(name: string): Promise<boolean> {
   if (name === 'tensorflow' && !findBackend(name)) {
     tellOnce(
       "Tenon runs on its 'wasm' backend, as 'tensorflow' needs libtensorflow and '@tensorflow/tfjs-node'. " +
-        'To use it, run `pip install tensorflow-cpu` in an active Python environment, or set TENON_LIBTENSORFLOW.',
+        '`npx tenon doctor` says how to install it on this system.',
     );
     return activate('wasm');
   }

@@ -4,3 +4,4 @@ export * from '../index.js';
 export * from './backends.js';
 export {setBackend} from './backend-choice.js';
 export * from './calls.js';
+export type * from './deep-types.js';

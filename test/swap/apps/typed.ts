@@ -5,7 +5,12 @@ import {setThreadsCount, setWasmPaths} from '@tensorflow/tfjs-backend-wasm';
 import {type GraphModel, loadGraphModel} from '@tensorflow/tfjs-converter';
 import {type io, type NamedTensorMap, type Rank, Tensor, type Tensor3D, tidy} from '@tensorflow/tfjs-core';
 import {generator} from '@tensorflow/tfjs-data';
+import type {WebcamIterator} from '@tensorflow/tfjs-data/dist/iterators/webcam_iterator';
 import type {LayersModel} from '@tensorflow/tfjs-layers';
+import type {LayerArgs} from '@tensorflow/tfjs-layers/dist/engine/topology';
+import type {ActivationIdentifier} from '@tensorflow/tfjs-layers/dist/keras_format/activation_config';
+import type {DenseLayerArgs} from '@tensorflow/tfjs-layers/dist/layers/core';
+import type {Kwargs} from '@tensorflow/tfjs-layers/dist/types';
 
 export async function detect(url: string | io.IOHandler, video: HTMLVideoElement): Promise<number[][]> {
   setWasmPaths({'tfjs-backend-wasm.wasm': '/a.wasm'});
@@ -93,3 +98,22 @@ const halve: tf.KernelConfig = {
 };
 tf.registerKernel(halve);
 tf.registerGradient({kernelName: 'Halve', gradFunc: (dy) => ({x: () => (dy as tf.Tensor).div(2)})});
+
+export class Shift extends tf.layers.Layer {
+  constructor(args: LayerArgs) {
+    super(args);
+  }
+
+  override call(input: tf.Tensor, kwargs: Kwargs): tf.Tensor {
+    return kwargs.training ? input.add(1) : input;
+  }
+}
+
+export function hidden(activation: ActivationIdentifier, args: DenseLayerArgs): tf.layers.Layer {
+  return tf.layers.dense({...args, units: 2 * args.units, activation});
+}
+
+export async function firstFrame(video: HTMLVideoElement): Promise<Tensor3D> {
+  const camera: WebcamIterator = await tf.data.webcam(video);
+  return camera.capture().finally(() => camera.stop());
+}

@@ -1,7 +1,7 @@
 // The part of TensorFlow's C API that Tenon calls.
 import {fail, messageOf, running} from '../../../core/errors.js';
 import {openLibrary} from './open.js';
-import {findLibrary, HOW_TO_INSTALL, searchPlaces} from './search.js';
+import {findLibrary, howToInstall, searchPlaces} from './search.js';
 
 export type Pointer = bigint;
 
@@ -132,7 +132,7 @@ let loaded: CApi | undefined;
 export function cApi(): CApi {
   if (loaded) return loaded;
   const places = searchPlaces();
-  const path = findLibrary(places) ?? fail(`libtensorflow is not in ${places.join(', ')}. ${HOW_TO_INSTALL}`);
+  const path = findLibrary(places) ?? fail(`libtensorflow is not in ${places.join(', ')}. ${howToInstall()}`);
   try {
     return (loaded = bindAll(path));
   } catch (error) {

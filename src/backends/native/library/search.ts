@@ -13,9 +13,18 @@ const FILE_NAMES =
 
 const SYSTEM_PREFIXES = ['/usr/local', '/usr', '/opt/homebrew'];
 
-export const HOW_TO_INSTALL =
-  'Install it with `micromamba create -p DIR -c conda-forge libtensorflow` and set TENON_LIBTENSORFLOW=DIR, ' +
-  'or with `pip install tensorflow-cpu` in an active Python environment.';
+/** `tensorflow-cpu` has no wheels for Arm, and on Windows no wheel or conda package holds the library. */
+export function howToInstall(platform: string = process.platform, arch: string = process.arch): string {
+  const archive = `Unpack TensorFlow's C library from https://www.tensorflow.org/install/lang_c`;
+  const variable = 'and set TENON_LIBTENSORFLOW=DIR';
+  if (platform === 'win32') return `${archive} into a folder DIR, ${variable}.`;
+  const pip = `\`pip install ${arch === 'x64' && platform === 'linux' ? 'tensorflow-cpu' : 'tensorflow'}\``;
+  const first =
+    platform === 'darwin'
+      ? `${archive} into a folder DIR`
+      : 'Install it with `micromamba create -p DIR -c conda-forge libtensorflow`';
+  return `${first} ${variable}, or run ${pip} in an active Python environment.`;
+}
 
 /** The folders of libraries in a prefix: itself, `lib` and what lies there for a processor or for Python. */
 function foldersOf(prefix: string): string[] {
