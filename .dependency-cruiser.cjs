@@ -1,11 +1,11 @@
 // The import rules of docs/architecture.md: a folder imports only from rows above its own.
 const ROWS = [
   ['core'],
-  ['kernels'],
+  ['contracts'],
   ['ops', 'formulas'],
-  ['gradients', 'chain', 'codegen', 'compiler', 'io'],
+  ['gradients', 'chain', 'codegen', 'compiler', 'io', 'compat'],
   ['backends', 'graph', 'train', 'data'],
-  ['layers'],
+  ['formats', 'layers'],
   ['node'],
   ['bundler'],
   ['cli'],
@@ -30,22 +30,12 @@ const rules = [
     from: {path: '^src/backends/([^/]+)/'},
     to: {path: '^src/backends/', pathNot: '^src/backends/($1|cpu|shaders|composites)/'},
   },
-  {
-    name: 'no-cycles',
-    from: {},
-    to: {circular: true, viaOnly: {dependencyTypesNot: ['type-only', 'type-import']}},
-  },
-  {name: 'no-cycles-of-types', from: {path: within(['core', 'graph'])}, to: {circular: true}},
-  {
-    name: 'no-cycles-even-of-types',
-    from: {path: '^src/backends/(shaders|webgl|webgpu)/'},
-    to: {circular: true},
-  },
+  {name: 'no-cycles-even-of-types', from: {}, to: {circular: true}},
   {
     name: 'no-node-modules-in-browser-code',
     from: {
       path: '^src/',
-      pathNot: [within(['node', 'bundler', 'cli', 'entries', 'backends/native']), 'worker-start'],
+      pathNot: [within(['node', 'bundler', 'cli', 'entries', 'backends/tensorflow']), 'worker-start'],
     },
     to: {dependencyTypes: ['core']},
   },

@@ -4,7 +4,7 @@
 /** The modules whose exports an entry registers all at once. A bundle keeps only the members that it needs. */
 export const LISTS = {
   classes: 'layers/all.js',
-  executors: 'graph/executors/all.js',
+  executors: 'formats/tensorflow/executors/all.js',
   gradients: 'gradients/all.js',
   methods: 'chain/all.js',
   passes: 'compiler/passes/optional.js',
@@ -18,7 +18,7 @@ export const KERNEL_LISTS = {
   webgl: 'backends/webgl/kernels/all.js',
   webgpu: 'backends/webgpu/kernels/all.js',
 };
-export const NATIVE_KERNELS = 'backends/native/kernels/all.js';
+export const NATIVE_KERNELS = 'backends/tensorflow/kernels/all.js';
 
 /**
  * Modules that Node.js loads only when an entry calls one of their functions, or takes `Object.values` of one. Each
@@ -31,7 +31,8 @@ export const DEFERRED = {
 
 /** The public ops, and the namespaces of more. */
 export const OPS = 'ops/all.js';
-export const OP_NAMESPACES = 'ops/namespaces/all.js';
+export const OP_NAMESPACES = 'entries/namespaces/all.js';
+export const NAMESPACE_FOLDERS = ['ops/namespaces/', 'compat/namespaces/'];
 
 /** The entries whose statements register each part. */
 export const REGISTRARS = {
@@ -75,8 +76,14 @@ export const BRANCHES = {
   downloads: {name: 'browserDownloads', files: ['io/routers.js']},
   indexeddb: {name: 'indexedDBHandler', files: ['io/routers.js']},
   localstorage: {name: 'localStorageHandler', files: ['io/routers.js']},
-  channelsFirst: {name: 'transpose', files: ['graph/windows.js', 'graph/executors/fused.js']},
-  narrowTypes: {name: 'narrowed', files: ['graph/narrow-types.js', 'graph/executors/identity.js']},
+  channelsFirst: {
+    name: 'transpose',
+    files: ['formats/tensorflow/windows.js', 'formats/tensorflow/executors/fused.js'],
+  },
+  narrowTypes: {
+    name: 'narrowed',
+    files: ['formats/tensorflow/narrow-types.js', 'formats/tensorflow/executors/identity.js'],
+  },
 };
 
 /** The heading under which `tenon bundle` reports a file's size. */
@@ -86,12 +93,12 @@ export function partOf(file) {
 }
 
 /** For the metadata: the folders of ops, of executors with their helpers, and of what handles stand for. */
-export const OP_CODE = /^ops\//;
+export const OP_CODE = /^(ops|compat)\//;
 export const EXECUTOR_CODE = /^(graph|formats)\//;
 export const RESOURCE_CODE = /^graph\/resources\//;
 
 /** For the metadata: the code that may run a kernel by its name. */
-export const ENGINE_CODE = /^(core|kernels|contracts)\//;
+export const ENGINE_CODE = /^(core|contracts)\//;
 
 /** The folders whose `all.ts` is `export *` of the files in them. So is that of each list of kernels, with more. */
 export const PLAIN_LISTS = [OPS, LISTS.gradients, LISTS.executors, '../test/conformance/cases/all.js'];
@@ -100,7 +107,7 @@ export const PLAIN_LISTS = [OPS, LISTS.gradients, LISTS.executors, '../test/conf
 export const API = 'entries/api/all.js';
 
 /** The modules, or folders of them, that declare contracts and formulas. */
-export const CONTRACTS = ['core/contracts.js', 'kernels/'];
+export const CONTRACTS = ['core/contracts.js', 'contracts/'];
 export const FORMULAS = ['formulas/'];
 
 /** Where `InputsOf` and `AttrsOf` are. */
@@ -112,7 +119,7 @@ export const SHADER_KERNELS = 'backends/shaders/kernels/all.js';
 /** Where the functions are with which a kernel that a backend does not write is derived. */
 export const FORMS = {
   core: 'core/kernel-forms.js',
-  native: 'backends/native/forms.js',
+  native: 'backends/tensorflow/forms.js',
   shaders: 'backends/shaders/forms.js',
   wasm: 'backends/wasm/forms.js',
   wasmFormulas: 'backends/wasm/elementwise.js',

@@ -2,22 +2,13 @@
 import {existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
 import {basename, dirname, join} from 'node:path';
 import {root} from './entries.mjs';
-import {CHAIN, LISTS, OP_NAMESPACES, PLAIN_LISTS} from './layout.mjs';
+import {CHAIN, LISTS, NAMESPACE_FOLDERS, OP_NAMESPACES, PLAIN_LISTS} from './layout.mjs';
 import {listKernels} from './lists/kernels.mjs';
-import {
-  declaredIn,
-  HEADER,
-  Listing,
-  modulesAt,
-  modulesBelow,
-  modulesBeside,
-  read,
-  sourceOf,
-} from './lists/listing.mjs';
+import {declaredIn, HEADER, Listing, modulesAt, modulesBelow, read, sourceOf} from './lists/listing.mjs';
 
 function listNamespaces() {
   const list = new Listing(OP_NAMESPACES);
-  for (const file of modulesBeside(OP_NAMESPACES))
+  for (const file of NAMESPACE_FOLDERS.flatMap(modulesAt))
     list.reexport(file, `* as ${basename(file, '.js').replaceAll('-', '_')}`);
   return list;
 }

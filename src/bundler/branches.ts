@@ -1,5 +1,5 @@
 // Branches of the library that are large, seldom taken, and ruled out by facts that the code's structure cannot show.
-import {isNarrow, typeName} from '../graph/narrow-types.js';
+import {isNarrow, typeName} from '../formats/tensorflow/narrow-types.js';
 import type {ModelOutline} from './models.js';
 import type {Usage} from './usage.js';
 

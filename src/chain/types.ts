@@ -1,6 +1,6 @@
 import type {Rank, Scalar, ShapeMap, Tensor1D, Tensor3D, Tensor4D, TensorLike} from '../core/types.js';
 import type {Tensor} from '../core/tensor.js';
-import type {Pair} from '../kernels/geometry/window.js';
+import type {Pair} from '../contracts/geometry/window.js';
 import type * as methods from './all.js';
 
 type Operand = Tensor | TensorLike;

@@ -1,6 +1,6 @@
 import type {Attributes} from '../core/contract.js';
 import type {Call} from '../core/program.js';
-import {slideWindow, type Window, type WindowAttrs} from '../kernels/geometry/window.js';
+import {slideWindow, type Window, type WindowAttrs} from '../contracts/geometry/window.js';
 import {namedInputsOf, roleOf} from './calls.js';
 
 /** The window of a plain or depthwise convolution whose channels are last, and nothing for any other call. */

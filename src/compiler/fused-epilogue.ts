@@ -8,7 +8,12 @@ import {
   sigmoidFormula,
 } from '../formulas/activation.js';
 import {addFormula} from '../formulas/arithmetic.js';
-import {DEFAULT_LEAKY_ALPHA, type FusedAttrs, type FusedInputs, fusedOperandShape} from '../kernels/fused.js';
+import {
+  DEFAULT_LEAKY_ALPHA,
+  type FusedAttrs,
+  type FusedInputs,
+  fusedOperandShape,
+} from '../contracts/fused.js';
 import {addStep, type Chain} from './fusion.js';
 
 const ACTIVATIONS = {

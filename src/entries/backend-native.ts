@@ -1,7 +1,7 @@
 // `tenonjs/backend/native`: registers the backend `tensorflow` and all its kernels. It runs only when it is chosen.
-import {createBackend} from '../backends/native/backend.js';
-import {BACKEND_NAME} from '../backends/native/forms.js';
-import * as kernels from '../backends/native/kernels/all.js';
+import {createBackend} from '../backends/tensorflow/backend.js';
+import {BACKEND_NAME} from '../backends/tensorflow/forms.js';
+import * as kernels from '../backends/tensorflow/kernels/all.js';
 import {registerBackend} from '../core/backend-registry.js';
 import {registerKernel} from '../core/kernel-registry.js';
 

@@ -2,7 +2,7 @@
 import {registerDebugFlag} from '../core/debugging.js';
 import {env, type FlagValue} from '../core/flags.js';
 import {registerClass, type Serializable, type SerializableConstructor} from '../core/serializable.js';
-import {isBrowser} from '../ops/util/device.js';
+import {isBrowser} from '../compat/util/device.js';
 import * as optimizers from '../train/classes.js';
 import {registerLegacyFlags} from './legacy/flags.js';
 

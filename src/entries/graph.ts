@@ -4,7 +4,7 @@ import './compiler.js';
 import {env} from '../core/flags.js';
 import {MAX_LOOP_ITERATIONS} from '../graph/control/guards.js';
 import {registerExecutors} from '../graph/executor.js';
-import * as executors from '../graph/executors/all.js';
+import * as executors from '../formats/tensorflow/executors/all.js';
 import {registerAccelerator} from '../graph/interpreter.js';
 import {COMPILE_AFTER_RUNS, compiledStretches} from '../graph/stretches/cache.js';
 

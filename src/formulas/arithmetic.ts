@@ -1,5 +1,5 @@
 import {Add, Cast} from '../core/contracts.js';
-import * as contracts from '../kernels/arithmetic.js';
+import * as contracts from '../contracts/arithmetic.js';
 import {
   abs,
   add,

@@ -1,4 +1,4 @@
-import * as contracts from '../kernels/logic.js';
+import * as contracts from '../contracts/logic.js';
 import {abs, and, convert, equal, formula, less, lessEqual, not, or, select} from './expression.js';
 import {isInfinite, isNan} from './functions/floats.js';
 

@@ -1,4 +1,4 @@
-import * as contracts from '../kernels/math.js';
+import * as contracts from '../contracts/math.js';
 import {abs, ceil, div, floor, formula, less, mul, neg, round, select, sqrt} from './expression.js';
 import {cosh, erf, exp, expm1, sinh, tanh} from './functions/exponential.js';
 import {acosh, asinh, atanh, log, log1p} from './functions/logarithm.js';

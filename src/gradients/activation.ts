@@ -1,6 +1,6 @@
 import {run} from '../core/tensor.js';
-import * as contracts from '../kernels/activation.js';
-import {SELU_SCALE, SELU_SCALE_ALPHA} from '../kernels/activation.js';
+import * as contracts from '../contracts/activation.js';
+import {SELU_SCALE, SELU_SCALE_ALPHA} from '../contracts/activation.js';
 import {gradient} from '../core/gradient-registry.js';
 import {sigmoid} from '../ops/activation.js';
 import {add, mul, sub} from '../ops/arithmetic.js';

@@ -1,6 +1,6 @@
 import {Add} from '../core/contracts.js';
 import {gradient} from '../core/gradient-registry.js';
-import * as contracts from '../kernels/arithmetic.js';
+import * as contracts from '../contracts/arithmetic.js';
 import {add, div, floorDiv, mul, pow, sub} from '../ops/arithmetic.js';
 import {zerosLike} from '../ops/filling.js';
 import {equal, greater, greaterEqual, lessEqual, where} from '../ops/logic.js';

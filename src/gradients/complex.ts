@@ -1,5 +1,5 @@
 import {gradient} from '../core/gradient-registry.js';
-import {Complex, ComplexAbs, Imag, Real} from '../kernels/complex.js';
+import {Complex, ComplexAbs, Imag, Real} from '../contracts/complex.js';
 import {divNoNan, mul} from '../ops/arithmetic.js';
 import {complex, imag, real} from '../ops/complex.js';
 import {zerosLike} from '../ops/filling.js';

@@ -18,8 +18,8 @@ import {
   Dilation2D,
   Dilation2DBackpropFilter,
   Dilation2DBackpropInput,
-} from '../kernels/convolution.js';
-import {dilationWindow, type WindowAttrs} from '../kernels/geometry/window.js';
+} from '../contracts/convolution.js';
+import {dilationWindow, type WindowAttrs} from '../contracts/geometry/window.js';
 import {add} from '../ops/arithmetic.js';
 import {readTaps, takeWinners} from './shared/window-winners.js';
 

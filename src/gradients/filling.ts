@@ -1,5 +1,5 @@
 import {gradient} from '../core/gradient-registry.js';
-import {OnesLike, ZerosLike} from '../kernels/filling.js';
+import {OnesLike, ZerosLike} from '../contracts/filling.js';
 
 export const zerosLikeGradient = gradient(ZerosLike, {});
 

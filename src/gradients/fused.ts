@@ -8,9 +8,9 @@ import {
   FusedConv2D,
   FusedDepthwiseConv2D,
   fusedOperandShape,
-} from '../kernels/fused.js';
+} from '../contracts/fused.js';
 import {minimum, mul} from '../ops/arithmetic.js';
-import {getFusedDyActivation} from '../ops/backend-util/fusion.js';
+import {getFusedDyActivation} from '../ops/fused/slope.js';
 import {greater, where} from '../ops/logic.js';
 import {conv2DGradient, depthwiseConv2dNativeGradient} from './convolution.js';
 import {batchMatMulGradient} from './matmul.js';

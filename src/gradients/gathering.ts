@@ -8,8 +8,8 @@ import {
   ScatterNd,
   SparseToDense,
   TensorScatterUpdate,
-} from '../kernels/gathering.js';
-import {coordinateShape, gatherLayout} from '../kernels/geometry/indexed-rows.js';
+} from '../contracts/gathering.js';
+import {coordinateShape, gatherLayout} from '../contracts/geometry/indexed-rows.js';
 import {sub} from '../ops/arithmetic.js';
 import {zerosLike} from '../ops/filling.js';
 import {gatherND, scatterND, tensorScatterUpdate} from '../ops/gathering.js';

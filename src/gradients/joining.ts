@@ -1,6 +1,6 @@
 import {gradient} from '../core/gradient-registry.js';
 import {parseAxis} from '../core/shapes.js';
-import {Concat, Pack} from '../kernels/joining.js';
+import {Concat, Pack} from '../contracts/joining.js';
 import {sliceAlong} from './indexing/axes.js';
 
 export const concatGradient = gradient(Concat, (dy, {inputs, attrs}, index) => {

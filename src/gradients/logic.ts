@@ -1,4 +1,4 @@
-import {Select} from '../kernels/logic.js';
+import {Select} from '../contracts/logic.js';
 import {where} from '../ops/logic.js';
 import {broadcastGradient} from './shared/broadcast-gradient.js';
 

@@ -1,5 +1,5 @@
 import {gradient} from '../core/gradient-registry.js';
-import * as contracts from '../kernels/math.js';
+import * as contracts from '../contracts/math.js';
 import {add, div, mul, sub} from '../ops/arithmetic.js';
 import {cos, cosh, exp, neg, rsqrt, sign, sin, sinh, square} from '../ops/math.js';
 import {conjugate} from './shared/conjugate.js';

@@ -2,7 +2,7 @@ import {gradient} from '../core/gradient-registry.js';
 import {sizeOf} from '../core/shapes.js';
 import type {Tensor} from '../core/tensor.js';
 import type {TensorInfo} from '../core/types.js';
-import {BatchMatMul, Einsum, MatrixBandPart} from '../kernels/matmul.js';
+import {BatchMatMul, Einsum, MatrixBandPart} from '../contracts/matmul.js';
 import {bandPart} from '../ops/decompositions/band-part.js';
 import {einsum} from '../ops/decompositions/einsum.js';
 import {matMul} from '../ops/matmul.js';

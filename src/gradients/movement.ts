@@ -1,5 +1,5 @@
 import {gradient} from '../core/gradient-registry.js';
-import {depthBlocks, tiledView} from '../kernels/geometry/copy-views.js';
+import {depthBlocks, tiledView} from '../contracts/geometry/copy-views.js';
 import {
   BatchToSpaceND,
   BroadcastTo,
@@ -8,7 +8,7 @@ import {
   SpaceToBatchND,
   Tile,
   Transpose,
-} from '../kernels/movement.js';
+} from '../contracts/movement.js';
 import {batchToSpaceND, reverse, spaceToBatchND, transpose} from '../ops/movement.js';
 import {inverseOrder} from './indexing/axes.js';
 import {unbroadcast} from './shared/unbroadcast.js';

@@ -6,7 +6,7 @@ import {
   FusedBatchNorm,
   LRN,
   LRNGrad,
-} from '../kernels/normalization.js';
+} from '../contracts/normalization.js';
 import {add, mul, sub} from '../ops/arithmetic.js';
 import {localResponseGrad} from '../ops/decompositions/local-response.js';
 import {neg, rsqrt, square} from '../ops/math.js';

@@ -1,6 +1,6 @@
 import {gradient} from '../core/gradient-registry.js';
 import type {Tensor} from '../core/tensor.js';
-import {MirrorPad, PadV2} from '../kernels/padding.js';
+import {MirrorPad, PadV2} from '../contracts/padding.js';
 import {add} from '../ops/arithmetic.js';
 import {reverse} from '../ops/movement.js';
 import {slice} from '../ops/slicing.js';

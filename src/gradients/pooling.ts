@@ -1,7 +1,7 @@
 import type {Contract} from '../core/contract.js';
 import {type GradConfig, gradient} from '../core/gradient-registry.js';
 import {run} from '../core/tensor.js';
-import {type PoolAttrs, poolWindow} from '../kernels/geometry/window.js';
+import {type PoolAttrs, poolWindow} from '../contracts/geometry/window.js';
 import {
   AvgPool,
   AvgPool3D,
@@ -16,7 +16,7 @@ import {
   MaxPoolWithArgmax,
   Pool,
   type Pooling,
-} from '../kernels/pooling.js';
+} from '../contracts/pooling.js';
 import {asDataType} from '../core/conversion.js';
 import {generalPool} from '../ops/decompositions/general-pool.js';
 import {through} from './shared/through.js';

@@ -1,8 +1,8 @@
 import {gradient} from '../core/gradient-registry.js';
 import {parseAxes, sizeOf} from '../core/shapes.js';
 import type {Tensor} from '../core/tensor.js';
-import {type Axes, reducedShape} from '../kernels/geometry/lanes.js';
-import {Max, Mean, Min, Prod, Sum} from '../kernels/reduction.js';
+import {type Axes, reducedShape} from '../contracts/geometry/lanes.js';
+import {Max, Mean, Min, Prod, Sum} from '../contracts/reduction.js';
 import {div, mul} from '../ops/arithmetic.js';
 import {equal} from '../ops/logic.js';
 import {broadcastTo, transpose} from '../ops/movement.js';

@@ -7,7 +7,7 @@ import {
   type ResizeGrad,
   ResizeNearestNeighbor,
   ResizeNearestNeighborGrad,
-} from '../kernels/resampling.js';
+} from '../contracts/resampling.js';
 
 function ofResize(forward: Resize, backward: ResizeGrad): GradConfig {
   return gradient(forward, {images: (dy, {inputs: {images}, attrs}) => run(backward, {images, dy}, attrs)});

@@ -1,7 +1,7 @@
 import {gradient} from '../core/gradient-registry.js';
 import type {Tensor} from '../core/tensor.js';
 import {parseAxis} from '../core/shapes.js';
-import {Cumprod, Cumsum} from '../kernels/scan.js';
+import {Cumprod, Cumsum} from '../contracts/scan.js';
 import {add, mul} from '../ops/arithmetic.js';
 import {cumprod, cumsum} from '../ops/scan.js';
 import {padAlong, sliceAlong} from './indexing/axes.js';

@@ -1,6 +1,6 @@
 import {gradient} from '../core/gradient-registry.js';
-import {gatherLayout} from '../kernels/geometry/indexed-rows.js';
-import {TopK} from '../kernels/searching.js';
+import {gatherLayout} from '../contracts/geometry/indexed-rows.js';
+import {TopK} from '../contracts/searching.js';
 import {scatterBack} from './indexing/scatter-back.js';
 
 export const topKGradient = gradient(TopK, {

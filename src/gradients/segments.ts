@@ -1,5 +1,5 @@
 import {gradient} from '../core/gradient-registry.js';
-import {UnsortedSegmentSum} from '../kernels/segments.js';
+import {UnsortedSegmentSum} from '../contracts/segments.js';
 import {add, maximum} from '../ops/arithmetic.js';
 import {fill} from '../ops/filling.js';
 import {gather} from '../ops/gathering.js';

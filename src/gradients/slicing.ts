@@ -1,8 +1,8 @@
 import {gradient} from '../core/gradient-registry.js';
 import type {Tensor} from '../core/tensor.js';
-import {lanesAlong} from '../kernels/geometry/lanes.js';
-import {resolveSlice, resolveStridedSlice} from '../kernels/geometry/slices.js';
-import {Slice, SplitV, StridedSlice, Unpack} from '../kernels/slicing.js';
+import {lanesAlong} from '../contracts/geometry/lanes.js';
+import {resolveSlice, resolveStridedSlice} from '../contracts/geometry/slices.js';
+import {Slice, SplitV, StridedSlice, Unpack} from '../contracts/slicing.js';
 import {zeros} from '../ops/filling.js';
 import {concat, stack} from '../ops/joining.js';
 import {reverse} from '../ops/movement.js';

@@ -1,5 +1,5 @@
 import {gradient} from '../core/gradient-registry.js';
-import {LogSoftmax, Softmax} from '../kernels/softmax.js';
+import {LogSoftmax, Softmax} from '../contracts/softmax.js';
 import {mul, sub} from '../ops/arithmetic.js';
 import {exp} from '../ops/math.js';
 import {sum} from '../ops/reduction.js';

@@ -1,5 +1,5 @@
 import {gradient} from '../core/gradient-registry.js';
-import {FFT, IFFT} from '../kernels/spectral.js';
+import {FFT, IFFT} from '../contracts/spectral.js';
 import {mul} from '../ops/arithmetic.js';
 import {fft, ifft} from '../ops/spectral.js';
 

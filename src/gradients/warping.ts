@@ -8,7 +8,7 @@ import {
   FlipLeftRight,
   RotateWithOffset,
   Transform,
-} from '../kernels/resampling.js';
+} from '../contracts/resampling.js';
 import {clipByValue} from '../ops/activation.js';
 import {add, divNoNan, mul, sub} from '../ops/arithmetic.js';
 import {zerosLike} from '../ops/filling.js';

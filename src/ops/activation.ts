@@ -2,7 +2,7 @@ import {toTensor} from '../core/conversion.js';
 import {op} from '../core/operation.js';
 import {run, type Tensor} from '../core/tensor.js';
 import type {TensorLike} from '../core/types.js';
-import * as contracts from '../kernels/activation.js';
+import * as contracts from '../contracts/activation.js';
 import {unaryOp} from './arguments/elementwise.js';
 import {maximum, minimum} from './arithmetic.js';
 import {fill} from './filling.js';

@@ -4,7 +4,7 @@ import {asDataType, toMatchingTensors, toTensor, toTensors} from '../core/conver
 import {op} from '../core/operation.js';
 import {run, type Tensor} from '../core/tensor.js';
 import type {Rank, TensorLike} from '../core/types.js';
-import * as contracts from '../kernels/arithmetic.js';
+import * as contracts from '../contracts/arithmetic.js';
 import {type BinaryOp, binaryOp} from './arguments/elementwise.js';
 import {ones, zeros} from './filling.js';
 import {equal, where} from './logic.js';

@@ -2,7 +2,7 @@ import {toTensor} from '../core/conversion.js';
 import {op} from '../core/operation.js';
 import {run, type Tensor} from '../core/tensor.js';
 import type {TensorLike} from '../core/types.js';
-import {Complex, Imag, Real} from '../kernels/complex.js';
+import {Complex, Imag, Real} from '../contracts/complex.js';
 import {zerosLike} from './filling.js';
 
 /** A complex64 tensor from its real and imaginary parts, which have one shape. */

@@ -4,7 +4,7 @@ import {op} from '../core/operation.js';
 import {showShape} from '../core/shapes.js';
 import {run, type Tensor} from '../core/tensor.js';
 import type {Tensor2D, Tensor3D, Tensor4D, Tensor5D, TensorLike} from '../core/types.js';
-import {requireRank} from '../kernels/checks.js';
+import {requireRank} from '../contracts/checks.js';
 import {
   type BackpropInput,
   Conv2D,
@@ -14,7 +14,7 @@ import {
   type Convolution,
   DepthwiseConv2dNative,
   Dilation2D,
-} from '../kernels/convolution.js';
+} from '../contracts/convolution.js';
 import {
   checkRounding,
   checkStridesOrDilations,
@@ -24,7 +24,7 @@ import {
   type RoundingMode,
   type Triple,
   type WindowAttrs,
-} from '../kernels/geometry/window.js';
+} from '../contracts/geometry/window.js';
 import {toFloats} from './arguments/floats.js';
 import {asBatch} from './arguments/windows.js';
 

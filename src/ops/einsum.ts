@@ -3,7 +3,7 @@ import {asDataType, toTensors} from '../core/conversion.js';
 import {type DataType, upcastType} from '../core/dtypes.js';
 import {op} from '../core/operation.js';
 import type {Tensor} from '../core/tensor.js';
-import {Einsum} from '../kernels/matmul.js';
+import {Einsum} from '../contracts/matmul.js';
 import {einsum as multiplyOut} from './decompositions/einsum.js';
 
 /** Products and sums over labelled axes, as in 'bij,bjk->bik'. It takes any number of inputs, ellipses and repeated labels. */

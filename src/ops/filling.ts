@@ -4,7 +4,7 @@ import type {DataType} from '../core/dtypes.js';
 import {op} from '../core/operation.js';
 import {run, type Tensor} from '../core/tensor.js';
 import type {Rank, ShapeMap, TensorLike} from '../core/types.js';
-import {OnesLike, ZerosLike} from '../kernels/filling.js';
+import {OnesLike, ZerosLike} from '../contracts/filling.js';
 
 /** A tensor with one value throughout. */
 export const fill = op(

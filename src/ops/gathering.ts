@@ -13,7 +13,7 @@ import {
   ScatterNd,
   SparseToDense,
   TensorScatterUpdate,
-} from '../kernels/gathering.js';
+} from '../contracts/gathering.js';
 
 function toIndices(indices: Tensor | TensorLike): Tensor {
   return toTensor(indices, 'indices', 'int32');

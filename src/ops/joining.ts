@@ -3,7 +3,7 @@ import {type DataType, isBoxed, upcastType} from '../core/dtypes.js';
 import {op} from '../core/operation.js';
 import {run, type Tensor} from '../core/tensor.js';
 import type {Tensor1D, Tensor2D, Tensor3D, Tensor4D, TensorLike} from '../core/types.js';
-import {Concat, Pack} from '../kernels/joining.js';
+import {Concat, Pack} from '../contracts/joining.js';
 
 /** Joins tensors along one of their axes. Real ones of different dtypes take the dtype that holds all. */
 export const concat = op('concat', <T extends Tensor>(tensors: (T | TensorLike)[], axis?: number): T => {

@@ -4,7 +4,7 @@ import {toMatchingTensors, toTensor} from '../core/conversion.js';
 import {op} from '../core/operation.js';
 import {run, type Tensor} from '../core/tensor.js';
 import type {TensorLike} from '../core/types.js';
-import * as contracts from '../kernels/logic.js';
+import * as contracts from '../contracts/logic.js';
 import {type BinaryOp, unaryOp} from './arguments/elementwise.js';
 import {toComparable} from './arguments/whole-numbers.js';
 

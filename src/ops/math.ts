@@ -2,8 +2,8 @@ import {toTensor} from '../core/conversion.js';
 import {op} from '../core/operation.js';
 import {run, type Tensor} from '../core/tensor.js';
 import type {TensorLike} from '../core/types.js';
-import {ComplexAbs} from '../kernels/complex.js';
-import * as contracts from '../kernels/math.js';
+import {ComplexAbs} from '../contracts/complex.js';
+import * as contracts from '../contracts/math.js';
 import {unaryOp} from './arguments/elementwise.js';
 
 /** The absolute value, or the magnitude of a complex number. */

@@ -5,8 +5,8 @@ import {op} from '../core/operation.js';
 import {showShape} from '../core/shapes.js';
 import {run, type Tensor} from '../core/tensor.js';
 import type {Tensor1D, Tensor2D, TensorLike} from '../core/types.js';
-import {requireRank} from '../kernels/checks.js';
-import {BatchMatMul} from '../kernels/matmul.js';
+import {requireRank} from '../contracts/checks.js';
+import {BatchMatMul} from '../contracts/matmul.js';
 
 /** The product of the matrices on the last two axes. The axes before them broadcast. */
 export const matMul = op(

@@ -12,7 +12,7 @@ import {
   SpaceToBatchND,
   Tile,
   Transpose,
-} from '../kernels/movement.js';
+} from '../contracts/movement.js';
 import {ofRank} from './arguments/of-rank.js';
 
 /** Puts the axes in the order `perm`, by default the reverse of their present one, and may conjugate. */

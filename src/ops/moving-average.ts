@@ -3,7 +3,7 @@ import {fail} from '../core/errors.js';
 import {op} from '../core/operation.js';
 import type {Tensor} from '../core/tensor.js';
 import type {Scalar, TensorLike} from '../core/types.js';
-import {requireShape} from '../kernels/checks.js';
+import {requireShape} from '../contracts/checks.js';
 import {add, div, mul, pow, sub} from './arithmetic.js';
 
 /** Moves the average `v` toward `x`. With `zeroDebias` it makes up for having started at zero `step` steps ago. */

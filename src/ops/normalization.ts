@@ -4,8 +4,8 @@ import {op} from '../core/operation.js';
 import {showShape} from '../core/shapes.js';
 import {run, type Tensor} from '../core/tensor.js';
 import type {Rank, Tensor1D, Tensor3D, Tensor4D, TensorLike} from '../core/types.js';
-import {requireRank} from '../kernels/checks.js';
-import {DEFAULT_VARIANCE_EPSILON, FusedBatchNorm, LRN} from '../kernels/normalization.js';
+import {requireRank} from '../contracts/checks.js';
+import {DEFAULT_VARIANCE_EPSILON, FusedBatchNorm, LRN} from '../contracts/normalization.js';
 import {toFloats} from './arguments/floats.js';
 import {asBatch} from './arguments/windows.js';
 

@@ -2,7 +2,7 @@ import {toTensor} from '../core/conversion.js';
 import {op} from '../core/operation.js';
 import {run, type Tensor} from '../core/tensor.js';
 import type {Tensor1D, Tensor2D, Tensor3D, Tensor4D, TensorLike} from '../core/types.js';
-import {MirrorPad, PadV2} from '../kernels/padding.js';
+import {MirrorPad, PadV2} from '../contracts/padding.js';
 
 /** Adds a constant before and after each axis, as many times as that axis's pair says. */
 export const pad = op(

@@ -2,8 +2,8 @@ import {toTensor} from '../core/conversion.js';
 import {op} from '../core/operation.js';
 import {run} from '../core/tensor.js';
 import type {NamedTensorMap, Tensor3D, Tensor4D, Tensor5D, TensorLike} from '../core/types.js';
-import type {Padding, Pair, RoundingMode, Triple} from '../kernels/geometry/window.js';
-import {AvgPool, AvgPool3D, MaxPool, MaxPool3D, MaxPoolWithArgmax} from '../kernels/pooling.js';
+import type {Padding, Pair, RoundingMode, Triple} from '../contracts/geometry/window.js';
+import {AvgPool, AvgPool3D, MaxPool, MaxPool3D, MaxPoolWithArgmax} from '../contracts/pooling.js';
 import {asBatch} from './arguments/windows.js';
 import {generalPool} from './decompositions/general-pool.js';
 

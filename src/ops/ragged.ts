@@ -3,7 +3,7 @@ import {toTensor, toTensors} from '../core/conversion.js';
 import {op} from '../core/operation.js';
 import {run, type Tensor} from '../core/tensor.js';
 import type {NamedTensorMap, TensorLike} from '../core/types.js';
-import {RaggedGather, RaggedRange, RaggedTensorToTensor} from '../kernels/ragged.js';
+import {RaggedGather, RaggedRange, RaggedTensorToTensor} from '../contracts/ragged.js';
 
 type Operand = Tensor | TensorLike;
 

@@ -8,7 +8,7 @@ import {randomSource} from '../core/random-source.js';
 import {broadcastShapes, sameShape, showShape, sizeOf} from '../core/shapes.js';
 import {run, type Tensor} from '../core/tensor.js';
 import type {Rank, ShapeMap, Tensor1D, Tensor2D, TensorLike} from '../core/types.js';
-import {Multinomial} from '../kernels/random.js';
+import {Multinomial} from '../contracts/random.js';
 import {mul} from './arithmetic.js';
 import {gammaSampler, normalSampler} from './random/distributions.js';
 

@@ -1,7 +1,7 @@
 import {toTensor, toTensors} from '../core/conversion.js';
 import {op} from '../core/operation.js';
 import type {Scalar, Tensor1D, Tensor2D, TensorLike} from '../core/types.js';
-import {requireRank} from '../kernels/checks.js';
+import {requireRank} from '../contracts/checks.js';
 import {sigmoid} from './activation.js';
 import {add, mul} from './arithmetic.js';
 import {concat} from './joining.js';

@@ -16,7 +16,7 @@ import {
   Prod,
   type ReductionAttributes,
   Sum,
-} from '../kernels/reduction.js';
+} from '../contracts/reduction.js';
 
 type Reduction = <T extends Tensor>(
   x: Tensor | TensorLike,

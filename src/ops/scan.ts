@@ -4,7 +4,7 @@ import {toTensor} from '../core/conversion.js';
 import {op} from '../core/operation.js';
 import {run, type Tensor} from '../core/tensor.js';
 import type {TensorLike} from '../core/types.js';
-import {Cumprod, Cumsum, type ScanAttributes} from '../kernels/scan.js';
+import {Cumprod, Cumsum, type ScanAttributes} from '../contracts/scan.js';
 
 type Scan = <T extends Tensor>(
   x: Tensor | TensorLike,

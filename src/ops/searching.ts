@@ -5,8 +5,8 @@ import {op} from '../core/operation.js';
 import {sameShape, showShape} from '../core/shapes.js';
 import {run, type Tensor, tensorOf} from '../core/tensor.js';
 import type {Tensor1D, Tensor2D, TensorLike} from '../core/types.js';
-import {checkCount, requireDataType} from '../kernels/checks.js';
-import {Bincount, DenseBincount, SearchSorted, TopK, Unique} from '../kernels/searching.js';
+import {checkCount, requireDataType} from '../contracts/checks.js';
+import {Bincount, DenseBincount, SearchSorted, TopK, Unique} from '../contracts/searching.js';
 import {toComparable} from './arguments/whole-numbers.js';
 
 /** The `k` greatest elements along the last axis, greatest first, and their indices. */

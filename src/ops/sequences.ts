@@ -5,7 +5,7 @@ import {op} from '../core/operation.js';
 import {checkShape} from '../core/shapes.js';
 import {run, type Tensor, tensorOf} from '../core/tensor.js';
 import type {Tensor1D, Tensor2D, TensorLike} from '../core/types.js';
-import {LinSpace, Range} from '../kernels/sequences.js';
+import {LinSpace, Range} from '../contracts/sequences.js';
 import {tile} from './movement.js';
 
 /** The numbers from `start` up to but not including `stop`. With the default step it also counts down. */

@@ -4,7 +4,7 @@ import {op} from '../core/operation.js';
 import {parseAxes, showShape} from '../core/shapes.js';
 import {run, type Tensor} from '../core/tensor.js';
 import type {TensorLike} from '../core/types.js';
-import {ExpandDims} from '../kernels/shaping.js';
+import {ExpandDims} from '../contracts/shaping.js';
 
 /** Adds an axis of length 1, by default in front. Nothing is copied. */
 export const expandDims = op('expandDims', <T extends Tensor>(x: Tensor | TensorLike, axis?: number): T =>

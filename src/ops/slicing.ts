@@ -2,8 +2,8 @@ import {toTensor} from '../core/conversion.js';
 import {op} from '../core/operation.js';
 import {run, type Tensor} from '../core/tensor.js';
 import type {Rank, Tensor1D, Tensor2D, Tensor3D, Tensor4D, TensorLike} from '../core/types.js';
-import {resolveSlice} from '../kernels/geometry/slices.js';
-import {Slice, SplitV, StridedSlice, Unpack} from '../kernels/slicing.js';
+import {resolveSlice} from '../contracts/geometry/slices.js';
+import {Slice, SplitV, StridedSlice, Unpack} from '../contracts/slicing.js';
 import {ofRank} from './arguments/of-rank.js';
 
 /** The box of `size` elements that starts at `begin`. Missing starts are 0; missing sizes and -1 reach the end. */

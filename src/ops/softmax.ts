@@ -3,8 +3,8 @@ import {op} from '../core/operation.js';
 import {parseAxis} from '../core/shapes.js';
 import {run, type Tensor} from '../core/tensor.js';
 import type {TensorLike} from '../core/types.js';
-import {Transpose} from '../kernels/movement.js';
-import {LogSoftmax, Softmax} from '../kernels/softmax.js';
+import {Transpose} from '../contracts/movement.js';
+import {LogSoftmax, Softmax} from '../contracts/softmax.js';
 
 /** Applies a function of the last axis along another. */
 function along<T extends Tensor>(x: T, axis: number | null, apply: (logits: Tensor, last: number) => T): T {

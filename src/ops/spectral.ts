@@ -4,7 +4,7 @@ import {fail} from '../core/errors.js';
 import {op} from '../core/operation.js';
 import {parseAxis} from '../core/shapes.js';
 import {run, type Tensor} from '../core/tensor.js';
-import {FFT, IFFT} from '../kernels/spectral.js';
+import {FFT, IFFT} from '../contracts/spectral.js';
 import {complex, imag, real} from './complex.js';
 import {concat} from './joining.js';
 import {neg} from './math.js';

@@ -4,7 +4,7 @@ import {op} from '../core/operation.js';
 import {parseAxes, showShape} from '../core/shapes.js';
 import type {Tensor} from '../core/tensor.js';
 import type {TensorLike} from '../core/types.js';
-import {reducedShape} from '../kernels/geometry/lanes.js';
+import {reducedShape} from '../contracts/geometry/lanes.js';
 import {add, squaredDifference, sub} from './arithmetic.js';
 import {isFinite, where} from './logic.js';
 import {abs, exp, log, sqrt, square} from './math.js';

@@ -94,9 +94,9 @@ test('every kernel that an executor runs was predicted', async () => {
 
 test('code that cannot be followed is an error with its file and line', async () => {
   cpSync(join(ROOT, 'src'), path('src'), {recursive: true});
-  const executors = readFileSync(path('src/graph/executors/math.ts'), 'utf8');
+  const executors = readFileSync(path('src/formats/tensorflow/executors/math.ts'), 'utf8');
   write(
-    'src/graph/executors/math.ts',
+    'src/formats/tensorflow/executors/math.ts',
     `import * as math from '../../ops/math.js';\n\ntype Name = 'abs';\nconst pick = (name: Name) => math[name];\n` +
       `export const Chosen = ([x]) => pick('abs')(x);\n${executors}`,
   );

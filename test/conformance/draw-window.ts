@@ -1,4 +1,4 @@
-import {slideWindow, type WindowAttrs} from '../../src/kernels/geometry/window.js';
+import {slideWindow, type WindowAttrs} from '../../src/contracts/geometry/window.js';
 import type {Draw} from './draw.js';
 
 export const TAME = {low: -2, high: 2, awkward: false};

@@ -2,7 +2,7 @@
 import * as tf from 'tenonjs';
 import {expect, onTestFinished, test, vi} from 'vitest';
 import {registerExecutors} from '../../src/graph/executor.js';
-import * as executors from '../../src/graph/executors/all.js';
+import * as executors from '../../src/formats/tensorflow/executors/all.js';
 import {describeBackends} from '../support/backends.js';
 import {artifacts, floats, ints, node, take, wave} from './build.js';
 import cases from './fixtures/attribute-cases.json';

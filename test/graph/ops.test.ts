@@ -1,7 +1,7 @@
 import {readFileSync} from 'node:fs';
 import {expect, test, vi} from 'vitest';
 import {peerPath} from '../../peers/index.mjs';
-import * as executors from '../../src/graph/executors/all.js';
+import * as executors from '../../src/formats/tensorflow/executors/all.js';
 import {describeBackends} from '../support/backends.js';
 import {modelOf, OP_CASES} from './op-cases.js';
 import {expectOutputs, runEveryWay, runInTfjs} from './running.js';

@@ -2,7 +2,7 @@ import {spawnSync} from 'node:child_process';
 import {join} from 'node:path';
 import * as tf from 'tenonjs/node';
 import {describe, expect, test} from 'vitest';
-import {findLibrary, howToInstall, searchPlaces} from '../../src/backends/native/library/search.js';
+import {findLibrary, howToInstall, searchPlaces} from '../../src/backends/tensorflow/library/search.js';
 import {folderOf} from '../io/sample.js';
 import {describeBackends} from '../support/backends.js';
 import {ensureBuilt, ROOT} from '../support/built.js';

@@ -1,7 +1,7 @@
 import * as tf from 'tenonjs/node';
 import {afterEach, describe, expect, it, vi} from 'vitest';
 import * as cpuKernels from '../../src/backends/cpu/kernels/all.js';
-import {cApi} from '../../src/backends/native/library/c-api.js';
+import {cApi} from '../../src/backends/tensorflow/library/c-api.js';
 import {compareWithCpu} from '../conformance/compare.js';
 import {noLibrary} from './library.js';
 

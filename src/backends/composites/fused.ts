@@ -2,9 +2,9 @@ import type {Contract, Each} from '../../core/contract.js';
 import {Add} from '../../core/contracts.js';
 import type {Composite} from '../../core/kernel-forms.js';
 import {run, type Tensor} from '../../core/tensor.js';
-import {Conv2D, DepthwiseConv2dNative} from '../../kernels/convolution.js';
-import {type FusedAttrs, type FusedInputs, fusedOperandShape} from '../../kernels/fused.js';
-import {BatchMatMul} from '../../kernels/matmul.js';
+import {Conv2D, DepthwiseConv2dNative} from '../../contracts/convolution.js';
+import {type FusedAttrs, type FusedInputs, fusedOperandShape} from '../../contracts/fused.js';
+import {BatchMatMul} from '../../contracts/matmul.js';
 import {applyActivation} from '../../ops/fused/activation.js';
 
 /** A fused kernel as its product, an Add and its activation. */

@@ -1,8 +1,8 @@
 import {sizeOf} from '../../core/shapes.js';
 import {run, type Tensor} from '../../core/tensor.js';
-import {Transpose} from '../../kernels/movement.js';
-import {PadV2} from '../../kernels/padding.js';
-import {Slice} from '../../kernels/slicing.js';
+import {Transpose} from '../../contracts/movement.js';
+import {PadV2} from '../../contracts/padding.js';
+import {Slice} from '../../contracts/slicing.js';
 
 export function spaceToBatchND(
   {x}: {x: Tensor},

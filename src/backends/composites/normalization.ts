@@ -1,9 +1,9 @@
 import type {Each} from '../../core/contract.js';
 import {Add} from '../../core/contracts.js';
 import {run, type Tensor} from '../../core/tensor.js';
-import {Multiply, Sub} from '../../kernels/arithmetic.js';
-import {Rsqrt} from '../../kernels/math.js';
-import {type BatchNormInputs, DEFAULT_VARIANCE_EPSILON} from '../../kernels/normalization.js';
+import {Multiply, Sub} from '../../contracts/arithmetic.js';
+import {Rsqrt} from '../../contracts/math.js';
+import {type BatchNormInputs, DEFAULT_VARIANCE_EPSILON} from '../../contracts/normalization.js';
 import {constant} from '../../ops/decompositions/constant.js';
 
 /** `(x - mean) * factor + offset`. The mean goes first, so that a large one costs no precision. */

@@ -2,7 +2,7 @@
 import type {TypedArray} from '../../core/dtypes.js';
 import {tensorOf} from '../../core/tensor.js';
 import type {Tensor2D} from '../../core/types.js';
-import {computeStrides, indexToLoc} from '../../ops/util/shapes.js';
+import {computeStrides, indexToLoc} from '../../compat/util/shapes.js';
 import {suppress} from './loops/suppression.js';
 
 interface NonMaxSuppressionResult {

@@ -4,7 +4,7 @@ import type {StoredBuffer} from '../../core/buffer-backend.js';
 import type {DataType, TypedArray} from '../../core/dtypes.js';
 import {sizeOf} from '../../core/shapes.js';
 import type {Spec} from '../../core/types.js';
-import type {StridedView} from '../../kernels/geometry/strided-view.js';
+import type {StridedView} from '../../contracts/geometry/strided-view.js';
 
 /** A texture or a buffer, with room for `vectors` in each of its parts. */
 export interface Memory {

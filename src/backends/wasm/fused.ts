@@ -1,7 +1,7 @@
 import {fusedEpilogue} from '../../compiler/fused-epilogue.js';
 import type {Attributes} from '../../core/contract.js';
 import type {Composite} from '../../core/kernel-forms.js';
-import type {Fused, FusedAttrs, FusedInputs} from '../../kernels/fused.js';
+import type {Fused, FusedAttrs, FusedInputs} from '../../contracts/fused.js';
 import {implement, implementComposite, type LaunchingConfig} from './forms.js';
 import type {Operand} from './launch.js';
 

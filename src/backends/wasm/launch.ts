@@ -8,7 +8,7 @@ import type {FunctionBuilder} from '../../codegen/function-builder.js';
 import type {Dim, Expr} from '../../codegen/ir.js';
 import type {Pointer} from '../../codegen/pointer.js';
 import type {Target} from '../../codegen/target.js';
-import type {Window} from '../../kernels/geometry/window.js';
+import type {Window} from '../../contracts/geometry/window.js';
 import type {Gemm, Matrices} from './loops/gemm-layout.js';
 
 /** A block of wasm memory. In a compiled program it has no address until the program runs. */

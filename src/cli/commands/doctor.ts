@@ -1,6 +1,6 @@
 import {availableParallelism} from 'node:os';
 import type {Command} from 'commander';
-import {cApi} from '../../backends/native/library/c-api.js';
+import {cApi} from '../../backends/tensorflow/library/c-api.js';
 import {wasmTarget} from '../../codegen/wasm/target.js';
 import {getThreadsCount} from '../../backends/wasm/runtime/runtime.js';
 import {findBackendFactory, getBackend} from '../../core/backend-registry.js';

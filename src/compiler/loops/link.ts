@@ -5,8 +5,8 @@ import type {Call, Executable, Loop, Program, Value} from '../../core/program.js
 import {scoped} from '../../core/scopes.js';
 import {adopt, run, type Tensor} from '../../core/tensor.js';
 import type {TensorInfo} from '../../core/types.js';
-import {Pack} from '../../kernels/joining.js';
-import {Unpack} from '../../kernels/slicing.js';
+import {Pack} from '../../contracts/joining.js';
+import {Unpack} from '../../contracts/slicing.js';
 import {allOperandsOf, partsOf} from '../calls.js';
 import {release, retain} from '../replay.js';
 import {type Builder, separateResults, withResults} from '../results.js';

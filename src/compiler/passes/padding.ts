@@ -1,5 +1,5 @@
 import type {Call, Program} from '../../core/program.js';
-import {type PoolAttrs, poolWindow} from '../../kernels/geometry/window.js';
+import {type PoolAttrs, poolWindow} from '../../contracts/geometry/window.js';
 import {hasRole, labelsOf, namedInputsOf, roleOf} from '../calls.js';
 import {windowOf, withPadding} from '../convolutions.js';
 import {rewrite} from '../rewrite.js';

@@ -3,7 +3,7 @@ import type {Call, Program, Value} from '../../core/program.js';
 import {MAX_SIZE, parseAxes, sizeOf, stridesOf} from '../../core/shapes.js';
 import {adopt} from '../../core/tensor.js';
 import type {TensorInfo} from '../../core/types.js';
-import {collapseAxes} from '../../kernels/geometry/strided-view.js';
+import {collapseAxes} from '../../contracts/geometry/strided-view.js';
 import {contractOf, operandsOf, roleOf} from '../calls.js';
 import {launchOnConstants} from '../constant-calls.js';
 import {constantOf, type Editor, rewrite} from '../rewrite.js';

@@ -8,8 +8,8 @@ import type {MemoryInfo} from '../../core/memory.js';
 import type {TimingInfo} from '../../core/profiling.js';
 import type {Tensor} from '../../core/tensor.js';
 import type {NamedTensorMap, RecursiveArray} from '../../core/types.js';
-import type {BroadcastTo} from '../../kernels/movement.js';
-import type {FromPixels} from '../../kernels/pixels.js';
+import type {BroadcastTo} from '../../contracts/movement.js';
+import type {FromPixels} from '../../contracts/pixels.js';
 
 export type {BinaryInputs, UnaryInputs} from '../../core/contracts.js';
 export type {DataToGPUOptions as DataToGPUWebGLOption} from '../../core/types.js';

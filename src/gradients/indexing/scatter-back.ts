@@ -1,5 +1,5 @@
 import {type Tensor, tensorOf} from '../../core/tensor.js';
-import type {GatherLayout} from '../../kernels/geometry/indexed-rows.js';
+import type {GatherLayout} from '../../contracts/geometry/indexed-rows.js';
 import {add} from '../../ops/arithmetic.js';
 import {transpose} from '../../ops/movement.js';
 import {unsortedSegmentSum} from '../../ops/segments.js';

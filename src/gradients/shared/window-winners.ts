@@ -1,7 +1,7 @@
 // A backward kernel that routes `dy` to the winner of each window is linear in `dy`. This is its transpose.
 import type {Tensor} from '../../core/tensor.js';
 import {sizeOf, stridesOf} from '../../core/shapes.js';
-import type {Window} from '../../kernels/geometry/window.js';
+import type {Window} from '../../contracts/geometry/window.js';
 import {stack} from '../../ops/joining.js';
 import {equal, greater, logicalAnd, where} from '../../ops/logic.js';
 import {pad} from '../../ops/padding.js';

@@ -3,7 +3,7 @@ import {fail} from '../../core/errors.js';
 import {keep} from '../../core/scopes.js';
 import {MAX_LIST_LENGTH, showShape} from '../../core/shapes.js';
 import type {Tensor} from '../../core/tensor.js';
-import {checkParts} from '../../kernels/checks.js';
+import {checkParts} from '../../contracts/checks.js';
 import {zeros} from '../../ops/filling.js';
 import {concat, stack} from '../../ops/joining.js';
 import {split, unstack} from '../../ops/slicing.js';

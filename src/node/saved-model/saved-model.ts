@@ -1,7 +1,7 @@
-import type {NativeBackend} from '../../backends/native/backend.js';
-import {BACKEND_NAME} from '../../backends/native/forms.js';
-import {cApi} from '../../backends/native/library/c-api.js';
-import {type Port, Session} from '../../backends/native/session.js';
+import type {NativeBackend} from '../../backends/tensorflow/backend.js';
+import {BACKEND_NAME} from '../../backends/tensorflow/forms.js';
+import {cApi} from '../../backends/tensorflow/library/c-api.js';
+import {type Port, Session} from '../../backends/tensorflow/session.js';
 import {findBackend} from '../../core/backend-registry.js';
 import {fail, messageOf} from '../../core/errors.js';
 import {op} from '../../core/operation.js';

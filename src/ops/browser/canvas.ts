@@ -1,7 +1,7 @@
 // Pixels to and from 2-D canvases.
 import {fail} from '../../core/errors.js';
 import type {HostTensor} from '../../core/kernel-forms.js';
-import {type PixelSource, sizeOfSource} from '../../kernels/pixels.js';
+import {type PixelSource, sizeOfSource} from '../../contracts/pixels.js';
 
 export type Canvas = HTMLCanvasElement | OffscreenCanvas;
 type Context = CanvasRenderingContext2D | OffscreenCanvasRenderingContext2D;

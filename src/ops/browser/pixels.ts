@@ -4,7 +4,7 @@ import type {HostTensor} from '../../core/kernel-forms.js';
 import {op} from '../../core/operation.js';
 import {isAnyTensor, run, type Tensor} from '../../core/tensor.js';
 import type {Tensor2D, Tensor3D, TensorLike} from '../../core/types.js';
-import {checkImage, Draw, type DrawOptions, FromPixels, type PixelSource} from '../../kernels/pixels.js';
+import {checkImage, Draw, type DrawOptions, FromPixels, type PixelSource} from '../../contracts/pixels.js';
 import {paint, toRgba} from './canvas.js';
 
 type Image = Tensor2D | Tensor3D | TensorLike;

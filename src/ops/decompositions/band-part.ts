@@ -1,10 +1,10 @@
 import type {Each} from '../../core/contract.js';
 import {Fill} from '../../core/contracts.js';
 import {run, type Tensor} from '../../core/tensor.js';
-import {Sub} from '../../kernels/arithmetic.js';
-import {Less, LessEqual, LogicalAnd, LogicalOr, Select} from '../../kernels/logic.js';
-import type {BandPartInputs} from '../../kernels/matmul.js';
-import {Range} from '../../kernels/sequences.js';
+import {Sub} from '../../contracts/arithmetic.js';
+import {Less, LessEqual, LogicalAnd, LogicalOr, Select} from '../../contracts/logic.js';
+import type {BandPartInputs} from '../../contracts/matmul.js';
+import {Range} from '../../contracts/sequences.js';
 
 /** `MatrixBandPart` as other kernels. */
 export function bandPart({input, numLower, numUpper}: Each<BandPartInputs, Tensor>): Tensor {

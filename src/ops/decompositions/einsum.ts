@@ -1,13 +1,13 @@
 import {Fill} from '../../core/contracts.js';
 import {sameShape, sizeOf} from '../../core/shapes.js';
 import {run, type Tensor} from '../../core/tensor.js';
-import {Multiply} from '../../kernels/arithmetic.js';
-import {parseEquation} from '../../kernels/geometry/einsum-equation.js';
-import {Equal, Select} from '../../kernels/logic.js';
-import {BatchMatMul} from '../../kernels/matmul.js';
-import {Transpose} from '../../kernels/movement.js';
-import {Sum} from '../../kernels/reduction.js';
-import {Range} from '../../kernels/sequences.js';
+import {Multiply} from '../../contracts/arithmetic.js';
+import {parseEquation} from '../../contracts/geometry/einsum-equation.js';
+import {Equal, Select} from '../../contracts/logic.js';
+import {BatchMatMul} from '../../contracts/matmul.js';
+import {Transpose} from '../../contracts/movement.js';
+import {Sum} from '../../contracts/reduction.js';
+import {Range} from '../../contracts/sequences.js';
 
 /** A tensor with a label on each axis. */
 interface Term {

@@ -1,7 +1,7 @@
 import {run, type Tensor} from '../../core/tensor.js';
-import {isAllOnes} from '../../kernels/geometry/window.js';
-import {BatchToSpaceND, SpaceToBatchND} from '../../kernels/movement.js';
-import {AvgPool, type GeneralPoolAttrs, generalPoolWindow, MaxPool} from '../../kernels/pooling.js';
+import {isAllOnes} from '../../contracts/geometry/window.js';
+import {BatchToSpaceND, SpaceToBatchND} from '../../contracts/movement.js';
+import {AvgPool, type GeneralPoolAttrs, generalPoolWindow, MaxPool} from '../../contracts/pooling.js';
 
 /** `Pool` as other kernels. The pixels that one dilated window can reach form an image of their own. */
 export function generalPool({input: x}: {input: Tensor}, attrs: GeneralPoolAttrs): Tensor {

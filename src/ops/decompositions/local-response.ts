@@ -2,9 +2,9 @@
 import {Add} from '../../core/contracts.js';
 import {sizeOf} from '../../core/shapes.js';
 import {run, type Tensor} from '../../core/tensor.js';
-import {Multiply, Pow, RealDiv} from '../../kernels/arithmetic.js';
-import {DepthwiseConv2dNative} from '../../kernels/convolution.js';
-import type {ResponseAttrs} from '../../kernels/normalization.js';
+import {Multiply, Pow, RealDiv} from '../../contracts/arithmetic.js';
+import {DepthwiseConv2dNative} from '../../contracts/convolution.js';
+import type {ResponseAttrs} from '../../contracts/normalization.js';
 import {constant} from './constant.js';
 
 function times(a: Tensor, b: Tensor): Tensor {

@@ -2,7 +2,7 @@ import {toTensor} from '../../core/conversion.js';
 import {fail} from '../../core/errors.js';
 import {op} from '../../core/operation.js';
 import type {Tensor1D, Tensor2D, TensorLike} from '../../core/types.js';
-import {requireRank, requireShape} from '../../kernels/checks.js';
+import {requireRank, requireShape} from '../../contracts/checks.js';
 import {ones} from '../filling.js';
 import {scatterND} from '../gathering.js';
 import {stack} from '../joining.js';

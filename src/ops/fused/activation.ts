@@ -1,7 +1,7 @@
 import {fail} from '../../core/errors.js';
 import {run, type Tensor} from '../../core/tensor.js';
-import {Elu, LeakyRelu, Prelu, Relu, Relu6, Sigmoid} from '../../kernels/activation.js';
-import {type Activation, DEFAULT_LEAKY_ALPHA} from '../../kernels/fused.js';
+import {Elu, LeakyRelu, Prelu, Relu, Relu6, Sigmoid} from '../../contracts/activation.js';
+import {type Activation, DEFAULT_LEAKY_ALPHA} from '../../contracts/fused.js';
 
 /** Applies one of the activations that fused ops take. 'linear' gives `x` itself. */
 export function applyActivation(

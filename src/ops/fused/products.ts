@@ -2,8 +2,8 @@ import {toTensor} from '../../core/conversion.js';
 import {op} from '../../core/operation.js';
 import {run, type Tensor} from '../../core/tensor.js';
 import type {Tensor3D, Tensor4D, TensorLike} from '../../core/types.js';
-import {_FusedMatMul, type Activation, FusedConv2D, FusedDepthwiseConv2D} from '../../kernels/fused.js';
-import {checkStridesOrDilations, type Padding, type RoundingMode} from '../../kernels/geometry/window.js';
+import {_FusedMatMul, type Activation, FusedConv2D, FusedDepthwiseConv2D} from '../../contracts/fused.js';
+import {checkStridesOrDilations, type Padding, type RoundingMode} from '../../contracts/geometry/window.js';
 import {toFloats} from '../arguments/floats.js';
 import {asBatch} from '../arguments/windows.js';
 

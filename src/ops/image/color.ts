@@ -12,7 +12,7 @@ import type {
   Tensor6D,
   TensorLike,
 } from '../../core/types.js';
-import {requireRank} from '../../kernels/checks.js';
+import {requireRank} from '../../contracts/checks.js';
 import {clipByValue} from '../activation.js';
 import {divNoNan, mul, sub} from '../arithmetic.js';
 import {onesLike} from '../filling.js';

@@ -2,7 +2,7 @@ import {toTensor} from '../../core/conversion.js';
 import {op} from '../../core/operation.js';
 import {run} from '../../core/tensor.js';
 import type {Tensor3D, Tensor4D, TensorLike} from '../../core/types.js';
-import {ResizeBilinear, ResizeNearestNeighbor} from '../../kernels/resampling.js';
+import {ResizeBilinear, ResizeNearestNeighbor} from '../../contracts/resampling.js';
 import {toFloats} from '../arguments/floats.js';
 import {asBatch} from '../arguments/windows.js';
 

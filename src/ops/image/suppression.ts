@@ -3,7 +3,7 @@ import {op} from '../../core/operation.js';
 import {dispose} from '../../core/scopes.js';
 import {isAnyTensor, run, type Tensor} from '../../core/tensor.js';
 import type {NamedTensorMap, Tensor1D, Tensor2D, TensorLike} from '../../core/types.js';
-import {NonMaxSuppressionV3, NonMaxSuppressionV4, NonMaxSuppressionV5} from '../../kernels/suppression.js';
+import {NonMaxSuppressionV3, NonMaxSuppressionV4, NonMaxSuppressionV5} from '../../contracts/suppression.js';
 import {toFloats} from '../arguments/floats.js';
 
 type Boxes = Tensor2D | TensorLike;

@@ -9,7 +9,7 @@ import {
   type Interpolation,
   RotateWithOffset,
   Transform,
-} from '../../kernels/resampling.js';
+} from '../../contracts/resampling.js';
 import {toFloats} from '../arguments/floats.js';
 
 /** Cuts boxes `[y1, x1, y2, x2]`, in fractions of the image, from the images `boxInd`, and resizes them to `cropSize`. */

@@ -4,7 +4,7 @@ import {fail} from '../../core/errors.js';
 import {op} from '../../core/operation.js';
 import type {Tensor} from '../../core/tensor.js';
 import type {Scalar, TensorLike} from '../../core/types.js';
-import {MatrixBandPart} from '../../kernels/matmul.js';
+import {MatrixBandPart} from '../../contracts/matmul.js';
 import {bandPart as keepBand} from '../decompositions/band-part.js';
 
 function toCount(count: number | Scalar, name: string, limit = Infinity): Tensor {

@@ -5,7 +5,7 @@ import {dispose, scoped} from '../../core/scopes.js';
 import {showShape} from '../../core/shapes.js';
 import type {Tensor} from '../../core/tensor.js';
 import type {Tensor1D, Tensor2D} from '../../core/types.js';
-import {requireRank} from '../../kernels/checks.js';
+import {requireRank} from '../../contracts/checks.js';
 import {toFloats} from '../arguments/floats.js';
 import {add, div, mul, sub} from '../arithmetic.js';
 import {stack} from '../joining.js';

@@ -3,7 +3,7 @@ import {customGrad, type GradSaveFunc} from '../../core/differentiation.js';
 import {op} from '../../core/operation.js';
 import type {Tensor} from '../../core/tensor.js';
 import type {TensorLike} from '../../core/types.js';
-import {requireShape} from '../../kernels/checks.js';
+import {requireShape} from '../../contracts/checks.js';
 import {relu, softplus} from '../activation.js';
 import {add, minimum, mul, squaredDifference, sub} from '../arithmetic.js';
 import {abs, log, neg} from '../math.js';

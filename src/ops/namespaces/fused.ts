@@ -1,4 +1,4 @@
-export type {Activation} from '../../kernels/fused.js';
+export type {Activation} from '../../contracts/fused.js';
 export {
   fusedConv2d as conv2d,
   fusedDepthwiseConv2d as depthwiseConv2d,

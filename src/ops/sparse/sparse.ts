@@ -7,7 +7,7 @@ import {
   SparseReshape,
   SparseSegmentMean,
   SparseSegmentSum,
-} from '../../kernels/sparse.js';
+} from '../../contracts/sparse.js';
 
 type Operand = Tensor | TensorLike;
 

@@ -7,7 +7,7 @@ import {
   StringNGrams,
   StringSplit,
   StringToHashBucketFast,
-} from '../../kernels/strings.js';
+} from '../../contracts/strings.js';
 
 type Operand = Tensor | TensorLike;
 

@@ -2,7 +2,7 @@ import {
   _FusedMatMul as MatMul,
   FusedConv2D as Conv,
   FusedDepthwiseConv2D as Depthwise,
-} from '../../../src/kernels/fused.js';
+} from '../../../src/contracts/fused.js';
 import {TAME} from '../draw-window.js';
 import type {CaseMaker, TensorData} from '../draw.js';
 import {Conv2D, DepthwiseConv2dNative} from './convolution.js';

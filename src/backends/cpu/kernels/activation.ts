@@ -1,5 +1,5 @@
-import * as contracts from '../../../kernels/activation.js';
-import {SELU_SCALE, SELU_SCALE_ALPHA} from '../../../kernels/activation.js';
+import * as contracts from '../../../contracts/activation.js';
+import {SELU_SCALE, SELU_SCALE_ALPHA} from '../../../contracts/activation.js';
 import {implement} from '../forms.js';
 import {implementUnary, mapBinary, saturate} from '../loops/elementwise.js';
 

@@ -1,6 +1,6 @@
 import {Add} from '../../../core/contracts.js';
 import {run} from '../../../core/tensor.js';
-import * as contracts from '../../../kernels/arithmetic.js';
+import * as contracts from '../../../contracts/arithmetic.js';
 import {implementComposite} from '../forms.js';
 import {implementBinary} from '../loops/elementwise.js';
 

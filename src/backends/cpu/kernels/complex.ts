@@ -1,4 +1,4 @@
-import {Complex, ComplexAbs, Imag, Real} from '../../../kernels/complex.js';
+import {Complex, ComplexAbs, Imag, Real} from '../../../contracts/complex.js';
 import {implement} from '../forms.js';
 
 export const complexKernel = implement(Complex, ({real, imag}, _, {values}) => {

@@ -9,8 +9,8 @@ import {
   Conv3DBackpropFilterV2,
   Conv3DBackpropInputV2,
   type Convolution,
-} from '../../../kernels/convolution.js';
-import {convolutionWindow} from '../../../kernels/geometry/window.js';
+} from '../../../contracts/convolution.js';
+import {convolutionWindow} from '../../../contracts/geometry/window.js';
 import {implement} from '../forms.js';
 import {addRowTimesMatrix, addScaledRow, transposeEach} from '../loops/products.js';
 import {forEachTap, readImage, writeImage} from '../loops/windows.js';

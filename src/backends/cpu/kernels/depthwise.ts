@@ -3,8 +3,8 @@ import {
   DepthwiseConv2dNative,
   DepthwiseConv2dNativeBackpropFilter,
   DepthwiseConv2dNativeBackpropInput,
-} from '../../../kernels/convolution.js';
-import {depthwiseWindow, type Window} from '../../../kernels/geometry/window.js';
+} from '../../../contracts/convolution.js';
+import {depthwiseWindow, type Window} from '../../../contracts/geometry/window.js';
 import {implement} from '../forms.js';
 import {forEachTap, readImage, writeImage} from '../loops/windows.js';
 

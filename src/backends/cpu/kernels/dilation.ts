@@ -5,8 +5,8 @@ import {
   Dilation2DBackpropFilter,
   Dilation2DBackpropInput,
   type DilationBackprop,
-} from '../../../kernels/convolution.js';
-import {dilationWindow, type WindowAttrs} from '../../../kernels/geometry/window.js';
+} from '../../../contracts/convolution.js';
+import {dilationWindow, type WindowAttrs} from '../../../contracts/geometry/window.js';
 import {implement} from '../forms.js';
 import {forEachTap} from '../loops/windows.js';
 

@@ -1,5 +1,5 @@
 import {Fill} from '../../../core/contracts.js';
-import {OnesLike, ZerosLike} from '../../../kernels/filling.js';
+import {OnesLike, ZerosLike} from '../../../contracts/filling.js';
 import {implementFill} from '../forms.js';
 
 export const fillKernel = implementFill(Fill, ({value}) => value);

@@ -1,4 +1,4 @@
-import {_FusedMatMul, FusedConv2D, FusedDepthwiseConv2D} from '../../../kernels/fused.js';
+import {_FusedMatMul, FusedConv2D, FusedDepthwiseConv2D} from '../../../contracts/fused.js';
 import {fusedConv2D, fusedDepthwiseConv2D, fusedMatMul} from '../../composites/fused.js';
 import {implementComposite} from '../forms.js';
 

@@ -6,10 +6,10 @@ import {
   ScatterNd,
   SparseToDense,
   TensorScatterUpdate,
-} from '../../../kernels/gathering.js';
-import {diagonalView} from '../../../kernels/geometry/copy-views.js';
-import {gatherLayout, indexedRows, scatteredRows} from '../../../kernels/geometry/indexed-rows.js';
-import {wholeView} from '../../../kernels/geometry/strided-view.js';
+} from '../../../contracts/gathering.js';
+import {diagonalView} from '../../../contracts/geometry/copy-views.js';
+import {gatherLayout, indexedRows, scatteredRows} from '../../../contracts/geometry/indexed-rows.js';
+import {wholeView} from '../../../contracts/geometry/strided-view.js';
 import {implement} from '../forms.js';
 import {addRow, checkedIndex, copyRow, forEachRow} from '../loops/rows.js';
 import {stridedCopy} from '../loops/strided-copy.js';

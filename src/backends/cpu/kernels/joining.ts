@@ -1,7 +1,7 @@
 import type {HostTensor} from '../../../core/kernel-forms.js';
-import {partViews} from '../../../kernels/geometry/copy-views.js';
-import {wholeView} from '../../../kernels/geometry/strided-view.js';
-import {Concat, Pack} from '../../../kernels/joining.js';
+import {partViews} from '../../../contracts/geometry/copy-views.js';
+import {wholeView} from '../../../contracts/geometry/strided-view.js';
+import {Concat, Pack} from '../../../contracts/joining.js';
 import {implement} from '../forms.js';
 import {stridedCopy} from '../loops/strided-copy.js';
 

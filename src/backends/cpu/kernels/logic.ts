@@ -2,7 +2,7 @@ import type {Contract, NoAttributes} from '../../../core/contract.js';
 import type {BinaryInputs} from '../../../core/contracts.js';
 import {isBoxed} from '../../../core/dtypes.js';
 import {type HostConfig, type HostTensor, stringsOf} from '../../../core/kernel-forms.js';
-import * as contracts from '../../../kernels/logic.js';
+import * as contracts from '../../../contracts/logic.js';
 import {implement} from '../forms.js';
 import {forEachBroadcast, implementBinary, implementUnary, mapBinary, pairAt} from '../loops/elementwise.js';
 

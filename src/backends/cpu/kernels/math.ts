@@ -1,4 +1,4 @@
-import * as contracts from '../../../kernels/math.js';
+import * as contracts from '../../../contracts/math.js';
 import {implementUnary} from '../loops/elementwise.js';
 
 function roundHalfToEven(x: number): number {

@@ -1,5 +1,5 @@
-import {matrixProduct} from '../../../kernels/geometry/matrix-product.js';
-import {BatchMatMul, Einsum, MatrixBandPart} from '../../../kernels/matmul.js';
+import {matrixProduct} from '../../../contracts/geometry/matrix-product.js';
+import {BatchMatMul, Einsum, MatrixBandPart} from '../../../contracts/matmul.js';
 import {bandPart} from '../../../ops/decompositions/band-part.js';
 import {einsum} from '../../../ops/decompositions/einsum.js';
 import {implement, implementComposite} from '../forms.js';

@@ -1,6 +1,6 @@
 import {broadcastShapes, parseAxes} from '../../../core/shapes.js';
-import {broadcastView, depthToSpaceView, tiledView} from '../../../kernels/geometry/copy-views.js';
-import {reversedView, transposedView} from '../../../kernels/geometry/strided-view.js';
+import {broadcastView, depthToSpaceView, tiledView} from '../../../contracts/geometry/copy-views.js';
+import {reversedView, transposedView} from '../../../contracts/geometry/strided-view.js';
 import {
   BatchToSpaceND,
   BroadcastArgs,
@@ -10,7 +10,7 @@ import {
   SpaceToBatchND,
   Tile,
   Transpose,
-} from '../../../kernels/movement.js';
+} from '../../../contracts/movement.js';
 import {batchToSpaceND, spaceToBatchND} from '../../composites/movement.js';
 import {implement, implementComposite} from '../forms.js';
 import {stridedCopy} from '../loops/strided-copy.js';

@@ -1,5 +1,5 @@
 import type {HostTensor} from '../../../core/kernel-forms.js';
-import {FusedBatchNorm, LRN, LRNGrad, type ResponseAttrs} from '../../../kernels/normalization.js';
+import {FusedBatchNorm, LRN, LRNGrad, type ResponseAttrs} from '../../../contracts/normalization.js';
 import {batchNorm} from '../../composites/normalization.js';
 import {implement, implementComposite} from '../forms.js';
 

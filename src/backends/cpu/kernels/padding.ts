@@ -1,6 +1,6 @@
-import {interiorView, margins, mirroredView} from '../../../kernels/geometry/copy-views.js';
-import {wholeView} from '../../../kernels/geometry/strided-view.js';
-import {MirrorPad, PadV2} from '../../../kernels/padding.js';
+import {interiorView, margins, mirroredView} from '../../../contracts/geometry/copy-views.js';
+import {wholeView} from '../../../contracts/geometry/strided-view.js';
+import {MirrorPad, PadV2} from '../../../contracts/padding.js';
 import {implement} from '../forms.js';
 import {stridedCopy} from '../loops/strided-copy.js';
 

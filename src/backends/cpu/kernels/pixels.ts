@@ -1,4 +1,4 @@
-import {Draw, FromPixels} from '../../../kernels/pixels.js';
+import {Draw, FromPixels} from '../../../contracts/pixels.js';
 import {paint, readPixels, toRgba} from '../../../ops/browser/canvas.js';
 import {implement, implementHost} from '../forms.js';
 

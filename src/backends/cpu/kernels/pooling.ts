@@ -1,7 +1,7 @@
 import type {Contract} from '../../../core/contract.js';
 import type {HostConfig, HostTensor} from '../../../core/kernel-forms.js';
 import {sizeOf} from '../../../core/shapes.js';
-import {type PoolAttrs, poolWindow, type Window} from '../../../kernels/geometry/window.js';
+import {type PoolAttrs, poolWindow, type Window} from '../../../contracts/geometry/window.js';
 import {
   AvgPool,
   AvgPool3D,
@@ -17,7 +17,7 @@ import {
   MaxPoolWithArgmax,
   Pool,
   type Pooling,
-} from '../../../kernels/pooling.js';
+} from '../../../contracts/pooling.js';
 import {generalPool} from '../../../ops/decompositions/general-pool.js';
 import {implement, implementComposite} from '../forms.js';
 import {addScaledRow} from '../loops/products.js';

@@ -1,7 +1,7 @@
 import type {TypedArray} from '../../../core/dtypes.js';
 import {fail} from '../../../core/errors.js';
 import {broadcastStrides, checkLimit, showShape, sizeOf, stridesOf} from '../../../core/shapes.js';
-import {listNamed, RaggedGather, RaggedRange, RaggedTensorToTensor} from '../../../kernels/ragged.js';
+import {listNamed, RaggedGather, RaggedRange, RaggedTensorToTensor} from '../../../contracts/ragged.js';
 import {implementHost} from '../forms.js';
 import {blankTensor, checkAscending, checkIndices, checkSplits, integerTensor} from '../loops/host-lists.js';
 import {stridedCopy} from '../loops/strided-copy.js';

@@ -1,5 +1,5 @@
 import {uniformSampler} from '../../../core/generator.js';
-import {Multinomial} from '../../../kernels/random.js';
+import {Multinomial} from '../../../contracts/random.js';
 import {implement} from '../forms.js';
 
 export const multinomialKernel = implement(Multinomial, ({logits}, {numSamples, seed, normalized}, out) => {

@@ -1,6 +1,6 @@
 import type {HostTensor} from '../../../core/kernel-forms.js';
-import {lanesAlong} from '../../../kernels/geometry/lanes.js';
-import {All, Any, ArgMax, ArgMin, Max, Mean, Min, Prod, Sum} from '../../../kernels/reduction.js';
+import {lanesAlong} from '../../../contracts/geometry/lanes.js';
+import {All, Any, ArgMax, ArgMin, Max, Mean, Min, Prod, Sum} from '../../../contracts/reduction.js';
 import {implement} from '../forms.js';
 import {foldAxes, forEachLane, maximumFold, minimumFold, productFold, sumFold} from '../loops/folds.js';
 

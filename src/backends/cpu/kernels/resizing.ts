@@ -1,11 +1,11 @@
 import type {HostTensor} from '../../../core/kernel-forms.js';
-import {linearTable, nearestTable, type ResizeOptions} from '../../../kernels/geometry/resampling.js';
+import {linearTable, nearestTable, type ResizeOptions} from '../../../contracts/geometry/resampling.js';
 import {
   ResizeBilinear,
   ResizeBilinearGrad,
   ResizeNearestNeighbor,
   ResizeNearestNeighborGrad,
-} from '../../../kernels/resampling.js';
+} from '../../../contracts/resampling.js';
 import {implement} from '../forms.js';
 
 type LinearVisit = (

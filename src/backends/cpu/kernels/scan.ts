@@ -1,6 +1,6 @@
 import type {HostTensor} from '../../../core/kernel-forms.js';
-import {lanesAlong} from '../../../kernels/geometry/lanes.js';
-import {Cumprod, Cumsum, type ScanAttributes} from '../../../kernels/scan.js';
+import {lanesAlong} from '../../../contracts/geometry/lanes.js';
+import {Cumprod, Cumsum, type ScanAttributes} from '../../../contracts/scan.js';
 import {implement} from '../forms.js';
 import {type Fold, forEachLane, productFold, sumFold} from '../loops/folds.js';
 

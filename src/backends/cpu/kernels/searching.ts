@@ -1,7 +1,7 @@
 import type {Each} from '../../../core/contract.js';
 import type {HostTensor} from '../../../core/kernel-forms.js';
-import {failIndex} from '../../../kernels/checks.js';
-import {lanesAlong} from '../../../kernels/geometry/lanes.js';
+import {failIndex} from '../../../contracts/checks.js';
+import {lanesAlong} from '../../../contracts/geometry/lanes.js';
 import {
   Bincount,
   type BincountInputs,
@@ -12,7 +12,7 @@ import {
   TopK,
   Unique,
   UpperBound,
-} from '../../../kernels/searching.js';
+} from '../../../contracts/searching.js';
 import {implement, implementHost} from '../forms.js';
 import {selectGreatest} from '../loops/top-k.js';
 import {uniqueSlices} from '../loops/unique.js';

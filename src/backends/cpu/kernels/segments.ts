@@ -1,4 +1,4 @@
-import {UnsortedSegmentSum} from '../../../kernels/segments.js';
+import {UnsortedSegmentSum} from '../../../contracts/segments.js';
 import {implement} from '../forms.js';
 import {addRow, checkedIndex} from '../loops/rows.js';
 

@@ -1,4 +1,4 @@
-import {LinSpace, Range, rangeStep} from '../../../kernels/sequences.js';
+import {LinSpace, Range, rangeStep} from '../../../contracts/sequences.js';
 import {implement} from '../forms.js';
 
 export const rangeKernel = implement(Range, (_, {start, stop, step}, {values}) => {

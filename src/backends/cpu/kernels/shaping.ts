@@ -1,4 +1,4 @@
-import {ExpandDims} from '../../../kernels/shaping.js';
+import {ExpandDims} from '../../../contracts/shaping.js';
 import {implementView} from '../forms.js';
 
 export const expandDimsKernel = implementView(ExpandDims);

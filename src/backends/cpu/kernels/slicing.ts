@@ -1,7 +1,7 @@
 import type {HostTensor} from '../../../core/kernel-forms.js';
-import {partViews} from '../../../kernels/geometry/copy-views.js';
-import {sliceView, stridedSliceView} from '../../../kernels/geometry/slices.js';
-import {Slice, SplitV, StridedSlice, Unpack} from '../../../kernels/slicing.js';
+import {partViews} from '../../../contracts/geometry/copy-views.js';
+import {sliceView, stridedSliceView} from '../../../contracts/geometry/slices.js';
+import {Slice, SplitV, StridedSlice, Unpack} from '../../../contracts/slicing.js';
 import {implement} from '../forms.js';
 import {stridedCopy} from '../loops/strided-copy.js';
 

@@ -1,6 +1,6 @@
 import type {HostTensor} from '../../../core/kernel-forms.js';
-import {lanesAlong} from '../../../kernels/geometry/lanes.js';
-import {LogSoftmax, Softmax} from '../../../kernels/softmax.js';
+import {lanesAlong} from '../../../contracts/geometry/lanes.js';
+import {LogSoftmax, Softmax} from '../../../contracts/softmax.js';
 import {implement} from '../forms.js';
 
 /** Writes `finish` of each logit less the greatest in its row, and of the sum of that row's exponentials. */

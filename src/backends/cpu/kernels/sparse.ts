@@ -6,7 +6,7 @@ import {
   SparseReshape,
   SparseSegmentMean,
   SparseSegmentSum,
-} from '../../../kernels/sparse.js';
+} from '../../../contracts/sparse.js';
 import {implement, implementHost} from '../forms.js';
 import {blankTensor, checkAscending, checkIndices} from '../loops/host-lists.js';
 

@@ -1,4 +1,4 @@
-import {FFT, IFFT} from '../../../kernels/spectral.js';
+import {FFT, IFFT} from '../../../contracts/spectral.js';
 import {implement} from '../forms.js';
 import {transformRows} from '../loops/fourier.js';
 

@@ -6,7 +6,7 @@ import {
   StringNGrams,
   StringSplit,
   StringToHashBucketFast,
-} from '../../../kernels/strings.js';
+} from '../../../contracts/strings.js';
 import {implementHost} from '../forms.js';
 import {checkSplits, integerTensor} from '../loops/host-lists.js';
 import {compileRe2, replaceAsRe2} from '../loops/re2.js';

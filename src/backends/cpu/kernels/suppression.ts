@@ -1,6 +1,10 @@
 import type {HostResult} from '../../../core/kernel-forms.js';
 import {checkShape} from '../../../core/shapes.js';
-import {NonMaxSuppressionV3, NonMaxSuppressionV4, NonMaxSuppressionV5} from '../../../kernels/suppression.js';
+import {
+  NonMaxSuppressionV3,
+  NonMaxSuppressionV4,
+  NonMaxSuppressionV5,
+} from '../../../contracts/suppression.js';
 import {implementHost} from '../forms.js';
 import {suppress} from '../loops/suppression.js';
 

@@ -1,8 +1,8 @@
 // Coordinates are rounded to float32 at each step, so that every backend picks the pixels that TensorFlow picks.
 import type {HostTensor} from '../../../core/kernel-forms.js';
 import {run} from '../../../core/tensor.js';
-import {getImageCenter, rotationFill} from '../../../kernels/geometry/resampling.js';
-import {Reverse} from '../../../kernels/movement.js';
+import {getImageCenter, rotationFill} from '../../../contracts/geometry/resampling.js';
+import {Reverse} from '../../../contracts/movement.js';
 import {
   refuseBoxIndex,
   CropAndResize,
@@ -10,7 +10,7 @@ import {
   FlipLeftRight,
   RotateWithOffset,
   Transform,
-} from '../../../kernels/resampling.js';
+} from '../../../contracts/resampling.js';
 import {implement, implementComposite} from '../forms.js';
 
 const {fround, floor, trunc} = Math;

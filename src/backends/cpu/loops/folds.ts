@@ -1,6 +1,6 @@
 import type {DataType} from '../../../core/dtypes.js';
 import type {HostTensor} from '../../../core/kernel-forms.js';
-import {type Axes, type Lanes, reductionPasses} from '../../../kernels/geometry/lanes.js';
+import {type Axes, type Lanes, reductionPasses} from '../../../contracts/geometry/lanes.js';
 
 /** How elements combine, and the result for none. Floats combine as doubles, so that long sums stay accurate. */
 export interface Fold {

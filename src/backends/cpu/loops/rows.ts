@@ -1,7 +1,7 @@
 import type {TypedArray} from '../../../core/dtypes.js';
 import type {HostTensor} from '../../../core/kernel-forms.js';
-import {failIndex} from '../../../kernels/checks.js';
-import type {IndexedRows} from '../../../kernels/geometry/indexed-rows.js';
+import {failIndex} from '../../../contracts/checks.js';
+import type {IndexedRows} from '../../../contracts/geometry/indexed-rows.js';
 
 /** The index itself, if an axis of that length has it. */
 export function checkedIndex(index: number, length: number): number {

@@ -1,5 +1,5 @@
 import type {HostTensor} from '../../../core/kernel-forms.js';
-import {collapseAxes, type StridedView, wholeView} from '../../../kernels/geometry/strided-view.js';
+import {collapseAxes, type StridedView, wholeView} from '../../../contracts/geometry/strided-view.js';
 
 /**
  * Calls `visit` for each element of `shape`, in order, with its offset under each set of strides. The array of

@@ -1,5 +1,5 @@
 import type {TypedArray} from '../../../core/dtypes.js';
-import type {SuppressionAttrs} from '../../../kernels/suppression.js';
+import type {SuppressionAttrs} from '../../../contracts/suppression.js';
 
 interface Candidate {
   index: number;

@@ -1,7 +1,7 @@
 import {zeroValues} from '../../../core/dtypes.js';
 import type {HostResult, HostTensor} from '../../../core/kernel-forms.js';
 import {checkLimit, parseAxis, sizeOf} from '../../../core/shapes.js';
-import {lanesAlong} from '../../../kernels/geometry/lanes.js';
+import {lanesAlong} from '../../../contracts/geometry/lanes.js';
 
 /** The distinct slices along an axis, and for each slice its place among them. */
 export function uniqueSlices({shape, dtype, values}: HostTensor, axis: number): HostResult[] {

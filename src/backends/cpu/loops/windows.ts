@@ -1,7 +1,7 @@
 // The loops over windows work with the channels last, and turn other tensors about on their way in and out.
 import type {TypedArray} from '../../../core/dtypes.js';
 import {sizeOf} from '../../../core/shapes.js';
-import {type Window, withThreeAxes} from '../../../kernels/geometry/window.js';
+import {type Window, withThreeAxes} from '../../../contracts/geometry/window.js';
 import {transposeEach} from './products.js';
 
 /**

@@ -11,8 +11,8 @@ import {
   DepthwiseConv2dNative,
   DepthwiseConv2dNativeBackpropFilter,
   DepthwiseConv2dNativeBackpropInput,
-} from '../../../kernels/convolution.js';
-import {convolutionWindow, depthwiseWindow} from '../../../kernels/geometry/window.js';
+} from '../../../contracts/convolution.js';
+import {convolutionWindow, depthwiseWindow} from '../../../contracts/geometry/window.js';
 import {implement, withEpilogue} from '../forms.js';
 import {reshaped, temporary} from '../operand.js';
 import {sumOverPixels} from '../routines/filter-gradient.js';

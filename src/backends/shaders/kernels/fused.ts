@@ -9,7 +9,7 @@ import {
   FusedConv2D,
   FusedDepthwiseConv2D,
   type FusedInputs,
-} from '../../../kernels/fused.js';
+} from '../../../contracts/fused.js';
 import {fusedConv2D, fusedDepthwiseConv2D, fusedMatMul} from '../../composites/fused.js';
 import {implement, implementComposite} from '../forms.js';
 import type {Operand} from '../operand.js';

@@ -8,9 +8,9 @@ import {
   ScatterNd,
   SparseToDense,
   TensorScatterUpdate,
-} from '../../../kernels/gathering.js';
-import {gatherLayout, indexedRows, scatteredRows} from '../../../kernels/geometry/indexed-rows.js';
-import {UnsortedSegmentSum} from '../../../kernels/segments.js';
+} from '../../../contracts/gathering.js';
+import {gatherLayout, indexedRows, scatteredRows} from '../../../contracts/geometry/indexed-rows.js';
+import {UnsortedSegmentSum} from '../../../contracts/segments.js';
 import {gatherV2Kernel as cpuGatherV2} from '../../cpu/kernels/gathering.js';
 import {perElement} from '../dispatch.js';
 import {implement, implementBeside} from '../forms.js';

@@ -1,5 +1,5 @@
-import {lanesAlong} from '../../../kernels/geometry/lanes.js';
-import {Concat, Pack} from '../../../kernels/joining.js';
+import {lanesAlong} from '../../../contracts/geometry/lanes.js';
+import {Concat, Pack} from '../../../contracts/joining.js';
 import {concatKernel as cpuConcat, packKernel as cpuPack} from '../../cpu/kernels/joining.js';
 import {implementBeside} from '../forms.js';
 import type {Operand} from '../operand.js';

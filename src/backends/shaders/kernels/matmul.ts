@@ -1,4 +1,4 @@
-import {BatchMatMul} from '../../../kernels/matmul.js';
+import {BatchMatMul} from '../../../contracts/matmul.js';
 import {implement, withEpilogue} from '../forms.js';
 import {multiplyMatrices} from '../routines/products.js';
 

@@ -1,7 +1,7 @@
 import {parseAxes} from '../../../core/shapes.js';
-import {broadcastView, depthToSpaceView, tiledView} from '../../../kernels/geometry/copy-views.js';
-import {reversedView, transposedView} from '../../../kernels/geometry/strided-view.js';
-import {BroadcastTo, DepthToSpace, Reverse, Tile, Transpose} from '../../../kernels/movement.js';
+import {broadcastView, depthToSpaceView, tiledView} from '../../../contracts/geometry/copy-views.js';
+import {reversedView, transposedView} from '../../../contracts/geometry/strided-view.js';
+import {BroadcastTo, DepthToSpace, Reverse, Tile, Transpose} from '../../../contracts/movement.js';
 import * as cpu from '../../cpu/kernels/movement.js';
 import {implement, implementBeside} from '../forms.js';
 import {stridedCopy} from '../routines/elementwise.js';

@@ -1,4 +1,4 @@
-import {LRN, LRNGrad} from '../../../kernels/normalization.js';
+import {LRN, LRNGrad} from '../../../contracts/normalization.js';
 import {localResponse, localResponseGrad} from '../../../ops/decompositions/local-response.js';
 import {implementComposite} from '../forms.js';
 

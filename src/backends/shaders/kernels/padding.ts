@@ -1,6 +1,6 @@
 import {withHead} from '../../../compiler/fusion.js';
-import {lanesAlong} from '../../../kernels/geometry/lanes.js';
-import {MirrorPad, PadV2} from '../../../kernels/padding.js';
+import {lanesAlong} from '../../../contracts/geometry/lanes.js';
+import {MirrorPad, PadV2} from '../../../contracts/padding.js';
 import {padV2Kernel as cpuPadV2} from '../../cpu/kernels/padding.js';
 import {implement, implementBeside} from '../forms.js';
 import {temporary} from '../operand.js';

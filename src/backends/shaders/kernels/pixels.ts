@@ -1,6 +1,6 @@
 import {checkedKernel} from '../../../core/kernel-forms.js';
 import type {Spec} from '../../../core/types.js';
-import {FromPixels, type PixelSource} from '../../../kernels/pixels.js';
+import {FromPixels, type PixelSource} from '../../../contracts/pixels.js';
 import {withDrawn} from '../../../ops/browser/canvas.js';
 import {fromPixelsKernel as cpuFromPixels} from '../../cpu/kernels/pixels.js';
 import type {GpuBackend} from '../backend.js';

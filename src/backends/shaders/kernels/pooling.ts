@@ -2,8 +2,12 @@ import type {Contract} from '../../../core/contract.js';
 import type {KernelConfig} from '../../../core/kernel-registry.js';
 import {sizeOf} from '../../../core/shapes.js';
 import {equal, select} from '../../../formulas/expression.js';
-import {Dilation2D, Dilation2DBackpropFilter, Dilation2DBackpropInput} from '../../../kernels/convolution.js';
-import {dilationWindow, type PoolAttrs, poolWindow} from '../../../kernels/geometry/window.js';
+import {
+  Dilation2D,
+  Dilation2DBackpropFilter,
+  Dilation2DBackpropInput,
+} from '../../../contracts/convolution.js';
+import {dilationWindow, type PoolAttrs, poolWindow} from '../../../contracts/geometry/window.js';
 import {
   AvgPool,
   AvgPool3D,
@@ -17,7 +21,7 @@ import {
   type MaxPoolGradInputs,
   MaxPoolWithArgmax,
   type Pooling,
-} from '../../../kernels/pooling.js';
+} from '../../../contracts/pooling.js';
 import {implement} from '../forms.js';
 import {sumOverPixels} from '../routines/filter-gradient.js';
 import {averages, locateMaxima, maxima, poolByAxes, routeToWinners, spreadEvenly} from '../routines/pools.js';

@@ -1,14 +1,14 @@
 import type {KernelConfig} from '../../../core/kernel-registry.js';
 import {add, type Expression, fromBits, mul, mulAdd, sub} from '../../../formulas/expression.js';
-import {lanesAlong} from '../../../kernels/geometry/lanes.js';
-import {linearTable, nearestTable, type ResizeOptions} from '../../../kernels/geometry/resampling.js';
+import {lanesAlong} from '../../../contracts/geometry/lanes.js';
+import {linearTable, nearestTable, type ResizeOptions} from '../../../contracts/geometry/resampling.js';
 import {
   ResizeBilinear,
   ResizeBilinearGrad,
   type ResizeGrad,
   ResizeNearestNeighbor,
   ResizeNearestNeighborGrad,
-} from '../../../kernels/resampling.js';
+} from '../../../contracts/resampling.js';
 import {indexAt, lanesIn} from '../code/nodes.js';
 import {perElement} from '../dispatch.js';
 import {implement} from '../forms.js';

@@ -1,6 +1,6 @@
-import {partViews} from '../../../kernels/geometry/copy-views.js';
-import {sliceView, stridedSliceView} from '../../../kernels/geometry/slices.js';
-import {Slice, SplitV, StridedSlice, Unpack} from '../../../kernels/slicing.js';
+import {partViews} from '../../../contracts/geometry/copy-views.js';
+import {sliceView, stridedSliceView} from '../../../contracts/geometry/slices.js';
+import {Slice, SplitV, StridedSlice, Unpack} from '../../../contracts/slicing.js';
 import * as cpu from '../../cpu/kernels/slicing.js';
 import {implementBeside} from '../forms.js';
 import type {Operand} from '../operand.js';

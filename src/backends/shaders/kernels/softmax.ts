@@ -1,7 +1,7 @@
 import {addStep, chainOf, resultOf} from '../../../compiler/fusion.js';
 import {realDivFormula, subFormula} from '../../../formulas/arithmetic.js';
 import {expFormula, logFormula} from '../../../formulas/math.js';
-import {LogSoftmax, Softmax} from '../../../kernels/softmax.js';
+import {LogSoftmax, Softmax} from '../../../contracts/softmax.js';
 import {implement} from '../forms.js';
 import {type Operand, temporary} from '../operand.js';
 import {computeChain} from '../routines/elementwise.js';

@@ -12,8 +12,8 @@ import {
   select,
   sub,
 } from '../../../formulas/expression.js';
-import {lanesAlong} from '../../../kernels/geometry/lanes.js';
-import {TopK} from '../../../kernels/searching.js';
+import {lanesAlong} from '../../../contracts/geometry/lanes.js';
+import {TopK} from '../../../contracts/searching.js';
 import {topKKernel as cpuTopK} from '../../cpu/kernels/searching.js';
 import type {Seen} from '../code/arguments.js';
 import type {ShaderBuilder} from '../code/builder.js';

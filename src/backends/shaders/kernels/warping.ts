@@ -18,8 +18,8 @@ import {
   trunc,
 } from '../../../formulas/expression.js';
 import {clamp, odd} from '../../../formulas/functions/floats.js';
-import {getImageCenter, rotationFill} from '../../../kernels/geometry/resampling.js';
-import {CropAndResize, type FillMode, RotateWithOffset, Transform} from '../../../kernels/resampling.js';
+import {getImageCenter, rotationFill} from '../../../contracts/geometry/resampling.js';
+import {CropAndResize, type FillMode, RotateWithOffset, Transform} from '../../../contracts/resampling.js';
 import type {Argument, Seen} from '../code/arguments.js';
 import {evaluate} from '../code/evaluate.js';
 import {all, indexAt, isWithin, lane, vector} from '../code/nodes.js';

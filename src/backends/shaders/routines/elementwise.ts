@@ -2,8 +2,8 @@
 import {type Chain, withHead} from '../../../compiler/fusion.js';
 import {sizeOf, stridesOf} from '../../../core/shapes.js';
 import {add, bitAnd, equal, type Expression, mul, select} from '../../../formulas/expression.js';
-import {broadcastView} from '../../../kernels/geometry/copy-views.js';
-import {collapseAxes, type StridedView, transposedView} from '../../../kernels/geometry/strided-view.js';
+import {broadcastView} from '../../../contracts/geometry/copy-views.js';
+import {collapseAxes, type StridedView, transposedView} from '../../../contracts/geometry/strided-view.js';
 import type {Seen} from '../code/arguments.js';
 import type {ShaderBuilder} from '../code/builder.js';
 import {BoundChain, tensorsOf} from '../code/chain.js';

@@ -1,6 +1,6 @@
 import {sizeOf} from '../../../core/shapes.js';
 import {type Expression, lessEqual} from '../../../formulas/expression.js';
-import type {Window} from '../../../kernels/geometry/window.js';
+import type {Window} from '../../../contracts/geometry/window.js';
 import type {Seen} from '../code/arguments.js';
 import {indexAt} from '../code/nodes.js';
 import {MAX_TURNS, perElement} from '../dispatch.js';

@@ -1,7 +1,7 @@
 import type {DataType} from '../../../core/dtypes.js';
 import {addFormula, maximumFormula, minimumFormula, multiplyFormula} from '../../../formulas/arithmetic.js';
 import type {Formula} from '../../../formulas/expression.js';
-import {lowestValue} from '../../../kernels/pooling.js';
+import {lowestValue} from '../../../contracts/pooling.js';
 
 /** How elements combine, and the result for none. */
 export interface Fold {

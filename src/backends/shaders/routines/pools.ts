@@ -10,8 +10,8 @@ import {
   max,
   select,
 } from '../../../formulas/expression.js';
-import type {Window} from '../../../kernels/geometry/window.js';
-import {lowestValue} from '../../../kernels/pooling.js';
+import type {Window} from '../../../contracts/geometry/window.js';
+import {lowestValue} from '../../../contracts/pooling.js';
 import type {Argument, Seen} from '../code/arguments.js';
 import type {ShaderBuilder} from '../code/builder.js';
 import {evaluate} from '../code/evaluate.js';

@@ -2,15 +2,15 @@
 import type {Each} from '../../../core/contract.js';
 import type {BinaryInputs} from '../../../core/contracts.js';
 import {sizeOf} from '../../../core/shapes.js';
-import type {ConvolutionInputs} from '../../../kernels/convolution.js';
-import {broadcastView} from '../../../kernels/geometry/copy-views.js';
-import {type MatMulAttrs, matrixProduct} from '../../../kernels/geometry/matrix-product.js';
+import type {ConvolutionInputs} from '../../../contracts/convolution.js';
+import {broadcastView} from '../../../contracts/geometry/copy-views.js';
+import {type MatMulAttrs, matrixProduct} from '../../../contracts/geometry/matrix-product.js';
 import {
   convolutionWindow,
   depthwiseWindow,
   type Window,
   type WindowAttrs,
-} from '../../../kernels/geometry/window.js';
+} from '../../../contracts/geometry/window.js';
 import {MAX_TURNS} from '../dispatch.js';
 import {type Operand, reshaped, temporary} from '../operand.js';
 import {aligned, gathered, padded, transposed} from './elementwise.js';

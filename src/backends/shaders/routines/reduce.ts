@@ -1,6 +1,6 @@
 import {withHead} from '../../../compiler/fusion.js';
 import {add, div, equal, less, mul, select} from '../../../formulas/expression.js';
-import {type Axes, type Lanes, reductionPasses} from '../../../kernels/geometry/lanes.js';
+import {type Axes, type Lanes, reductionPasses} from '../../../contracts/geometry/lanes.js';
 import {evaluate} from '../code/evaluate.js';
 import {bitsAs, indexAt, vector} from '../code/nodes.js';
 import {perVector} from '../dispatch.js';

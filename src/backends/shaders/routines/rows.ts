@@ -1,8 +1,8 @@
 // Gathers and scatters. A shader cannot throw: indices are checked where the host has them, and otherwise one that
 // is out of range reads zeros and writes nothing, as on TensorFlow's GPU kernels.
 import {add, equal, min, mul, select} from '../../../formulas/expression.js';
-import {failIndex} from '../../../kernels/checks.js';
-import type {GatherLayout, IndexedRows} from '../../../kernels/geometry/indexed-rows.js';
+import {failIndex} from '../../../contracts/checks.js';
+import type {GatherLayout, IndexedRows} from '../../../contracts/geometry/indexed-rows.js';
 import {all, indexAt, isWithin, over} from '../code/nodes.js';
 import {MAX_TURNS, perElement} from '../dispatch.js';
 import {asWords, hostValues, type Operand, table, temporary} from '../operand.js';

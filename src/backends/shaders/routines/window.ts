@@ -1,7 +1,7 @@
 // How shaders walk a window, in which each pixel written reads the pixels under its taps. Channels are last.
 import {abs, add, equal, type Expression, mul, select, sub} from '../../../formulas/expression.js';
-import {transposedView} from '../../../kernels/geometry/strided-view.js';
-import type {Window} from '../../../kernels/geometry/window.js';
+import {transposedView} from '../../../contracts/geometry/strided-view.js';
+import type {Window} from '../../../contracts/geometry/window.js';
 import type {Seen} from '../code/arguments.js';
 import type {ShaderBuilder} from '../code/builder.js';
 import {all, indexAt, isWithin, over} from '../code/nodes.js';

@@ -7,7 +7,7 @@ import {mapInputs} from '../../../core/contract.js';
 import type {HostConfig} from '../../../core/kernel-forms.js';
 import type {Call, Program, Value} from '../../../core/program.js';
 import {sizeOf} from '../../../core/shapes.js';
-import {wholeView} from '../../../kernels/geometry/strided-view.js';
+import {wholeView} from '../../../contracts/geometry/strided-view.js';
 import type {FormulaConfig} from '../elementwise.js';
 import {
   type Address,

@@ -1,8 +1,8 @@
 import {
   DepthwiseConv2dNativeBackpropFilter,
   DepthwiseConv2dNativeBackpropInput,
-} from '../../../kernels/convolution.js';
-import {depthwiseWindow} from '../../../kernels/geometry/window.js';
+} from '../../../contracts/convolution.js';
+import {depthwiseWindow} from '../../../contracts/geometry/window.js';
 import {implement} from '../forms.js';
 import {depthwiseFilterGradient} from '../loops/depthwise-filter-gradient.js';
 import {computeImage, paddedImage} from '../loops/image-layout.js';

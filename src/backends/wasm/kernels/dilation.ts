@@ -1,5 +1,9 @@
-import {Dilation2D, Dilation2DBackpropFilter, Dilation2DBackpropInput} from '../../../kernels/convolution.js';
-import {dilationWindow} from '../../../kernels/geometry/window.js';
+import {
+  Dilation2D,
+  Dilation2DBackpropFilter,
+  Dilation2DBackpropInput,
+} from '../../../contracts/convolution.js';
+import {dilationWindow} from '../../../contracts/geometry/window.js';
 import {implement} from '../forms.js';
 import {searchWindows} from '../loops/window-search.js';
 

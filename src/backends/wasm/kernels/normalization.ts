@@ -1,4 +1,4 @@
-import {LRN, LRNGrad} from '../../../kernels/normalization.js';
+import {LRN, LRNGrad} from '../../../contracts/normalization.js';
 import {implement} from '../forms.js';
 import {localResponse} from '../loops/local-response.js';
 

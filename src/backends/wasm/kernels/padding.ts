@@ -1,7 +1,7 @@
 import {sizeOf} from '../../../core/shapes.js';
-import {interiorView, margins, mirroredView} from '../../../kernels/geometry/copy-views.js';
-import {wholeView} from '../../../kernels/geometry/strided-view.js';
-import {MirrorPad, PadV2} from '../../../kernels/padding.js';
+import {interiorView, margins, mirroredView} from '../../../contracts/geometry/copy-views.js';
+import {wholeView} from '../../../contracts/geometry/strided-view.js';
+import {MirrorPad, PadV2} from '../../../contracts/padding.js';
 import {implement} from '../forms.js';
 import {fill} from '../loops/fill.js';
 import {stridedCopy} from '../loops/strided-copy.js';

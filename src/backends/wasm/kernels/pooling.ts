@@ -1,6 +1,6 @@
 import type {Contract} from '../../../core/contract.js';
 import type {KernelConfig} from '../../../core/kernel-registry.js';
-import {type PoolAttrs, poolWindow} from '../../../kernels/geometry/window.js';
+import {type PoolAttrs, poolWindow} from '../../../contracts/geometry/window.js';
 import {
   AvgPool,
   AvgPool3D,
@@ -14,7 +14,7 @@ import {
   type MaxPoolGradInputs,
   MaxPoolWithArgmax,
   type Pooling,
-} from '../../../kernels/pooling.js';
+} from '../../../contracts/pooling.js';
 import {implement, withEpilogue} from '../forms.js';
 import {pool, shareOf} from '../loops/pooling.js';
 import {spread, windowLinks} from '../loops/spreading.js';

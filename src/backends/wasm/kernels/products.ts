@@ -6,10 +6,10 @@ import {
   Conv3DBackpropFilterV2,
   Conv3DBackpropInputV2,
   DepthwiseConv2dNative,
-} from '../../../kernels/convolution.js';
-import type {BackpropFilter, BackpropInput, Convolution} from '../../../kernels/convolution.js';
-import {convolutionWindow, depthwiseWindow} from '../../../kernels/geometry/window.js';
-import {BatchMatMul} from '../../../kernels/matmul.js';
+} from '../../../contracts/convolution.js';
+import type {BackpropFilter, BackpropInput, Convolution} from '../../../contracts/convolution.js';
+import {convolutionWindow, depthwiseWindow} from '../../../contracts/geometry/window.js';
+import {BatchMatMul} from '../../../contracts/matmul.js';
 import {implement, type LaunchingConfig, withEpilogue} from '../forms.js';
 import {convolveForFilter, convolveForInput} from '../loops/convolution-gradients.js';
 import {convolve} from '../loops/convolution.js';

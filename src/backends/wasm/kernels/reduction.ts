@@ -1,4 +1,4 @@
-import {All, Any, ArgMax, ArgMin, Max, Mean, Min, Prod, Sum} from '../../../kernels/reduction.js';
+import {All, Any, ArgMax, ArgMin, Max, Mean, Min, Prod, Sum} from '../../../contracts/reduction.js';
 import {implement} from '../forms.js';
 import {greatestFold, leastFold, maximumFold, minimumFold, productFold, sumFold} from '../loops/folds.js';
 import {locate} from '../loops/locate.js';

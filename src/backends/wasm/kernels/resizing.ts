@@ -1,12 +1,12 @@
 import type {KernelConfig} from '../../../core/kernel-registry.js';
-import {linearTable, nearestTable, type ResizeOptions} from '../../../kernels/geometry/resampling.js';
+import {linearTable, nearestTable, type ResizeOptions} from '../../../contracts/geometry/resampling.js';
 import {
   ResizeBilinear,
   ResizeBilinearGrad,
   type ResizeGrad,
   ResizeNearestNeighbor,
   ResizeNearestNeighborGrad,
-} from '../../../kernels/resampling.js';
+} from '../../../contracts/resampling.js';
 import {implement, withEpilogue} from '../forms.js';
 import {resize} from '../loops/resizing.js';
 import {type Link, spread} from '../loops/spreading.js';

@@ -1,4 +1,4 @@
-import {Cumprod, Cumsum} from '../../../kernels/scan.js';
+import {Cumprod, Cumsum} from '../../../contracts/scan.js';
 import {implement} from '../forms.js';
 import {scan} from '../loops/scan.js';
 

@@ -1,4 +1,4 @@
-import {TopK} from '../../../kernels/searching.js';
+import {TopK} from '../../../contracts/searching.js';
 import {implement} from '../forms.js';
 import {topK} from '../loops/top-k.js';
 

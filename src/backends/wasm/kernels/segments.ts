@@ -1,5 +1,5 @@
 import {sizeOf} from '../../../core/shapes.js';
-import {UnsortedSegmentSum} from '../../../kernels/segments.js';
+import {UnsortedSegmentSum} from '../../../contracts/segments.js';
 import {implement} from '../forms.js';
 import {scatterSum} from '../loops/scatter.js';
 

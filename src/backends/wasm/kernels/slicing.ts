@@ -1,6 +1,6 @@
-import {partViews} from '../../../kernels/geometry/copy-views.js';
-import {sliceView, stridedSliceView} from '../../../kernels/geometry/slices.js';
-import {Slice, SplitV, StridedSlice, Unpack} from '../../../kernels/slicing.js';
+import {partViews} from '../../../contracts/geometry/copy-views.js';
+import {sliceView, stridedSliceView} from '../../../contracts/geometry/slices.js';
+import {Slice, SplitV, StridedSlice, Unpack} from '../../../contracts/slicing.js';
 import {implement} from '../forms.js';
 import type {Launcher, Operand} from '../launch.js';
 import {stridedCopy} from '../loops/strided-copy.js';

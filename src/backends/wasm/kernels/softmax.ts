@@ -1,4 +1,4 @@
-import {LogSoftmax, Softmax} from '../../../kernels/softmax.js';
+import {LogSoftmax, Softmax} from '../../../contracts/softmax.js';
 import {implement} from '../forms.js';
 import {logProbabilities, normalize, probabilities} from '../loops/softmax.js';
 

@@ -1,4 +1,4 @@
-import {CropAndResize, RotateWithOffset, Transform} from '../../../kernels/resampling.js';
+import {CropAndResize, RotateWithOffset, Transform} from '../../../contracts/resampling.js';
 import {implement} from '../forms.js';
 import {cropAndResize, rotate, transform} from '../loops/warping.js';
 

@@ -1,7 +1,7 @@
 // A convolution as GEMMs whose rows are read where they lie in the image. It is cut into parts, each a box of
 // pixels that the same taps reach, so that neither padding nor the gaps of a transposed stride are multiplied.
 import {sizeOf, stridesOf} from '../../../core/shapes.js';
-import {collapseAxes} from '../../../kernels/geometry/strided-view.js';
+import {collapseAxes} from '../../../contracts/geometry/strided-view.js';
 import {type Launcher, offsetBy, type Operand} from '../launch.js';
 import type {Matrices} from './gemm-layout.js';
 import {runGemm} from './gemm.js';

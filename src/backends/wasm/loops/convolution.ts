@@ -1,5 +1,5 @@
 import {sizeOf} from '../../../core/shapes.js';
-import type {Window} from '../../../kernels/geometry/window.js';
+import type {Window} from '../../../contracts/geometry/window.js';
 import type {Launcher, Operand} from '../launch.js';
 import {convolveParts, type Part} from './convolution-parts.js';
 import {computeImage, paddedImage} from './image-layout.js';

@@ -1,5 +1,5 @@
 import {sizeOf} from '../../../core/shapes.js';
-import type {Window} from '../../../kernels/geometry/window.js';
+import type {Window} from '../../../contracts/geometry/window.js';
 import {ceilQuotient, greater, lesser, minus, plus, times} from '../../../codegen/dims.js';
 import {floats, multiplyAdd} from '../../../codegen/instructions.js';
 import type {Dim} from '../../../codegen/ir.js';

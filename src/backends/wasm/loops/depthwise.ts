@@ -1,6 +1,6 @@
 // Depthwise convolution, a row of the output at a time. Padding is never made: taps that fall on it are left out.
 import {sizeOf} from '../../../core/shapes.js';
-import type {Window} from '../../../kernels/geometry/window.js';
+import type {Window} from '../../../contracts/geometry/window.js';
 import {
   ceilQuotient,
   choose,

@@ -1,6 +1,6 @@
 import type {DataType} from '../../../core/dtypes.js';
 import {sizeOf} from '../../../core/shapes.js';
-import {type StridedView, wholeView} from '../../../kernels/geometry/strided-view.js';
+import {type StridedView, wholeView} from '../../../contracts/geometry/strided-view.js';
 import {times} from '../../../codegen/dims.js';
 import {ints} from '../../../codegen/instructions.js';
 import {type Address, type Launcher, offsetBy, type Operand, type Routine} from '../launch.js';

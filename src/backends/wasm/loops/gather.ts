@@ -1,5 +1,5 @@
-import {failIndex} from '../../../kernels/checks.js';
-import type {GatherLayout, IndexedRows} from '../../../kernels/geometry/indexed-rows.js';
+import {failIndex} from '../../../contracts/checks.js';
+import type {GatherLayout, IndexedRows} from '../../../contracts/geometry/indexed-rows.js';
 import {isEqual, isWithin, plus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import {i32} from '../../../codegen/instructions.js';

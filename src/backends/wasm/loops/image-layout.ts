@@ -1,6 +1,6 @@
 // Convolutions run with channels last. These bring other layouts to that one and back.
 import {sizeOf} from '../../../core/shapes.js';
-import {boxView, transposedView, wholeView} from '../../../kernels/geometry/strided-view.js';
+import {boxView, transposedView, wholeView} from '../../../contracts/geometry/strided-view.js';
 import type {Address, Launcher, Operand} from '../launch.js';
 import {computeWithEpilogue} from './epilogue.js';
 import {fill} from './fill.js';

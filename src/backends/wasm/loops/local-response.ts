@@ -1,7 +1,7 @@
 import {sizeOf} from '../../../core/shapes.js';
 import {powFormula} from '../../../formulas/arithmetic.js';
 import {input} from '../../../formulas/expression.js';
-import type {ResponseAttrs} from '../../../kernels/normalization.js';
+import type {ResponseAttrs} from '../../../contracts/normalization.js';
 import {plus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import {floats, multiplyAdd} from '../../../codegen/instructions.js';

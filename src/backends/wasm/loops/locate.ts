@@ -1,5 +1,5 @@
 // ArgMax and ArgMin.
-import {lanesAlong} from '../../../kernels/geometry/lanes.js';
+import {lanesAlong} from '../../../contracts/geometry/lanes.js';
 import {lesser, minus, plus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import {bits, familyOf, i32, ints, masks} from '../../../codegen/instructions.js';

@@ -1,6 +1,6 @@
 import {sizeOf} from '../../../core/shapes.js';
-import {type MatMulAttrs, matrixProduct} from '../../../kernels/geometry/matrix-product.js';
-import {collapseAxes} from '../../../kernels/geometry/strided-view.js';
+import {type MatMulAttrs, matrixProduct} from '../../../contracts/geometry/matrix-product.js';
+import {collapseAxes} from '../../../contracts/geometry/strided-view.js';
 import type {Launcher, Operand} from '../launch.js';
 import {computeWithEpilogue} from './epilogue.js';
 import {runGemm} from './gemm.js';

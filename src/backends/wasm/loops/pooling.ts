@@ -2,8 +2,8 @@
 // rows into one, which runs on whole vectors whatever the channels, and the second folds that row's columns.
 // Otherwise it folds each window where it lies.
 import {sizeOf} from '../../../core/shapes.js';
-import type {Window} from '../../../kernels/geometry/window.js';
-import {lowestValue} from '../../../kernels/pooling.js';
+import type {Window} from '../../../contracts/geometry/window.js';
+import {lowestValue} from '../../../contracts/pooling.js';
 import {
   choose,
   greater,

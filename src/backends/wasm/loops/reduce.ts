@@ -1,5 +1,5 @@
 import {sizeOf} from '../../../core/shapes.js';
-import {type Axes, type Lanes, reductionPasses} from '../../../kernels/geometry/lanes.js';
+import {type Axes, type Lanes, reductionPasses} from '../../../contracts/geometry/lanes.js';
 import {greater, isLess, minus, plus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import {floats} from '../../../codegen/instructions.js';

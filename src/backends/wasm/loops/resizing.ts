@@ -1,5 +1,5 @@
 import {sizeOf} from '../../../core/shapes.js';
-import {linearTable, nearestTable, type ResizeOptions} from '../../../kernels/geometry/resampling.js';
+import {linearTable, nearestTable, type ResizeOptions} from '../../../contracts/geometry/resampling.js';
 import {choose, isEqual, isKnown, isLess, minus, plus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import {floats, i32, multiplyAdd} from '../../../codegen/instructions.js';

@@ -1,5 +1,5 @@
-import {lanesAlong} from '../../../kernels/geometry/lanes.js';
-import type {ScanAttributes} from '../../../kernels/scan.js';
+import {lanesAlong} from '../../../contracts/geometry/lanes.js';
+import type {ScanAttributes} from '../../../contracts/scan.js';
 import {isEqual, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import {doubles, floats, ints} from '../../../codegen/instructions.js';

@@ -1,6 +1,6 @@
 import {log} from '../../../formulas/functions/logarithm.js';
 import {input} from '../../../formulas/expression.js';
-import {lanesAlong} from '../../../kernels/geometry/lanes.js';
+import {lanesAlong} from '../../../contracts/geometry/lanes.js';
 import {times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import {cast, floats, ints, multiplyAdd} from '../../../codegen/instructions.js';

@@ -1,5 +1,5 @@
 import {sameShape, sizeOf} from '../../../core/shapes.js';
-import {collapseAxes, type StridedView, wholeView} from '../../../kernels/geometry/strided-view.js';
+import {collapseAxes, type StridedView, wholeView} from '../../../contracts/geometry/strided-view.js';
 import {isEqual, isLess, minus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import type {Dim} from '../../../codegen/ir.js';

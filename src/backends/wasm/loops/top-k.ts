@@ -1,5 +1,5 @@
 // A heap holds the best k so far with the worst on top. Most elements lose to that one, a group at a time.
-import {lanesAlong} from '../../../kernels/geometry/lanes.js';
+import {lanesAlong} from '../../../contracts/geometry/lanes.js';
 import {choose, isEqual, isLess, minus, plus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import {bits, familyOf, i32, masks} from '../../../codegen/instructions.js';

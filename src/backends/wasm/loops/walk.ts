@@ -1,6 +1,6 @@
 // Visits an array of any rank through several sets of strides, as runs along its last axis.
 import {sizeOf} from '../../../core/shapes.js';
-import {collapseAxes} from '../../../kernels/geometry/strided-view.js';
+import {collapseAxes} from '../../../contracts/geometry/strided-view.js';
 import {plus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import type {Dim} from '../../../codegen/ir.js';

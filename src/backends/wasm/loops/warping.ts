@@ -1,12 +1,12 @@
 // Where crops, transforms and rotations sample. Nothing here is fused, so that it rounds as on every other backend.
-import {getImageCenter, rotationFill} from '../../../kernels/geometry/resampling.js';
+import {getImageCenter, rotationFill} from '../../../contracts/geometry/resampling.js';
 import {
   refuseBoxIndex,
   type CropAttrs,
   type FillMode,
   type RotateAttrs,
   type TransformAttrs,
-} from '../../../kernels/resampling.js';
+} from '../../../contracts/resampling.js';
 import {isLess, isWithin, plus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import {bits, floats, i32, masks} from '../../../codegen/instructions.js';

@@ -1,5 +1,5 @@
 // A window as the arguments of a routine.
-import {type Window, withThreeAxes} from '../../../kernels/geometry/window.js';
+import {type Window, withThreeAxes} from '../../../contracts/geometry/window.js';
 
 /** One spatial axis of a window. */
 export type Axis = Record<'input' | 'output' | 'filter' | 'stride' | 'dilation' | 'before', number>;

@@ -1,7 +1,7 @@
 // Finds the winning tap of each window, for what needs more than a plain maximum: its index, a gradient, a dilation.
 import {sizeOf} from '../../../core/shapes.js';
-import type {Window} from '../../../kernels/geometry/window.js';
-import {lowestValue} from '../../../kernels/pooling.js';
+import type {Window} from '../../../contracts/geometry/window.js';
+import {lowestValue} from '../../../contracts/pooling.js';
 import {isWithin, minus, plus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import {bits, familyOf, floats, ints} from '../../../codegen/instructions.js';

@@ -1,7 +1,7 @@
 // A 3×3 convolution with 2.25 or 4 times fewer multiplications. A task transforms some tiles of the input into the
 // workspace, runs one GEMM for each point of a tile, and transforms the products back.
 import {sizeOf} from '../../../core/shapes.js';
-import type {Window} from '../../../kernels/geometry/window.js';
+import type {Window} from '../../../contracts/geometry/window.js';
 import {choose, isLess, isWithin, minus, plus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import type {Dim} from '../../../codegen/ir.js';

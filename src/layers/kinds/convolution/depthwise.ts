@@ -1,6 +1,6 @@
 import type {Tensor} from '../../../core/tensor.js';
 import type {Tensor4D} from '../../../core/types.js';
-import type {Pair} from '../../../kernels/geometry/window.js';
+import type {Pair} from '../../../contracts/geometry/window.js';
 import {fusedDepthwiseConv2d} from '../../../ops/fused/products.js';
 import {factory, withOptions} from '../../engine/built-in.js';
 import {extra, or, positive} from '../../engine/options.js';

@@ -1,7 +1,7 @@
 import {fail} from '../../../core/errors.js';
 import type {Tensor} from '../../../core/tensor.js';
 import type {Tensor4D, Tensor5D} from '../../../core/types.js';
-import type {Pair, Triple} from '../../../kernels/geometry/window.js';
+import type {Pair, Triple} from '../../../contracts/geometry/window.js';
 import {conv3d as conv3dOp} from '../../../ops/convolution.js';
 import {fusedConv2d} from '../../../ops/fused/products.js';
 import {concat} from '../../../ops/joining.js';

@@ -1,7 +1,7 @@
 import {fail} from '../../../core/errors.js';
 import type {Tensor} from '../../../core/tensor.js';
 import type {Tensor4D, Tensor5D} from '../../../core/types.js';
-import type {Pair, Triple} from '../../../kernels/geometry/window.js';
+import type {Pair, Triple} from '../../../contracts/geometry/window.js';
 import {
   conv2dTranspose as conv2dTransposeOp,
   conv3dTranspose as conv3dTransposeOp,

@@ -1,0 +1,57 @@
+import {fail} from '../../../core/errors.js';
+import {state} from '../../../core/state.js';
+import {scalar} from '../../../ops/creation.js';
+import {eager, everyInput, type Executor, ignoring, reading} from '../../../graph/executor.js';
+import type {Node} from '../../../graph/graph.js';
+import {isNarrow, typeName} from '../narrow-types.js';
+import {narrowed} from '../narrowing.js';
+import {valuesOf} from '../../../graph/values.js';
+
+export const Identity: Executor = ([x]) => x;
+export const Snapshot: Executor = ([x]) => x;
+export const PlaceholderWithDefault = ignoring(['shape'], ([x]) => x);
+export const IdentityN: Executor = (inputs) => inputs;
+
+/** The types whose upper half int32 cannot stand for. A cast to one looks at its values. */
+const UNSIGNED = /^UINT(32|64)$/;
+
+export const Cast = reading(
+  (_, {rawAttrs}) => (UNSIGNED.test(typeName(rawAttrs.DstT)) ? [0] : []),
+  ([x], {DstT, Truncate}, _, {rawAttrs}) => {
+    const type = typeName(rawAttrs.DstT);
+    if (UNSIGNED.test(type) && valuesOf(x).some((value) => value <= -1 || value >= 2 ** 31))
+      fail(`DstT=${type} is held in int32, so its values must be from 0 to 2^31 - 1.`);
+    if (!isNarrow(type)) return x.cast(DstT);
+    if (Truncate && DstT === 'float32') fail(`its attribute Truncate=true is not supported for ${type}.`);
+    return narrowed(x.cast(DstT), type);
+  },
+);
+
+/** It orders other nodes. A model may still list it as an output, so it gives one. */
+export const NoOp: Executor = () => scalar(1);
+
+/** No tape hears of the copy, so no gradient reaches the input. */
+export const StopGradient: Executor = ([x]) => {
+  state.kernelDepth++;
+  try {
+    return x.clone();
+  } finally {
+    state.kernelDepth--;
+  }
+};
+
+const printed = new WeakMap<Node, number>();
+
+export const Print = eager(
+  (inputs) => everyInput(inputs).slice(1),
+  ([x, ...data], {message = '', summarize = 3, first_n = -1}, _, node) => {
+    const count = printed.get(node) ?? 0;
+    if (count === first_n) return x;
+    printed.set(node, count + 1);
+    const shown = data.map(
+      (each) => `[${valuesOf(each).slice(0, summarize).join(' ')}${each.size > summarize ? '...' : ''}]`,
+    );
+    console.log(`${message}${shown.join('')}`);
+    return x;
+  },
+);

@@ -1,0 +1,58 @@
+import {fail} from '../../../core/errors.js';
+import {clipByValue} from '../../../ops/activation.js';
+import {add, maximum, minimum, mul, sub} from '../../../ops/arithmetic.js';
+import {complex, imag, real} from '../../../ops/complex.js';
+import {isFinite, isInf, isNaN} from '../../../ops/logic.js';
+import * as math from '../../../ops/math.js';
+import {type Executor, reading} from '../../../graph/executor.js';
+import {wrapping} from '../narrow-types.js';
+import {number} from '../../../graph/values.js';
+
+export const Abs = wrapping(([x]) => math.abs(x));
+export const ComplexAbs: Executor = ([x]) => math.abs(x);
+export const Acos: Executor = ([x]) => math.acos(x);
+export const Acosh: Executor = ([x]) => math.acosh(x);
+export const Asin: Executor = ([x]) => math.asin(x);
+export const Asinh: Executor = ([x]) => math.asinh(x);
+export const Atan: Executor = ([x]) => math.atan(x);
+export const Atanh: Executor = ([x]) => math.atanh(x);
+export const Ceil: Executor = ([x]) => math.ceil(x);
+export const Cos: Executor = ([x]) => math.cos(x);
+export const Cosh: Executor = ([x]) => math.cosh(x);
+export const Erf: Executor = ([x]) => math.erf(x);
+export const Exp: Executor = ([x]) => math.exp(x);
+export const Expm1: Executor = ([x]) => math.expm1(x);
+export const Floor: Executor = ([x]) => math.floor(x);
+export const IsFinite: Executor = ([x]) => isFinite(x);
+export const IsInf: Executor = ([x]) => isInf(x);
+export const IsNan: Executor = ([x]) => isNaN(x);
+export const Log: Executor = ([x]) => math.log(x);
+export const Log1p: Executor = ([x]) => math.log1p(x);
+export const Neg = wrapping(([x]) => math.neg(x));
+export const Reciprocal: Executor = ([x]) => math.reciprocal(x);
+export const Round: Executor = ([x]) => math.round(x);
+export const Rsqrt: Executor = ([x]) => math.rsqrt(x);
+export const Sign: Executor = ([x]) => math.sign(x);
+export const Sin: Executor = ([x]) => math.sin(x);
+export const Sinh: Executor = ([x]) => math.sinh(x);
+export const Sqrt: Executor = ([x]) => math.sqrt(x);
+export const Square = wrapping(([x]) => math.square(x));
+export const Tan: Executor = ([x]) => math.tan(x);
+export const Tanh: Executor = ([x]) => math.tanh(x);
+export const Real: Executor = ([x]) => real(x);
+export const Imag: Executor = ([x]) => imag(x);
+export const Complex: Executor = ([realPart, imaginaryPart]) => complex(realPart, imaginaryPart);
+export const ClipByValue: Executor = ([x, low, high]) => maximum(minimum(x, high), low);
+
+/** Rounds to the levels that quantised training has used: a grid over the range, shifted so that it holds zero. */
+export const FakeQuantWithMinMaxVars = reading([1, 2], ([x, low, high], attrs) => {
+  const {num_bits = 8, narrow_range} = attrs;
+  const [from, to] = low ? [number(low), number(high)] : [attrs.min, attrs.max];
+  if (from === 0 && to === 0) return mul(x, 0);
+  if (!(from < to)) fail(`the range [${from}, ${to}] is empty.`);
+  const steps = 2 ** num_bits - (narrow_range ? 2 : 1);
+  const scale = Math.fround((to - from) / steps);
+  const start = -Math.min(steps, Math.max(0, Math.round(Math.fround(-from / scale)))) * scale;
+  const clipped = clipByValue(x, start, start + steps * scale);
+  return add(mul(math.floor(add(mul(sub(clipped, start), 1 / scale), 0.5)), scale), start);
+});

@@ -1,0 +1,63 @@
+import {fail} from '../../../core/errors.js';
+import {sizeOf} from '../../../core/shapes.js';
+import type {Tensor4D, Tensor5D} from '../../../core/types.js';
+import type {Triple} from '../../../contracts/geometry/window.js';
+import {avgPool, avgPool3d, maxPool, maxPool3d, maxPoolWithArgmax} from '../../../ops/pooling.js';
+import type {Executor} from '../../../graph/executor.js';
+import {byAxis, channelsLast, paddingOf, spatial} from '../windows.js';
+
+export const AvgPool: Executor = ([x], attrs) =>
+  channelsLast(x, attrs, (input) =>
+    avgPool(input, spatial(attrs, 'ksize'), spatial(attrs, 'strides'), paddingOf(attrs)),
+  );
+
+export const MaxPool: Executor = ([x], attrs) =>
+  channelsLast(x, attrs, (input) => {
+    const depth = byAxis(attrs.ksize ?? [], attrs)[3];
+    if (!(depth > 1))
+      return maxPool(input, spatial(attrs, 'ksize'), spatial(attrs, 'strides'), paddingOf(attrs));
+    // TensorFlow pools either pixels or whole groups of channels, and pads no group.
+    const [batch, height, width, channels] = input.shape;
+    if (
+      sizeOf(attrs.ksize) > depth ||
+      `${attrs.strides}` !== `${attrs.ksize}` ||
+      channels % depth > 0 ||
+      Array.isArray(paddingOf(attrs))
+    )
+      fail(
+        `ksize=${attrs.ksize} and strides=${attrs.strides} must cut only the ${channels} channels, into equal groups.`,
+      );
+    const groups = input.reshape<Tensor4D>([batch, height * width, channels, 1]);
+    return maxPool(groups, [1, depth], [1, depth], 'valid').reshape([batch, height, width, channels / depth]);
+  });
+
+export const AvgPool3D: Executor = ([x], attrs) =>
+  channelsLast<Tensor5D>(x, attrs, (input) =>
+    avgPool3d(
+      input,
+      spatial<Triple>(attrs, 'ksize'),
+      spatial<Triple>(attrs, 'strides'),
+      paddingOf<never>(attrs),
+    ),
+  );
+
+export const MaxPool3D: Executor = ([x], attrs) =>
+  channelsLast<Tensor5D>(x, attrs, (input) =>
+    maxPool3d(
+      input,
+      spatial<Triple>(attrs, 'ksize'),
+      spatial<Triple>(attrs, 'strides'),
+      paddingOf<never>(attrs),
+    ),
+  );
+
+export const MaxPoolWithArgmax: Executor = ([x], attrs) => {
+  const {result, indexes} = maxPoolWithArgmax(
+    x as Tensor4D,
+    spatial(attrs, 'ksize'),
+    spatial(attrs, 'strides'),
+    paddingOf<never>(attrs),
+    attrs.include_batch_in_index,
+  );
+  return [result, indexes];
+};
