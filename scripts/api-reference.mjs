@@ -63,7 +63,7 @@ function classLines(name, symbol) {
   const comment = commentOf(symbol);
   return [
     `- class \`${name}\`${comment && `: ${comment}`}`,
-    ...members.flatMap((member) => lineOf(member.name, member)).map((line) => `  ${line}`),
+    ...members.flatMap((member) => lineOf(checker.symbolToString(member), member)).map((line) => `  ${line}`),
   ];
 }
 

@@ -2,4 +2,4 @@
 export * from '../layers/api.js';
 export * from '../layers/all.js';
 export {enableCompiler} from '../layers/engine/enable-compiler.js';
-export {enableTraining} from '../layers/training/training.js';
+export {enableTraining} from '../layers/training/enable.js';

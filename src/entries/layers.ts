@@ -3,7 +3,7 @@ import './gradients.js';
 import {type Serializable, type SerializableConstructor, SerializationMap} from '../core/serializable.js';
 import * as classes from '../layers/all.js';
 import {enableCompiler} from '../layers/engine/enable-compiler.js';
-import {enableTraining} from '../layers/training/training.js';
+import {enableTraining} from '../layers/training/enable.js';
 
 for (const cls of Object.values(classes))
   SerializationMap.register(cls as SerializableConstructor<Serializable>);

@@ -1,6 +1,7 @@
 // The names of TensorFlow.js's layers package.
 export {input} from './engine/input-layer.js';
-export {InputSpec, SymbolicTensor} from './engine/symbolic.js';
+export {InputSpec} from './engine/input-spec.js';
+export {SymbolicTensor} from './engine/layer.js';
 export type {Shape} from './engine/types.js';
 export {LayerVariable} from './engine/variable.js';
 export type {GRUCellLayerArgs, LSTMCellLayerArgs, SimpleRNNCellLayerArgs} from './kinds/recurrent/cells.js';
@@ -17,7 +18,6 @@ export * as models from './namespaces/models.js';
 export * as regularizers from './namespaces/regularizers.js';
 export {loadLayersModel, type ModelAndWeightsConfig} from './saving/load.js';
 export {
-  Callback,
   CallbackList,
   CustomCallback,
   type CustomCallbackArgs,
@@ -25,6 +25,7 @@ export {
   type Logs,
   registerCallbackConstructor,
 } from './training/callbacks.js';
+export {Callback} from './training/model-callback.js';
 export {EarlyStopping, type EarlyStoppingCallbackArgs} from './training/early-stopping.js';
 export type {ClassWeight, ClassWeightMap} from './training/examples.js';
 export type {ModelFitDatasetArgs} from './training/from-dataset.js';

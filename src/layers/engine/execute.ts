@@ -4,9 +4,8 @@ import type {Tensor} from '../../core/tensor.js';
 import {blaming} from './blame.js';
 import {BuiltIn} from './built-in.js';
 import type {Graph} from './graph.js';
-import type {Layer} from './layer.js';
+import {type Layer, type Node, SymbolicTensor} from './layer.js';
 import {passOn} from './logits.js';
-import {type Node, SymbolicTensor} from './symbolic.js';
 import {type Kwargs, listOf, type Mask, unwrap} from './types.js';
 
 /** Tensors with their masks. */

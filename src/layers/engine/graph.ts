@@ -1,6 +1,5 @@
 import {fail} from '../../core/errors.js';
-import type {Layer} from './layer.js';
-import {type Node, nodeOf, type SymbolicTensor} from './symbolic.js';
+import {type Layer, type Node, nodeOf, type SymbolicTensor} from './layer.js';
 
 /** The calls that lead to some symbolic tensors. */
 export interface Graph {

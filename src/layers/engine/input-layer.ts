@@ -2,9 +2,8 @@ import {type DataType, isDataType} from '../../core/dtypes.js';
 import {fail} from '../../core/errors.js';
 import type {ConfigDict} from '../../core/serializable.js';
 import {blaming} from './blame.js';
-import {type AnyTensors, type DisposeResult, Layer} from './layer.js';
+import {type AnyTensors, type DisposeResult, Layer, Node, SymbolicTensor} from './layer.js';
 import {numbered} from './names.js';
-import {Node, SymbolicTensor} from './symbolic.js';
 import type {Shape} from './types.js';
 
 export interface InputLayerArgs {

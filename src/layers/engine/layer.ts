@@ -1,3 +1,4 @@
+// A layer, its calls and their symbolic tensors are one graph, in which each refers to the others.
 import type {DataType} from '../../core/dtypes.js';
 import {fail} from '../../core/errors.js';
 import {scoped} from '../../core/scopes.js';
@@ -6,10 +7,10 @@ import {copyIfForeign, isAnyTensor, Tensor} from '../../core/tensor.js';
 import type {Regularizer} from '../weights/regularizers.js';
 import {blaming} from './blame.js';
 import {addFacts, callingOwnCode, countChanges} from './facts.js';
+import {checkInput, type InputSpec} from './input-spec.js';
 import {passOn} from './logits.js';
-import {inNameScope, numbered, toSnakeCase} from './names.js';
+import {inNameScope, numbered, scopedName, toSnakeCase, uniqueName} from './names.js';
 import {heldLayers, sublayersOf} from './sublayers.js';
-import {checkInput, type InputSpec, Node, SymbolicTensor} from './symbolic.js';
 import {buildSublayers} from './trial-call.js';
 import {fits, type Kwargs, listOf, type Mask, type Shape, shapesOf, show, unwrap} from './types.js';
 import {WeightHolder} from './weight-holder.js';
@@ -41,6 +42,86 @@ export type CallHook = (inputs: Tensor | Tensor[], kwargs: Kwargs) => void;
 export type AnyTensors = Tensor | Tensor[] | SymbolicTensor | SymbolicTensor[];
 
 let nextId = 0;
+let nextSymbolId = 0;
+
+/** A tensor that has a shape but no values. Layers applied to such tensors form a model's graph. */
+export class SymbolicTensor {
+  readonly id = nextSymbolId++;
+  readonly name: string;
+  /** The name before it was made unique. */
+  readonly originalName?: string;
+  readonly rank: number;
+  /** Which call of `sourceLayer` made it, and which of that call's outputs it is. */
+  nodeIndex = 0;
+  tensorIndex = 0;
+
+  constructor(
+    readonly dtype: DataType,
+    readonly shape: Shape,
+    public sourceLayer: Layer,
+    readonly inputs: SymbolicTensor[],
+    readonly callArgs: Kwargs,
+    name?: string,
+    readonly outputTensorIndex?: number,
+  ) {
+    this.originalName = scopedName(name ?? 'tensor');
+    this.name = uniqueName(this.originalName);
+    this.rank = shape.length;
+  }
+}
+
+/** One call of a layer on symbolic tensors. */
+export class Node {
+  readonly id = nextSymbolId++;
+
+  constructor(
+    readonly outboundLayer: Layer,
+    public inputTensors: SymbolicTensor[],
+    public outputTensors: SymbolicTensor[],
+    readonly callArgs: Kwargs = {},
+  ) {}
+
+  /** The symbolic tensors that the call reads: its inputs, and those among its keyword arguments. */
+  get sources(): SymbolicTensor[] {
+    if (this.outputTensors[0] === this.inputTensors[0]) return [];
+    const named = Object.values(this.callArgs).flat();
+    return [...this.inputTensors, ...named.filter((value) => value instanceof SymbolicTensor)];
+  }
+
+  get inboundLayers(): Layer[] {
+    return this.sources.map(({sourceLayer}) => sourceLayer);
+  }
+
+  get nodeIndices(): number[] {
+    return this.sources.map(({nodeIndex}) => nodeIndex);
+  }
+
+  get tensorIndices(): number[] {
+    return this.sources.map(({tensorIndex}) => tensorIndex);
+  }
+
+  get inputShapes(): Shape | Shape[] {
+    return unwrap(this.inputTensors.map(({shape}) => shape));
+  }
+
+  get outputShapes(): Shape | Shape[] {
+    return unwrap(this.outputTensors.map(({shape}) => shape));
+  }
+
+  getConfig(): ConfigDict {
+    const {outboundLayer, inboundLayers, nodeIndices, tensorIndices} = this;
+    const names = inboundLayers.map((layer) => layer?.name ?? null);
+    return {outboundLayer: outboundLayer.name, inboundLayers: names, nodeIndices, tensorIndices};
+  }
+}
+
+/** The call that made a symbolic tensor. */
+export function nodeOf({sourceLayer, nodeIndex, name}: SymbolicTensor): Node {
+  return (
+    sourceLayer?.inboundNodes[nodeIndex] ??
+    fail(`No layer made '${name}': a model's graph must start at input().`)
+  );
+}
 
 /** A function of tensors with weights. A subclass writes `call` and, as needed, `build`, `computeOutputShape` and `getConfig`. */
 export abstract class Layer extends WeightHolder {
@@ -156,7 +237,7 @@ export abstract class Layer extends WeightHolder {
         `The ${what} of the input tensor ${show(inputs[0].shape)} does not match the expectation of layer ${name}: its batchInputShape is ${show(stated)}.`,
       );
     }
-    buildSublayers(this, inputs, kwargs);
+    buildSublayers(this, inputs, kwargs, (value) => value instanceof SymbolicTensor);
     const shapes = shapesOf(this.computeOutputShape(unwrap(inputs.map(({shape}) => shape))));
     const outputs = shapes.map((shape, tensorIndex) => {
       const index = shapes.length > 1 ? tensorIndex : undefined;

@@ -9,22 +9,12 @@ import {refuseImpostor} from '../../io/impostors.js';
 import type {LoadOptions} from '../../io/types.js';
 import {show} from '../engine/types.js';
 import type {LayerVariable} from '../engine/variable.js';
-import type {LayersModel} from '../models/layers-model.js';
-import type {KerasSource} from '../saving/load.js';
+import type {KerasFile, KerasSource} from '../saving/keras-file.js';
 import {archivedWeights} from './archive.js';
 import {type StoredArray, withHdf5} from './hdf5.js';
 import {legacyWeights} from './legacy.js';
 import type {KerasReaders} from './readers.js';
 import {unzip} from './zip.js';
-
-/** An open `.keras` or `.h5` file. */
-export interface KerasFile {
-  /** Its length in bytes. */
-  size: number;
-  topology: ConfigDict;
-  compileConfig?: ConfigDict;
-  loadWeights(model: LayersModel, strict: boolean): void;
-}
 
 type Use<T> = (file: KerasFile) => Promise<T>;
 

@@ -6,9 +6,8 @@ import {blaming} from '../engine/blame.js';
 import {execute, type Flow} from '../engine/execute.js';
 import {checkNamesDiffer, depthsOf, type Graph, layersOf, traceGraph} from '../engine/graph.js';
 import {InputLayer} from '../engine/input-layer.js';
-import {Layer} from '../engine/layer.js';
+import {Layer, Node, SymbolicTensor} from '../engine/layer.js';
 import {numbered} from '../engine/names.js';
-import {Node, SymbolicTensor} from '../engine/symbolic.js';
 import {
   type Kwargs,
   listOf,
@@ -190,7 +189,7 @@ export abstract class Container extends Layer {
   }
 
   override getConfig(): ConfigDict {
-    return graphConfig(this);
+    return graphConfig(this, this.inputs, this.graph);
   }
 
   /** The model's structure as `model.json` holds it: as text, unless `returnString` is false. */

@@ -3,13 +3,11 @@ import {fail} from '../../core/errors.js';
 import type {ConfigDict, ConfigDictValue} from '../../core/serializable.js';
 import {blaming} from '../engine/blame.js';
 import {deserializeLayer} from '../engine/deserialize.js';
-import {checkNamesDiffer} from '../engine/graph.js';
+import {checkNamesDiffer, type Graph} from '../engine/graph.js';
 import {InputLayer} from '../engine/input-layer.js';
-import type {Layer} from '../engine/layer.js';
+import {type Layer, type Node, nodeOf, SymbolicTensor} from '../engine/layer.js';
 import {serialize, type Serialized} from '../engine/registry.js';
-import {type Node, nodeOf, SymbolicTensor} from '../engine/symbolic.js';
 import {type Kwargs, listOf, show, unwrap} from '../engine/types.js';
-import type {Container} from './container.js';
 
 export type Reference = [name: string, node: number, tensor: number, kwargs?: ConfigDict];
 
@@ -27,7 +25,11 @@ export function isReference(value: unknown): value is Reference {
   );
 }
 
-export function graphConfig({name, layers, inputs, outputs, graph, trainable}: Container): ConfigDict {
+export function graphConfig(
+  {name, innerLayers: layers, trainable}: Layer,
+  inputs: SymbolicTensor[],
+  graph: Graph,
+): ConfigDict {
   const kept = new Set(graph.nodes);
   const calls = new Map(layers.map((layer) => [layer, layer.inboundNodes.filter((node) => kept.has(node))]));
   const refer = (tensor: SymbolicTensor): [string, number, number] => {
@@ -55,7 +57,7 @@ export function graphConfig({name, layers, inputs, outputs, graph, trainable}: C
       inboundNodes: layer instanceof InputLayer ? [] : (calls.get(layer) as Node[]).map(nodeConfig),
     })),
     inputLayers: inputs.map(refer),
-    outputLayers: outputs.map(refer),
+    outputLayers: graph.outputs.map(refer),
     ...(!trainable && {trainable}),
   };
 }

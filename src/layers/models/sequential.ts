@@ -3,10 +3,9 @@ import type {ConfigDict, Serializable, SerializableConstructor} from '../../core
 import {blaming} from '../engine/blame.js';
 import {deserializeLayer} from '../engine/deserialize.js';
 import {input, InputLayer} from '../engine/input-layer.js';
-import {Layer} from '../engine/layer.js';
+import {Layer, type SymbolicTensor} from '../engine/layer.js';
 import {numbered} from '../engine/names.js';
 import {serialize} from '../engine/registry.js';
-import type {SymbolicTensor} from '../engine/symbolic.js';
 import {listOf} from '../engine/types.js';
 import {layerEntries} from './graph-config.js';
 import {assemble, LayersModel} from './layers-model.js';

@@ -6,12 +6,11 @@ import {findLoadHandler} from '../../io/routers.js';
 import type {IOHandler, LoadOptions, ModelArtifacts, WeightsManifestConfig} from '../../io/types.js';
 import {weightsOf} from '../../io/weights/decode.js';
 import {loadWeights} from '../../io/weights/loader.js';
-import {extensions} from '../engine/extensions.js';
 import type {CustomObjects} from '../engine/registry.js';
 import type {LayersModel} from '../models/layers-model.js';
+import {extension, training} from '../training/extension.js';
+import {kerasFiles, type KerasSource} from './keras-file.js';
 import {buildModel, readTopology} from './topology.js';
-
-export type KerasSource = string | URL | ArrayBuffer | Uint8Array | Blob;
 
 /** Says whether a source is bytes, or is named as a Keras file is. */
 function isKerasSource(source: unknown): source is KerasSource {
@@ -34,7 +33,7 @@ async function completing(model: LayersModel, complete: () => Promise<void> | vo
 /** Compiles a model as it was saved. One whose settings cannot be used still predicts, and `fit` then says why not. */
 function restoreTraining(model: LayersModel, restore: () => void): void {
   try {
-    if (extensions.training) restore();
+    if (extension.training) restore();
   } catch (error) {
     model.uncompiledReason = messageOf(error);
   }
@@ -74,7 +73,7 @@ async function fromArtifacts(artifacts: ModelArtifacts, strict: boolean): Promis
 
 async function fromKeras(source: KerasSource, options: LoadOptions): Promise<LayersModel> {
   const open =
-    extensions.openKerasFile ??
+    kerasFiles.open ??
     fail("To open Keras files in a browser, import 'tenonjs/layers/keras' first.");
   return open(source, options, async (file) => {
     const strict = options.strict ?? true;
@@ -83,7 +82,7 @@ async function fromKeras(source: KerasSource, options: LoadOptions): Promise<Lay
       file.loadWeights(model, strict);
       const {compileConfig} = file;
       if (compileConfig?.loss)
-        restoreTraining(model, () => extensions.training?.loadKerasCompileConfig(model, compileConfig));
+        restoreTraining(model, () => training().loadKerasCompileConfig(model, compileConfig));
     });
   });
 }

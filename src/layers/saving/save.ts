@@ -4,13 +4,13 @@ import {concatenateArrayBuffers} from '../../io/composite-array-buffer.js';
 import {findSaveHandler} from '../../io/routers.js';
 import type {IOHandler, ModelArtifacts, SaveConfig, SaveResult} from '../../io/types.js';
 import {encodeWeights} from '../../io/weights/encode.js';
-import {training} from '../engine/extensions.js';
-import {version} from '../models/container.js';
-import type {LayersModel} from '../models/layers-model.js';
+import {type Container, version} from '../models/container.js';
+import {training} from '../training/extension.js';
+import type {Trainer} from '../training/trainer.js';
 import {savedNames} from './weight-names.js';
 
 export async function saveModel(
-  model: LayersModel,
+  model: Container & {trainer?: Trainer; getUserDefinedMetadata(): object},
   target: IOHandler | string,
   config: SaveConfig,
 ): Promise<SaveResult> {

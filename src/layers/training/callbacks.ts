@@ -4,7 +4,7 @@ import {keep} from '../../core/scopes.js';
 import {Tensor} from '../../core/tensor.js';
 import type {Scalar} from '../../core/types.js';
 import {scalar} from '../../ops/creation.js';
-import type {LayersModel} from '../models/layers-model.js';
+import type {Container} from '../models/container.js';
 
 export type Logs = Record<string, number>;
 export type UnresolvedLogs = Record<string, number | Scalar>;
@@ -29,22 +29,13 @@ export abstract class BaseCallback {
   /** Frees what it holds when training ends, also by an error. */
   close?(): void;
 
-  setModel(_model: LayersModel): void {}
+  setModel(_model: Container): void {}
   async onTrainBegin(_logs?: UnresolvedLogs): Promise<void> {}
   async onEpochBegin(_epoch: number, _logs?: UnresolvedLogs): Promise<void> {}
   async onBatchBegin(_batch: number, _logs?: UnresolvedLogs): Promise<void> {}
   async onBatchEnd(_batch: number, _logs?: UnresolvedLogs): Promise<void> {}
   async onEpochEnd(_epoch: number, _logs?: UnresolvedLogs): Promise<void> {}
   async onTrainEnd(_logs?: UnresolvedLogs): Promise<void> {}
-}
-
-/** A callback that knows its model. */
-export abstract class Callback extends BaseCallback {
-  model!: LayersModel;
-
-  override setModel(model: LayersModel): void {
-    this.model = model;
-  }
 }
 
 /** The losses and metrics of each epoch. */
@@ -195,7 +186,7 @@ export class CallbackList {
     for (const callback of this.callbacks) callback.setParams(params);
   }
 
-  setModel(model: LayersModel): void {
+  setModel(model: Container): void {
     for (const callback of this.callbacks) callback.setModel(model);
   }
 

@@ -3,7 +3,8 @@ import {dispose, keep} from '../../core/scopes.js';
 import type {Tensor} from '../../core/tensor.js';
 import type {LayerVariable} from '../engine/variable.js';
 import {assignWeights} from '../saving/weight-names.js';
-import {Callback, type UnresolvedLogs} from './callbacks.js';
+import type {UnresolvedLogs} from './callbacks.js';
+import {Callback} from './model-callback.js';
 
 export interface EarlyStoppingCallbackArgs {
   /** The name in the logs. By default 'val_loss'. */

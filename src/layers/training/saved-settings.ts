@@ -8,11 +8,16 @@ import type {Optimizer} from '../../train/optimizer.js';
 import {toCamelCase, toSnakeCase} from '../engine/names.js';
 import type {Serialized} from '../engine/registry.js';
 import {show} from '../engine/types.js';
-import type {LayersModel} from '../models/layers-model.js';
 import {fromPythonic} from '../saving/case-conversion.js';
 import {isBuiltIn} from './identifiers.js';
 import type {LossOrMetricFn} from './losses.js';
 import type {ModelCompileArgs, Trainer} from './trainer.js';
+
+interface Compilable {
+  outputNames: string[];
+  trainer?: Trainer;
+  compile(args: ModelCompileArgs): void;
+}
 
 /** Converts each loss or metric, whether there is one, a list, or some for each output. */
 function mapMeasures(given: unknown, convert: (measure: unknown) => string): never {
@@ -43,7 +48,7 @@ export function trainingConfigOf({args: {loss, metrics, lossWeights}, optimizer}
 }
 
 /** Compiles a model with an optimizer that is disposed with it. */
-function compileOwning(model: LayersModel, args: ModelCompileArgs & {optimizer: Optimizer}): void {
+function compileOwning(model: Compilable, args: ModelCompileArgs & {optimizer: Optimizer}): void {
   try {
     model.compile(args);
     model.trainer?.useOptimizer(args.optimizer, true);
@@ -53,7 +58,7 @@ function compileOwning(model: LayersModel, args: ModelCompileArgs & {optimizer: 
   }
 }
 
-export function loadTrainingConfig(model: LayersModel, saved: TrainingConfig): void {
+export function loadTrainingConfig(model: Compilable, saved: TrainingConfig): void {
   if (saved.weighted_metrics?.length || saved.sample_weight_mode)
     fail('Weighted metrics and sample weight modes are not supported.');
   const {className, config} = fromPythonic(saved.optimizer_config) as Serialized;
@@ -130,7 +135,7 @@ function kerasMeasure(measure: unknown): string {
 }
 
 /** Compiles a model as Keras had. Its optimizer starts afresh. */
-export function loadKerasCompileConfig(model: LayersModel, saved: ConfigDict): void {
+export function loadKerasCompileConfig(model: Compilable, saved: ConfigDict): void {
   if (saved.weighted_metrics) fail('Weighted metrics are not supported.');
   const loss: ModelCompileArgs['loss'] = mapMeasures(saved.loss, kerasMeasure);
   const metrics: unknown = mapMeasures(saved.metrics, kerasMeasure);

@@ -17,7 +17,7 @@ import {withLogits} from '../engine/logits.js';
 import {kerasVersionOf, layersWithin} from '../engine/sublayers.js';
 import {listOf, type Mask, show} from '../engine/types.js';
 import type {LayerVariable} from '../engine/variable.js';
-import type {LayersModel} from '../models/layers-model.js';
+import type {Container} from '../models/container.js';
 import {formForLogits, isTraceable, lossFor, metricFor, optimizerFor} from './identifiers.js';
 import type {LossOrMetricFn} from './losses.js';
 
@@ -31,6 +31,13 @@ export interface ModelCompileArgs {
   metrics?: Measure | Measure[] | Record<string, Measure | Measure[]>;
   /** What each output's loss is multiplied by in the total: in order or by name. */
   lossWeights?: number[] | Record<string, number>;
+}
+
+/** What training needs of a model. */
+interface TrainedModel extends Container {
+  isTraining: boolean;
+  stopTraining: boolean;
+  run(inputs: Tensor[], isTraining: boolean): Tensor[];
 }
 
 /** Inputs, targets, and for each target the weights of its examples, if any. */
@@ -102,7 +109,7 @@ export class Trainer {
   );
 
   constructor(
-    readonly model: LayersModel,
+    readonly model: TrainedModel,
     readonly args: ModelCompileArgs,
   ) {
     const {loss, metrics = [], lossWeights = {}, optimizer} = args ?? {};

@@ -6,10 +6,9 @@ import {zeros} from '../../../ops/filling.js';
 import {reserve} from '../../engine/allowance.js';
 import {blaming} from '../../engine/blame.js';
 import {type ArgsFor, BuiltIn, factory, withOptions} from '../../engine/built-in.js';
-import type {AnyTensors} from '../../engine/layer.js';
+import type {AnyTensors, SymbolicTensor} from '../../engine/layer.js';
 import {extra, flag, neutral, or, whole} from '../../engine/options.js';
 import {serialize} from '../../engine/registry.js';
-import type {SymbolicTensor} from '../../engine/symbolic.js';
 import {
   fits,
   type Kwargs,

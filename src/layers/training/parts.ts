@@ -1,10 +1,10 @@
-import {extensions} from '../engine/extensions.js';
 import {evaluateDataset, fitDataset} from './from-dataset.js';
 import {evaluate, fit, trainOnBatch} from './from-tensors.js';
 import {loadKerasCompileConfig, loadTrainingConfig, trainingConfigOf} from './saved-settings.js';
 import {Trainer} from './trainer.js';
 
-const parts = {
+/** What a model calls to train. */
+export const parts = {
   Trainer,
   fit,
   fitDataset,
@@ -15,10 +15,3 @@ const parts = {
   loadTrainingConfig,
   loadKerasCompileConfig,
 };
-
-export type Training = typeof parts;
-
-/** Lets layers models `compile`, `fit` and `evaluate`. Training also needs the gradients of their kernels. */
-export function enableTraining(): void {
-  extensions.training = parts;
-}
