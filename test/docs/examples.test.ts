@@ -9,7 +9,7 @@ import {afterAll, beforeAll, describe, expect, it} from 'vitest';
 import {launchChromium, noBrowser, openPage} from '../browser/harness/index.mjs';
 import {artifacts, ints, node, placeholder} from '../graph/build.js';
 import {PHOTO} from '../models/catalogue.mjs';
-import {noLibrary} from '../native/library.js';
+import {noLibrary} from '../tensorflow/library.js';
 import {ensureBuilt, ROOT} from '../support/built.js';
 import {blocksIn} from './pages.js';
 
@@ -38,7 +38,7 @@ beforeAll(async () => {
   await runNode(join(ROOT, 'dist/node/cli.cjs'), 'compile', 'public/face', '--out', 'face-wasm');
   const copies = {
     'photo.jpg': PHOTO,
-    export: join(ROOT, 'test/native/fixtures/saved-model'),
+    export: join(ROOT, 'test/tensorflow/fixtures/saved-model'),
     'model.keras': join(ROOT, 'test/layers/fixtures/keras/recurrent.keras'),
     'given.mjs': join(ROOT, 'test/docs/given.mjs'),
   };

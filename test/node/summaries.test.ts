@@ -6,7 +6,7 @@ import {call, callMany, constant, temporary, withTemporaries} from '../../src/ba
 import {download, handleOf, newTensor} from '../../src/backends/tensorflow/handles.js';
 import {field} from '../../src/node/saved-model/meta-graphs.js';
 import {folderOf} from '../io/sample.js';
-import {noLibrary} from '../native/library.js';
+import {noLibrary} from '../tensorflow/library.js';
 
 const fileIn = (folder: string) => join(folder, readdirSync(folder)[0]);
 

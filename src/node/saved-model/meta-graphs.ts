@@ -86,17 +86,23 @@ function tensorInfo(message: Uint8Array): SavedModelTensorInfo {
   };
 }
 
-function metaGraph(message: Uint8Array): MetaGraph {
+interface StoredGraph extends MetaGraph {
+  /** The ops that it says it uses. Old files may list none. */
+  ops: string[];
+}
+
+function metaGraph(message: Uint8Array): StoredGraph {
   const signatureDefs = mapField(message, 5, (signature) => ({
     inputs: mapField(signature, 1, tensorInfo),
     outputs: mapField(signature, 2, tensorInfo),
   }));
   delete signatureDefs.__saved_model_init_op;
-  return {tags: field(field(message, 1)[0], 4).map(text), signatureDefs};
+  const [info] = field(message, 1);
+  const ops = field(field(info, 2)[0], 1).map((op) => text(field(op, 1)[0]));
+  return {tags: field(info, 4).map(text), signatureDefs, ops};
 }
 
-/** The tags and signatures of each graph in a SavedModel's folder. This needs no libtensorflow. */
-export async function getMetaGraphsFromSavedModel(path: string): Promise<MetaGraph[]> {
+export async function readGraphs(path: string): Promise<StoredGraph[]> {
   const file = join(path, 'saved_model.pb');
   try {
     const graphs = field(await readFile(file), 2).map(metaGraph);
@@ -104,4 +110,9 @@ export async function getMetaGraphsFromSavedModel(path: string): Promise<MetaGra
   } catch (cause) {
     throw new Error(`${file} cannot be read as a SavedModel: ${messageOf(cause)}.`, {cause});
   }
+}
+
+/** The tags and signatures of each graph in a SavedModel's folder. This needs no libtensorflow. */
+export async function getMetaGraphsFromSavedModel(path: string): Promise<MetaGraph[]> {
+  return (await readGraphs(path)).map(({tags, signatureDefs}) => ({tags, signatureDefs}));
 }

@@ -5,16 +5,15 @@ import {type Port, Session} from '../../backends/tensorflow/session.js';
 import {findBackend} from '../../core/backend-registry.js';
 import {fail, messageOf} from '../../core/errors.js';
 import {op} from '../../core/operation.js';
+import {showShape} from '../../core/shapes.js';
 import {adopt, copyIfForeign, isAnyTensor, type Tensor} from '../../core/tensor.js';
 import type {NamedTensorMap} from '../../core/types.js';
-import {
-  getMetaGraphsFromSavedModel,
-  type SavedModelTensorInfo,
-  type SignatureDefEntry,
-  TYPE_NAMES,
-} from './meta-graphs.js';
+import {readGraphs, type SavedModelTensorInfo, type SignatureDefEntry, TYPE_NAMES} from './meta-graphs.js';
 
 type Tensors = Tensor | Tensor[] | NamedTensorMap;
+
+/** Once it has fused one of these, TensorFlow aborts the process on an input of the wrong rank. */
+const WINDOW_OPS = /Conv[23]D|Conv2d|Pool|BatchNorm/;
 
 let liveModels = 0;
 
@@ -23,11 +22,20 @@ function portOf({name, dtype, tfDtype}: SavedModelTensorInfo): Port {
   return {name, dtype, typeCode: TYPE_NAMES.indexOf(tfDtype)};
 }
 
-/** The shape is TensorFlow's to refuse: a graph often takes more than its signature states. */
-function checkInput(key: string, input: Tensor | undefined, {dtype}: SavedModelTensorInfo): Tensor {
+/** Lengths are TensorFlow's to refuse: a graph often takes more than its signature states. */
+function checkInput(
+  key: string,
+  input: Tensor | undefined,
+  {dtype, shape}: SavedModelTensorInfo,
+  isRankFixed: boolean,
+): Tensor {
   if (!isAnyTensor(input)) fail(`the input '${key}' must be a tensor.`);
   input.throwIfDisposed();
   if (input.dtype !== dtype) fail(`the input '${key}' must be ${dtype}, but is ${input.dtype}.`);
+  if (isRankFixed && shape && input.rank !== shape.length)
+    fail(
+      `the input '${key}' must have the rank of ${showShape(shape)}, but has the shape ${showShape(input.shape)}.`,
+    );
   return copyIfForeign(input);
 }
 
@@ -40,6 +48,7 @@ export class TFSavedModel {
   constructor(
     private session: Session | undefined,
     private readonly signature: SignatureDefEntry,
+    private readonly areRanksFixed = true,
   ) {
     liveModels++;
   }
@@ -85,7 +94,7 @@ export class TFSavedModel {
       if (Object.keys(list ?? given ?? {}).length !== keys.length)
         fail(`the model takes the inputs ${keys.join(', ')}.`);
       const tensors = keys.map((key, index) =>
-        checkInput(key, list ? list[index] : (given as NamedTensorMap)[key], inputs[key]),
+        checkInput(key, list ? list[index] : (given as NamedTensorMap)[key], inputs[key], this.areRanksFixed),
       );
       const wanted = outputKeys.map((key) =>
         Object.hasOwn(outputs, key)
@@ -105,10 +114,10 @@ export async function loadSavedModel(
   tags = ['serve'],
   signature = 'serving_default',
 ): Promise<TFSavedModel> {
-  const graphs = await getMetaGraphsFromSavedModel(path);
+  const graphs = await readGraphs(path);
   try {
     const show = (list: string[]): string => `[${list.toSorted()}]`;
-    const {signatureDefs} =
+    const {signatureDefs, ops} =
       graphs.find((graph) => show(graph.tags) === show(tags)) ??
       fail(
         `it has no graph with the tags ${show(tags)}, only ${graphs.map((graph) => show(graph.tags)).join(', ')}.`,
@@ -118,7 +127,12 @@ export async function loadSavedModel(
     }
     cApi();
     const backend = findBackend(BACKEND_NAME) ?? fail(`the backend '${BACKEND_NAME}' has been removed.`);
-    return new TFSavedModel(new Session(backend as NativeBackend, path, tags), signatureDefs[signature]);
+    const areRanksFixed = ops.length === 0 || ops.some((name) => WINDOW_OPS.test(name));
+    return new TFSavedModel(
+      new Session(backend as NativeBackend, path, tags),
+      signatureDefs[signature],
+      areRanksFixed,
+    );
   } catch (cause) {
     throw new Error(`loadSavedModel: ${path}: ${messageOf(cause)}`, {cause});
   }

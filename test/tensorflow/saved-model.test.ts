@@ -69,7 +69,7 @@ describe.skipIf(noLibrary)('with libtensorflow', () => {
         expect(model.predict(tf.zeros([2, 5, 4, 1])).arraySync()).toEqual(
           new Array(2).fill(new Array(3).fill(expect.closeTo(1 / 3))),
         );
-        expect(() => model.predict(tf.zeros([3, 3]))).toThrow(/^predict: .*4-dimensional/);
+        expect(() => model.predict(tf.zeros([3, 3]))).toThrow(/^predict: .*rank of \[-1,3,3,1\].*\[3,3\]/);
       });
 
       test('refuses bad inputs, and works afterwards', async () => {
