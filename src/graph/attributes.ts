@@ -1,3 +1,4 @@
+import {BoundedCache} from '../core/bounded-cache.js';
 import {type DataType, decodeText} from '../core/dtypes.js';
 import type {IAttrValue, ITensorShape} from './graph-def.js';
 
@@ -135,14 +136,11 @@ export function shapeOf({dim = [], unknownRank}: ITensorShape): number[] | undef
 }
 
 /** Models repeat a few words, such as SAME and NHWC, and `atob` is slow. */
-const words = new Map<string, string>();
-const MAX_WORDS = 256;
+const words = new BoundedCache<string, string>(256);
 
 function textOf(bytes: string | number[]): string {
   if (typeof bytes !== 'string') return decodeText(Uint8Array.from(bytes));
-  if (words.size > MAX_WORDS) words.clear();
-  if (!words.has(bytes)) words.set(bytes, textOf(Array.from(atob(bytes), (byte) => byte.charCodeAt(0))));
-  return words.get(bytes) as string;
+  return words.obtain(bytes, () => textOf(Array.from(atob(bytes), (byte) => byte.charCodeAt(0))));
 }
 
 function valueOf({s, i, f, b, type, shape, func, list}: IAttrValue): unknown {

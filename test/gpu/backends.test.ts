@@ -1,6 +1,7 @@
 import * as tf from 'tenonjs';
 import {afterAll, beforeAll, beforeEach, describe, expect, it} from 'vitest';
 import {noBrowser, openPage} from '../browser/harness/index.mjs';
+import {summingWhile} from '../graph/loops.js';
 import {GPU_BACKENDS, launchGpuBrowser} from './browser.mjs';
 
 const PAGE = new URL('scenarios.page.ts', import.meta.url);
@@ -105,6 +106,25 @@ describe.skipIf(noBrowser)('in Chromium', {timeout: 900_000}, () => {
         bindGroups: 0,
         submissions,
         grown: 0,
+      });
+    });
+
+    it.each(['lstm', 'gru'])(
+      "runs a compiled %s, forward and backward, as cpu's eager steps do",
+      async (kind) => {
+        const {differences, loops} = await page.call('recurrentDifferences', backend, kind);
+        expect(differences).toEqual([]);
+        expect(loops).toBeGreaterThanOrEqual(4);
+      },
+    );
+
+    it("runs a graph loop's compiled body for each step", async () => {
+      const {weightData, ...artifacts} = summingWhile();
+      expect(
+        await page.call('runGraph', {...artifacts, weightData: [...new Uint8Array(weightData)]}),
+      ).toEqual({
+        values: [-1771, -1772, -1773],
+        products: 60,
       });
     });
 

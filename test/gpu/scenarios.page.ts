@@ -5,6 +5,7 @@ import {lostEdges} from '../support/crop-edges.js';
 import {measure} from './calls.mjs';
 
 export {differences} from './conformance.page.js';
+export {recurrentDifferences, runGraph} from './loops.page.js';
 
 const read = async (x: tf.Tensor) => Array.from(await x.data());
 const wave = (...shape: number[]) =>

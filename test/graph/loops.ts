@@ -72,3 +72,40 @@ export function doublingWhile(op = 'While') {
     },
   );
 }
+
+/** Adds 0 to 59 to a row of 40 that is not negative, in a body that is long enough to be compiled, and negates it. */
+export function summingWhile() {
+  const names = ['i', 'h', 'rows', 'w', 'one', 'end'];
+  const body = [
+    node('row', 'Slice', ['rows', 'i', 'one']),
+    node('product', 'MatMul', ['h', 'w']),
+    node('sum', 'Add', ['product:product:0', 'row:output:0']),
+    node('size', 'Abs', ['sum:z:0']),
+    node('next', 'Relu', ['size:y:0']),
+    node('count', 'Add', ['i', 'one']),
+  ];
+  const functions = [
+    functionDef('body', names, body, ['count:z:0', 'next:activations:0', ...names.slice(2)]),
+    functionDef(
+      'more',
+      names,
+      [node('less', 'Less', ['i', 'end']), node('is', 'Squeeze', ['less:z:0'])],
+      ['is:output:0'],
+    ),
+  ];
+  const loop = node('loop', 'While', ['zero', 'x', ...names.slice(2)], {
+    cond: functionAttr('more'),
+    body: functionAttr('body'),
+  });
+  const identity = Array.from({length: 40}, (_, row) =>
+    Array.from({length: 40}, (_, at) => Number(at === row)),
+  );
+  const weights = {
+    zero: ints([0]),
+    one: ints([1]),
+    end: ints([60]),
+    w: floats(identity),
+    rows: floats([...Array(60).keys()]),
+  };
+  return artifacts([placeholder('x'), loop, node('y', 'Neg', ['loop:1'])], weights, {functions});
+}

@@ -2,8 +2,10 @@ import fc from 'fast-check';
 import * as tf from 'tenonjs';
 import {afterEach, beforeEach, expect, onTestFinished, test, vi} from 'vitest';
 import {observePrograms} from '../../src/compiler/compile.js';
+import {Tracer} from '../../src/compiler/tracer.js';
 import {describeBackends} from '../support/backends.js';
 import {artifacts, floats, functionAttr, functionDef, ints, node, placeholder, take} from './build.js';
+import {summingWhile} from './loops.js';
 import {expectOutputs} from './running.js';
 
 /** A model, with what has been compiled and run for it. */
@@ -166,41 +168,7 @@ describeBackends('a compiled graph model', (backend) => {
 
   test("compiles a loop's body once, with its weights as constants, though a node reads the counter", () => {
     tf.env().set('COMPILE_AFTER_RUNS', 1);
-    const names = ['i', 'h', 'rows', 'w', 'one', 'end'];
-    const body = [
-      node('row', 'Slice', ['rows', 'i', 'one']),
-      node('product', 'MatMul', ['h', 'w']),
-      node('sum', 'Add', ['product:product:0', 'row:output:0']),
-      node('size', 'Abs', ['sum:z:0']),
-      node('next', 'Relu', ['size:y:0']),
-      node('count', 'Add', ['i', 'one']),
-    ];
-    const functions = [
-      functionDef('body', names, body, ['count:z:0', 'next:activations:0', ...names.slice(2)]),
-      functionDef(
-        'more',
-        names,
-        [node('less', 'Less', ['i', 'end']), node('is', 'Squeeze', ['less:z:0'])],
-        ['is:output:0'],
-      ),
-    ];
-    const loop = node('loop', 'While', ['zero', 'x', ...names.slice(2)], {
-      cond: functionAttr('more'),
-      body: functionAttr('body'),
-    });
-    const identity = Array.from({length: 40}, (_, row) =>
-      Array.from({length: 40}, (_, at) => Number(at === row)),
-    );
-    const weights = {
-      zero: ints([0]),
-      one: ints([1]),
-      end: ints([60]),
-      w: floats(identity),
-      rows: floats([...Array(60).keys()]),
-    };
-    using watched = watch(
-      artifacts([placeholder('x'), loop, node('y', 'Neg', ['loop:1'])], weights, {functions}),
-    );
+    using watched = watch(summingWhile());
     for (const _ of [1, 2]) expect(watched.run(tf.ones([1, 40]))).toEqual(Array(40).fill(-1771));
     const compilations = watched.programs.length;
     watched.compiledNodes();
@@ -227,6 +195,16 @@ describeBackends('a compiled graph model', (backend) => {
     );
     expect(watched.run(tf.tensor([2]))).toEqual([-2, -2]);
     expect(watched.compiledNodes()).toEqual([[], ['y']]);
+  });
+
+  test('shows a fault that only tracing meets', () => {
+    using watched = watch(plain);
+    const spy = vi.spyOn(Tracer.prototype, 'valueFor').mockImplementationOnce(() => {
+      throw new TypeError('a fault of the tracer');
+    });
+    onTestFinished(() => spy.mockRestore());
+    expect(() => watched.run(tf.tensor([4]))).toThrow(/'root'.*a fault of the tracer/);
+    expect(watched.run(tf.tensor([4]))).toEqual([3]);
   });
 
   test('becomes part of a function that is compiled around it', () => {

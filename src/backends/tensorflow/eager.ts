@@ -1,4 +1,5 @@
 // Running TensorFlow's ops one by one.
+import {BoundedCache} from '../../core/bounded-cache.js';
 import type {DataType} from '../../core/dtypes.js';
 import {deleteHandle, type Handle, TYPE_CODES, upload} from './handles.js';
 import {cApi, type Pointer} from './library/c-api.js';
@@ -10,7 +11,8 @@ export type OpAttributes = Record<string, OpAttribute | undefined>;
 /** How many constants are kept from call to call. */
 const KEPT_CONSTANTS = 1024;
 
-const constants = new Map<string, Handle>();
+// The call that drops a constant may still be using it.
+const constants = new BoundedCache<string, Handle>(KEPT_CONSTANTS, temporary);
 const temporaries: Handle[] = [];
 
 /** Makes a handle one that `withTemporaries` deletes. */
@@ -25,10 +27,6 @@ export function withTemporaries<T>(action: () => T): T {
     return action();
   } finally {
     temporaries.splice(0).forEach(deleteHandle);
-    if (constants.size > KEPT_CONSTANTS) {
-      constants.forEach((handle) => deleteHandle(handle));
-      constants.clear();
-    }
   }
 }
 
@@ -41,8 +39,7 @@ export function detach(handle: Handle): Handle {
 /** A small tensor, such as the axes or the shape that one of TensorFlow's ops takes as an input. */
 export function constant(value: number | number[] | number[][], dtype: DataType = 'int32'): Handle {
   const key = `${dtype} ${Object.is(value, -0) ? '-0' : value} ${Array.isArray(value) && Array.isArray(value[0]) ? 2 : typeof value}`;
-  let handle = constants.get(key);
-  if (!handle) {
+  return constants.obtain(key, () => {
     const numbers = [value].flat(2);
     const shape = !Array.isArray(value)
       ? []
@@ -53,9 +50,8 @@ export function constant(value: number | number[] | number[][], dtype: DataType 
       dtype === 'bool'
         ? Uint8Array.from(numbers, (each) => Number(each !== 0))
         : (dtype === 'int32' ? Int32Array : Float32Array).from(numbers);
-    constants.set(key, (handle = upload(values, shape, dtype)));
-  }
-  return handle;
+    return upload(values, shape, dtype);
+  });
 }
 
 function setAttribute(op: Pointer, name: string, value: OpAttribute): void {

@@ -51,10 +51,15 @@ export function isSameSource(a: Source, b: Source): boolean {
   return a.slot === b.slot && a.index === b.index;
 }
 
+/** The interpreter wraps an error to name its node. */
+function isUntraceable(error: unknown): boolean {
+  return error instanceof Untraceable || (error instanceof Error && isUntraceable(error.cause));
+}
+
 /**
  * Traces every step that can be. One that reads a value which the program computes is left for the next stretch.
- * One that fails in any other way runs after the program, where a real fault is thrown again. Either way, what
- * depends on it is left as well. The values of `unsettled` inputs are not read.
+ * Any other that a program cannot hold runs after it. Either way, what depends on it is left as well.
+ * The values of `unsettled` inputs are not read.
  */
 export function traceStretch(
   {steps, fixed}: Remainder,
@@ -130,7 +135,8 @@ export function traceStretch(
             );
             seen.add(step.slot);
             fate = stretch.traced;
-          } catch {
+          } catch (error) {
+            if (!isUntraceable(error)) throw error;
             // A value that the step itself computes, as a function's body may, would never be ready.
             if (!awaited || !step.sources.some(({slot, index}) => slots[slot]?.[index] === awaited))
               fate = stretch.eager;
