@@ -8,12 +8,7 @@ import {
   sigmoidFormula,
 } from '../formulas/activation.js';
 import {addFormula} from '../formulas/arithmetic.js';
-import {
-  DEFAULT_LEAKY_ALPHA,
-  type FusedAttrs,
-  type FusedInputs,
-  fusedOperandShape,
-} from '../contracts/fused.js';
+import * as contracts from '../contracts/fused.js';
 import {addStep, type Chain} from './fusion.js';
 
 const ACTIVATIONS = {
@@ -29,16 +24,23 @@ const ACTIVATIONS = {
 /** The bias and the activation of a fused kernel, as the epilogue of its product. */
 export function fusedEpilogue<Operand extends Spec>(
   inputs: object,
-  attrs: FusedAttrs,
+  attrs: contracts.FusedAttrs,
   out: Operand,
 ): Chain<Operand> {
-  const {bias, preluActivationWeights: weights} = inputs as Record<keyof FusedInputs, Operand | undefined>;
+  const {bias, preluActivationWeights: weights} = inputs as Record<
+    keyof contracts.FusedInputs,
+    Operand | undefined
+  >;
   const {activation = 'linear', leakyreluAlpha: alpha} = attrs;
-  const spread = (operand: Operand): Operand => ({...operand, shape: fusedOperandShape(operand, attrs)});
+  const spread = (operand: Operand): Operand => ({
+    ...operand,
+    shape: contracts.fusedOperandShape(operand, attrs),
+  });
   const epilogue: Chain<Operand> = {sources: [out], steps: []};
   const x = bias ? addStep(epilogue, addFormula, {a: 0, b: spread(bias)}, {}, 'float32') : 0;
   const formula = ACTIVATIONS[activation];
   const operands = {x, alpha: activation === 'prelu' ? spread(weights as Operand) : undefined};
-  if (formula) addStep(epilogue, formula, operands, {alpha: alpha ?? DEFAULT_LEAKY_ALPHA}, 'float32');
+  if (formula)
+    addStep(epilogue, formula, operands, {alpha: alpha ?? contracts.DEFAULT_LEAKY_ALPHA}, 'float32');
   return epilogue;
 }

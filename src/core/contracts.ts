@@ -1,4 +1,4 @@
-// The contracts that core itself runs. All others are in `kernels/`.
+// The contracts that core itself runs. All others are in `contracts/`.
 import {type Contract, kernel, like, type NoAttributes, type Role, type Traits} from './contract.js';
 import {type DataType, isDataType} from './dtypes.js';
 import {fail} from './errors.js';

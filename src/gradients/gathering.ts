@@ -1,14 +1,6 @@
 import {gradient} from '../core/gradient-registry.js';
 import type {Tensor} from '../core/tensor.js';
-import {
-  Diag,
-  GatherNd,
-  GatherV2,
-  OneHot,
-  ScatterNd,
-  SparseToDense,
-  TensorScatterUpdate,
-} from '../contracts/gathering.js';
+import * as contracts from '../contracts/gathering.js';
 import {coordinateShape, gatherLayout} from '../contracts/geometry/indexed-rows.js';
 import {sub} from '../ops/arithmetic.js';
 import {zerosLike} from '../ops/filling.js';
@@ -22,27 +14,27 @@ function written(dy: Tensor, indices: Tensor): Tensor {
   return gatherND(dy, indices.reshape(coordinateShape(indices.shape)));
 }
 
-export const gatherV2Gradient = gradient(GatherV2, {
+export const gatherV2Gradient = gradient(contracts.GatherV2, {
   x: (dy, {inputs: {x, indices}, attrs}) =>
     scatterBack(dy, indices, gatherLayout(x.shape, indices.shape, attrs)).reshape(x.shape),
 });
 
-export const gatherNdGradient = gradient(GatherNd, {
+export const gatherNdGradient = gradient(contracts.GatherNd, {
   // The added axis keeps a single coordinate from being read as a list of indices.
   params: (dy, {inputs: {params, indices}}) =>
     scatterND(indices.reshape([1, ...indices.shape]), dy.reshape([1, ...dy.shape]), params.shape),
 });
 
-export const scatterNdGradient = gradient(ScatterNd, {
+export const scatterNdGradient = gradient(contracts.ScatterNd, {
   updates: (dy, {inputs}) => written(dy, inputs.indices),
 });
 
-export const tensorScatterUpdateGradient = gradient(TensorScatterUpdate, {
+export const tensorScatterUpdateGradient = gradient(contracts.TensorScatterUpdate, {
   tensor: (dy, {inputs}) => tensorScatterUpdate(dy, inputs.indices, zerosLike(inputs.updates).cast(dy.dtype)),
   updates: (dy, {inputs}) => written(dy, inputs.indices),
 });
 
-export const sparseToDenseGradient = gradient(SparseToDense, {
+export const sparseToDenseGradient = gradient(contracts.SparseToDense, {
   sparseValues(dy, {inputs}) {
     const each = written(dy, inputs.sparseIndices);
     return inputs.sparseValues.rank === 0 ? sum(each) : each;
@@ -50,8 +42,8 @@ export const sparseToDenseGradient = gradient(SparseToDense, {
   defaultValue: (dy, {inputs}) => sub(sum(dy), sum(written(dy, inputs.sparseIndices))),
 });
 
-export const oneHotGradient = gradient(OneHot, {});
+export const oneHotGradient = gradient(contracts.OneHot, {});
 
-export const diagGradient = gradient(Diag, {
+export const diagGradient = gradient(contracts.Diag, {
   x: (dy, {inputs: {x}}) => stridedSlice(dy.flatten(), [0], [dy.size], [x.size + 1]).reshape(x.shape),
 });

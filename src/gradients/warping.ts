@@ -2,13 +2,7 @@ import {gradient} from '../core/gradient-registry.js';
 import {sizeOf} from '../core/shapes.js';
 import {run, type Tensor, tensorOf} from '../core/tensor.js';
 import type {Tensor1D} from '../core/types.js';
-import {
-  CropAndResize,
-  type CropAttrs,
-  FlipLeftRight,
-  RotateWithOffset,
-  Transform,
-} from '../contracts/resampling.js';
+import * as contracts from '../contracts/resampling.js';
 import {clipByValue} from '../ops/activation.js';
 import {add, divNoNan, mul, sub} from '../ops/arithmetic.js';
 import {zerosLike} from '../ops/filling.js';
@@ -69,7 +63,7 @@ function scatterEach(dy: Tensor, {shape}: Tensor, warp: (probes: Tensor) => Tens
 /** A bilinear crop as a function of its boxes. As in TensorFlow, it stands in for the nearest method too. */
 function smoothCrop(
   {image, boxes, boxInd}: Record<'image' | 'boxes' | 'boxInd', Tensor>,
-  {cropSize}: CropAttrs,
+  {cropSize}: contracts.CropAttrs,
 ): Tensor {
   const [count, corners] = [boxInd.size, unstack(boxes, 1)];
   const [y, x] = cropSize.map((steps, axis) => {
@@ -98,24 +92,32 @@ function smoothCrop(
   );
 }
 
-export const cropAndResizeGradient = gradient(CropAndResize, {
+export const cropAndResizeGradient = gradient(contracts.CropAndResize, {
   image: (dy, {inputs: {image, boxes, boxInd}, attrs}) =>
     scatterSamples(dy, image.shape, boxInd, (probe) =>
-      run(CropAndResize, {image: probe, boxes, boxInd: zerosLike(boxInd)}, {...attrs, extrapolationValue: 0}),
+      run(
+        contracts.CropAndResize,
+        {image: probe, boxes, boxInd: zerosLike(boxInd)},
+        {...attrs, extrapolationValue: 0},
+      ),
     ),
   boxes: through(smoothCrop, 'boxes'),
 });
 
-export const transformGradient = gradient(Transform, {
+export const transformGradient = gradient(contracts.Transform, {
   image: (dy, {inputs, attrs}) =>
-    scatterEach(dy, inputs.image, (image) => run(Transform, {...inputs, image}, {...attrs, fillValue: 0})),
+    scatterEach(dy, inputs.image, (image) =>
+      run(contracts.Transform, {...inputs, image}, {...attrs, fillValue: 0}),
+    ),
 });
 
-export const rotateWithOffsetGradient = gradient(RotateWithOffset, {
+export const rotateWithOffsetGradient = gradient(contracts.RotateWithOffset, {
   image: (dy, {inputs, attrs}) =>
-    scatterEach(dy, inputs.image, (image) => run(RotateWithOffset, {image}, {...attrs, fillValue: 0})),
+    scatterEach(dy, inputs.image, (image) =>
+      run(contracts.RotateWithOffset, {image}, {...attrs, fillValue: 0}),
+    ),
 });
 
-export const flipLeftRightGradient = gradient(FlipLeftRight, {
-  image: (image) => run(FlipLeftRight, {image}, {}),
+export const flipLeftRightGradient = gradient(contracts.FlipLeftRight, {
+  image: (image) => run(contracts.FlipLeftRight, {image}, {}),
 });

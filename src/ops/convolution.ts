@@ -5,16 +5,7 @@ import {showShape} from '../core/shapes.js';
 import {run, type Tensor} from '../core/tensor.js';
 import type {Tensor2D, Tensor3D, Tensor4D, Tensor5D, TensorLike} from '../core/types.js';
 import {requireRank} from '../contracts/checks.js';
-import {
-  type BackpropInput,
-  Conv2D,
-  Conv2DBackpropInput,
-  Conv3D,
-  Conv3DBackpropInputV2,
-  type Convolution,
-  DepthwiseConv2dNative,
-  Dilation2D,
-} from '../contracts/convolution.js';
+import * as contracts from '../contracts/convolution.js';
 import {
   checkRounding,
   checkStridesOrDilations,
@@ -29,7 +20,7 @@ import {toFloats} from './arguments/floats.js';
 import {asBatch} from './arguments/windows.js';
 
 function convolve<T extends Tensor>(
-  contract: Convolution,
+  contract: contracts.Convolution,
   rank: number,
   x: T | TensorLike,
   filter: Tensor | TensorLike,
@@ -42,7 +33,7 @@ function convolve<T extends Tensor>(
 }
 
 function convolveTransposed<T extends Tensor>(
-  contract: BackpropInput,
+  contract: contracts.BackpropInput,
   rank: number,
   x: T | TensorLike,
   filter: Tensor | TensorLike,
@@ -119,7 +110,7 @@ export const conv2d = op(
     dimRoundingMode?: RoundingMode,
   ): T => {
     checkStridesOrDilations(strides, dilations);
-    return convolve(Conv2D, 4, x, filter, {strides, pad, dataFormat, dilations, dimRoundingMode});
+    return convolve(contracts.Conv2D, 4, x, filter, {strides, pad, dataFormat, dilations, dimRoundingMode});
   },
 );
 
@@ -135,7 +126,7 @@ export const conv3d = op(
     dilations: Triple | number = [1, 1, 1],
   ): T => {
     checkStridesOrDilations(strides, dilations);
-    return convolve(Conv3D, 5, toFloats(x, 'x'), toFloats(filter, 'filter'), {
+    return convolve(contracts.Conv3D, 5, toFloats(x, 'x'), toFloats(filter, 'filter'), {
       strides,
       pad,
       dataFormat,
@@ -155,7 +146,7 @@ export const conv2dTranspose = op(
     pad: Padding,
     dimRoundingMode?: RoundingMode,
   ): T =>
-    convolveTransposed(Conv2DBackpropInput, 4, x, filter, outputShape, {
+    convolveTransposed(contracts.Conv2DBackpropInput, 4, x, filter, outputShape, {
       strides,
       pad,
       dataFormat: 'NHWC',
@@ -172,7 +163,7 @@ export const conv3dTranspose = op(
     outputShape: [number, number, number, number, number] | [number, number, number, number],
     strides: Triple | number,
     pad: 'valid' | 'same',
-  ): T => convolveTransposed(Conv3DBackpropInputV2, 5, x, filter, outputShape, {strides, pad}),
+  ): T => convolveTransposed(contracts.Conv3DBackpropInputV2, 5, x, filter, outputShape, {strides, pad}),
 );
 
 /** Convolves each channel by itself, with a filter of shape `[height, width, inChannels, multiplier]`. */
@@ -187,7 +178,13 @@ export const depthwiseConv2d = op(
     dilations: Pair | number = [1, 1],
     dimRoundingMode?: RoundingMode,
   ): T =>
-    convolve(DepthwiseConv2dNative, 4, x, filter, {strides, pad, dataFormat, dilations, dimRoundingMode}),
+    convolve(contracts.DepthwiseConv2dNative, 4, x, filter, {
+      strides,
+      pad,
+      dataFormat,
+      dilations,
+      dimRoundingMode,
+    }),
 );
 
 /** A depthwise convolution, and then one with a 1×1 filter that mixes the channels. */
@@ -228,7 +225,7 @@ export const dilation2d = op(
     dataFormat: 'NHWC' = 'NHWC',
   ): T => {
     const input = toTensor(x, 'x');
-    const y = convolve(Dilation2D, 4, toFloats(input, 'x'), toFloats(filter, 'filter'), {
+    const y = convolve(contracts.Dilation2D, 4, toFloats(input, 'x'), toFloats(filter, 'filter'), {
       strides,
       pad,
       dilations,

@@ -5,15 +5,7 @@ import {op} from '../core/operation.js';
 import {parseAxis, sameShape, showShape, stridesOf} from '../core/shapes.js';
 import {run, type Tensor, tensorOf} from '../core/tensor.js';
 import type {Rank, Scalar, ScalarLike, ShapeMap, Tensor2D, TensorLike} from '../core/types.js';
-import {
-  Diag,
-  GatherNd,
-  GatherV2,
-  OneHot,
-  ScatterNd,
-  SparseToDense,
-  TensorScatterUpdate,
-} from '../contracts/gathering.js';
+import * as contracts from '../contracts/gathering.js';
 
 function toIndices(indices: Tensor | TensorLike): Tensor {
   return toTensor(indices, 'indices', 'int32');
@@ -24,7 +16,7 @@ export const gather = op(
   'gather',
   <T extends Tensor>(x: T | TensorLike, indices: Tensor | TensorLike, axis?: number, batchDims?: number): T =>
     run(
-      GatherV2,
+      contracts.GatherV2,
       {x: toTensor(x, 'x'), indices: toIndices(indices)},
       {axis: axis ?? 0, batchDims: batchDims ?? 0},
     ),
@@ -32,7 +24,7 @@ export const gather = op(
 
 /** The slices at some coordinates, each of which lies along the last axis of `indices`. */
 export const gatherND = op('gatherND', (x: Tensor | TensorLike, indices: Tensor | TensorLike): Tensor =>
-  run(GatherNd, {params: toTensor(x, 'x'), indices: toIndices(indices)}, {}),
+  run(contracts.GatherNd, {params: toTensor(x, 'x'), indices: toIndices(indices)}, {}),
 );
 
 /** Zeros of that shape, with each update added at its coordinate. */
@@ -43,7 +35,7 @@ export const scatterND = op(
     updates: Tensor | TensorLike,
     shape: ShapeMap[R],
   ): Tensor<R> =>
-    run(ScatterNd, {indices: toIndices(indices), updates: toTensor(updates, 'updates')}, {shape}),
+    run(contracts.ScatterNd, {indices: toIndices(indices), updates: toTensor(updates, 'updates')}, {shape}),
 );
 
 /** A copy of a tensor, with each update written at its coordinate. */
@@ -56,7 +48,7 @@ export const tensorScatterUpdate = op(
   ): Tensor<R> => {
     const input = toTensor(tensor, 'tensor');
     return run(
-      TensorScatterUpdate,
+      contracts.TensorScatterUpdate,
       {tensor: input, indices: toIndices(indices), updates: toTensor(updates, 'updates', input.dtype)},
       {},
     );
@@ -75,7 +67,7 @@ export const sparseToDense = op(
     const values = toTensor(sparseValues, 'sparseValues');
     const rest = toTensor(defaultValue ?? (values.dtype === 'string' ? '' : 0), 'defaultValue', values.dtype);
     return run(
-      SparseToDense,
+      contracts.SparseToDense,
       {sparseIndices: toIndices(sparseIndices), sparseValues: values, defaultValue: rest},
       {outputShape},
     );
@@ -91,11 +83,13 @@ export const oneHot = op(
     onValue: number = 1,
     offValue: number = 0,
     dtype: DataType = 'int32',
-  ): Tensor => run(OneHot, {indices: toIndices(indices)}, {depth, onValue, offValue, dtype}),
+  ): Tensor => run(contracts.OneHot, {indices: toIndices(indices)}, {depth, onValue, offValue, dtype}),
 );
 
 /** A tensor of twice the rank, with `x` on its diagonal and zeros elsewhere. */
-export const diag = op('diag', (x: Tensor | TensorLike): Tensor => run(Diag, {x: toTensor(x, 'x')}, {}));
+export const diag = op('diag', (x: Tensor | TensorLike): Tensor =>
+  run(contracts.Diag, {x: toTensor(x, 'x')}, {}),
+);
 
 /** The flat positions of the true elements. */
 async function truePositions(mask: Tensor): Promise<number[]> {

@@ -5,18 +5,7 @@ import {type DataType, upcastType} from '../core/dtypes.js';
 import {op} from '../core/operation.js';
 import {run, type Tensor} from '../core/tensor.js';
 import type {TensorLike} from '../core/types.js';
-import {
-  All,
-  Any,
-  ArgMax,
-  ArgMin,
-  Max,
-  Mean,
-  Min,
-  Prod,
-  type ReductionAttributes,
-  Sum,
-} from '../contracts/reduction.js';
+import * as contracts from '../contracts/reduction.js';
 
 type Reduction = <T extends Tensor>(
   x: Tensor | TensorLike,
@@ -33,7 +22,7 @@ function widened(x: Tensor | TensorLike, least: DataType): Tensor {
 
 function reduction(
   name: string,
-  contract: Contract<UnaryInputs, ReductionAttributes>,
+  contract: Contract<UnaryInputs, contracts.ReductionAttributes>,
   least: DataType,
 ): Reduction {
   return op<Reduction>(name, (x, axis, keepDims = false) =>
@@ -41,7 +30,10 @@ function reduction(
   );
 }
 
-function logicalReduction(name: string, contract: Contract<UnaryInputs, ReductionAttributes>): Reduction {
+function logicalReduction(
+  name: string,
+  contract: Contract<UnaryInputs, contracts.ReductionAttributes>,
+): Reduction {
   return op<Reduction>(name, (x, axis, keepDims = false) =>
     run(contract, {x: toTensor(x, 'x', 'bool')}, {axis, keepDims}),
   );
@@ -52,30 +44,30 @@ function argReduction(name: string, contract: Contract<UnaryInputs, {axis: numbe
 }
 
 /** The sum over some axes, by default all. `keepDims` leaves them with a length of 1. Booleans sum to int32. */
-export const sum = reduction('sum', Sum, 'int32');
+export const sum = reduction('sum', contracts.Sum, 'int32');
 
 /** The mean over some axes, by default all, as floats. */
-export const mean = reduction('mean', Mean, 'float32');
+export const mean = reduction('mean', contracts.Mean, 'float32');
 
 /** The product over some axes, by default all. */
-export const prod = reduction('prod', Prod, 'int32');
+export const prod = reduction('prod', contracts.Prod, 'int32');
 
 /** The least element over some axes, by default all. It is NaN if any is. */
-export const min = reduction('min', Min, 'bool');
+export const min = reduction('min', contracts.Min, 'bool');
 
 /** The greatest element over some axes, by default all. It is NaN if any is. */
 export const max = op<Reduction>('max', (x, axis, keepDims = false) =>
-  run(Max, {x: toTensor(x, 'x')}, {reductionIndices: axis, keepDims}),
+  run(contracts.Max, {x: toTensor(x, 'x')}, {reductionIndices: axis, keepDims}),
 );
 
 /** Whether every element is true, over some axes, by default all. */
-export const all = logicalReduction('all', All);
+export const all = logicalReduction('all', contracts.All);
 
 /** Whether some element is true, over some axes, by default all. */
-export const any = logicalReduction('any', Any);
+export const any = logicalReduction('any', contracts.Any);
 
 /** The index of the first least element along an axis, by default the first. */
-export const argMin = argReduction('argMin', ArgMin);
+export const argMin = argReduction('argMin', contracts.ArgMin);
 
 /** The index of the first greatest element along an axis, by default the first. */
-export const argMax = argReduction('argMax', ArgMax);
+export const argMax = argReduction('argMax', contracts.ArgMax);

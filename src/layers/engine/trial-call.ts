@@ -22,7 +22,12 @@ interface Callable extends Nesting {
 type IsSymbolic = (value: unknown) => value is {shape: Shape; dtype: DataType};
 
 /** The layers in a custom layer's fields are built by its first call, so this makes one, on zeros, if any is not. */
-export function buildSublayers(layer: Callable, inputs: unknown[], kwargs: Kwargs, isSymbolic: IsSymbolic): void {
+export function buildSublayers(
+  layer: Callable,
+  inputs: unknown[],
+  kwargs: Kwargs,
+  isSymbolic: IsSymbolic,
+): void {
   const pending = 'graph' in layer ? [] : layersWithin(layer).filter(({built}) => !built);
   if (pending.length === 0) return;
   const withZeros = (value: unknown): unknown => {

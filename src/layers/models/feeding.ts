@@ -1,3 +1,4 @@
+import {checkCount} from '../../contracts/checks.js';
 import {fail} from '../../core/errors.js';
 import {copyIfForeign, isAnyTensor, type Tensor} from '../../core/tensor.js';
 import type {NamedTensorMap} from '../../core/types.js';
@@ -50,15 +51,9 @@ export function countExamples(tensors: Tensor[]): number {
   return counts[0];
 }
 
-export function checkCount(name: string, value: number, least = 1): number {
-  if (!Number.isInteger(value) || value < least)
-    fail(`'${name}' must be a whole number of at least ${least}, but is ${value}.`);
-  return value;
-}
-
 /** The start and length of each batch. */
 export function batchesOf(count: number, batchSize: number): [start: number, length: number][] {
-  checkCount('batchSize', batchSize);
+  checkCount(batchSize, 'batchSize', 1);
   return Array.from({length: Math.ceil(count / batchSize)}, (_, index) => [
     index * batchSize,
     Math.min(batchSize, count - index * batchSize),

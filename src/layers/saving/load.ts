@@ -73,8 +73,7 @@ async function fromArtifacts(artifacts: ModelArtifacts, strict: boolean): Promis
 
 async function fromKeras(source: KerasSource, options: LoadOptions): Promise<LayersModel> {
   const open =
-    kerasFiles.open ??
-    fail("To open Keras files in a browser, import 'tenonjs/layers/keras' first.");
+    kerasFiles.open ?? fail("To open Keras files in a browser, import 'tenonjs/layers/keras' first.");
   return open(source, options, async (file) => {
     const strict = options.strict ?? true;
     const model = buildModel(readTopology(file.topology), strict ? file.size : undefined);

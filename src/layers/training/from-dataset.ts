@@ -1,8 +1,9 @@
+import {checkCount} from '../../contracts/checks.js';
 import {fail, messageOf} from '../../core/errors.js';
 import {dispose} from '../../core/scopes.js';
 import type {Scalar, TensorContainer} from '../../core/types.js';
 import {scalar} from '../../ops/creation.js';
-import {checkCount, type Tensors} from '../models/feeding.js';
+import type {Tensors} from '../models/feeding.js';
 import type {History} from './callbacks.js';
 import {type ClassWeights, disposeExamples, examplesFor, keepExamples} from './examples.js';
 import {measureAll, validationExamples, type ValidationTensors} from './from-tensors.js';
@@ -88,7 +89,7 @@ class Reader {
 }
 
 function limitOf(name: string, limit: number | undefined): number | undefined {
-  return limit == null ? undefined : checkCount(name, limit);
+  return limit == null ? undefined : checkCount(limit, name, 1);
 }
 
 async function measureDataset(
@@ -114,7 +115,7 @@ export async function fitDataset<T>(
   args: ModelFitDatasetArgs<T>,
 ): Promise<History> {
   const {validationData: data, classWeight} = args;
-  checkCount('epochs', args.epochs === Infinity ? 1 : args.epochs);
+  checkCount(args.epochs === Infinity ? 1 : args.epochs, 'epochs', 1);
   if ((args as {validationSplit?: number}).validationSplit != null)
     fail("fitDataset cannot split a dataset: give it 'validationData'.");
   const limit = limitOf('batchesPerEpoch', args.batchesPerEpoch);

@@ -1,3 +1,4 @@
+import {checkCount} from '../../contracts/checks.js';
 import {fail} from '../../core/errors.js';
 import {scoped} from '../../core/scopes.js';
 import {type Tensor, tensorOf} from '../../core/tensor.js';
@@ -5,7 +6,7 @@ import type {Scalar} from '../../core/types.js';
 import {add, divNoNan, mul} from '../../ops/arithmetic.js';
 import {gather} from '../../ops/gathering.js';
 import {unstack} from '../../ops/slicing.js';
-import {batchesOf, checkCount, DEFAULT_BATCH_SIZE, rowsOf, type Tensors} from '../models/feeding.js';
+import {batchesOf, DEFAULT_BATCH_SIZE, rowsOf, type Tensors} from '../models/feeding.js';
 import type {History} from './callbacks.js';
 import {disposeExamples, examplesFor, keepExamples, mapExamples, sizeOfExamples} from './examples.js';
 import {consume, type LoopArgs, stepOn, Tally, trainingLoop} from './loop.js';
@@ -67,7 +68,7 @@ export function measureAll(
 ): Tensor {
   const batches = batchesOf(sizeOfExamples(examples), batchSize).slice(
     0,
-    steps == null ? undefined : checkCount('steps', steps),
+    steps == null ? undefined : checkCount(steps, 'steps', 1),
   );
   return scoped(() => {
     const reports = batches.map(([start, length]) =>
@@ -88,7 +89,7 @@ export function validationExamples(trainer: Trainer, data: ValidationTensors): E
 
 export async function fit(trainer: Trainer, x: Tensors, y: Tensors, args: ModelFitArgs): Promise<History> {
   const {validationData, validationSplit, stepsPerEpoch, validationSteps} = args;
-  const batchSize = checkCount('batchSize', args.batchSize ?? DEFAULT_BATCH_SIZE);
+  const batchSize = checkCount(args.batchSize ?? DEFAULT_BATCH_SIZE, 'batchSize', 1);
   let examples = examplesFor(trainer, x, y, args.sampleWeight, args.classWeight);
   let heldOut: Examples | undefined;
   try {
@@ -106,7 +107,7 @@ export async function fit(trainer: Trainer, x: Tensors, y: Tensors, args: ModelF
       [all, unweighted].forEach(disposeExamples);
     }
     const samples = sizeOfExamples(examples);
-    const steps = checkCount('stepsPerEpoch', stepsPerEpoch ?? Math.ceil(samples / batchSize));
+    const steps = checkCount(stepsPerEpoch ?? Math.ceil(samples / batchSize), 'stepsPerEpoch', 1);
     const source = passes(keepExamples(examples), batchSize, args.shuffle ?? true);
     const validation = heldOut && keepExamples(heldOut);
     return await trainingLoop(trainer, args, {

@@ -1,8 +1,8 @@
+import {checkCount} from '../../contracts/checks.js';
 import {fail} from '../../core/errors.js';
 import {keep} from '../../core/scopes.js';
 import type {Tensor} from '../../core/tensor.js';
 import {listOf} from '../engine/types.js';
-import {checkCount} from '../models/feeding.js';
 import {
   BaseCallback,
   CallbackList,
@@ -117,8 +117,8 @@ async function runEpoch(trainer: Trainer, feed: Feed, callbacks: CallbackList): 
 
 export async function trainingLoop(trainer: Trainer, args: LoopArgs, feed: Feed): Promise<History> {
   const {model, logNames} = trainer;
-  const epochs = args.epochs === Infinity ? Infinity : checkCount('epochs', args.epochs ?? 1, 0);
-  const initialEpoch = checkCount('initialEpoch', args.initialEpoch ?? 0, 0);
+  const epochs = args.epochs === Infinity ? Infinity : checkCount(args.epochs ?? 1, 'epochs');
+  const initialEpoch = checkCount(args.initialEpoch ?? 0, 'initialEpoch');
   if (model.isTraining) fail(`The model '${model.name}' is in training already: await the earlier fit.`);
   const history = new History();
   const callbacks = callbacksFor(args, history);

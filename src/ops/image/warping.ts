@@ -2,14 +2,7 @@ import {toTensor} from '../../core/conversion.js';
 import {op} from '../../core/operation.js';
 import {run} from '../../core/tensor.js';
 import type {Tensor1D, Tensor2D, Tensor4D, TensorLike} from '../../core/types.js';
-import {
-  CropAndResize,
-  type FillMode,
-  FlipLeftRight,
-  type Interpolation,
-  RotateWithOffset,
-  Transform,
-} from '../../contracts/resampling.js';
+import * as contracts from '../../contracts/resampling.js';
 import {toFloats} from '../arguments/floats.js';
 
 /** Cuts boxes `[y1, x1, y2, x2]`, in fractions of the image, from the images `boxInd`, and resizes them to `cropSize`. */
@@ -20,7 +13,7 @@ export const cropAndResize = op(
     boxes: Tensor2D | TensorLike,
     boxInd: Tensor1D | TensorLike,
     cropSize: [number, number],
-    method: Interpolation = 'bilinear',
+    method: contracts.Interpolation = 'bilinear',
     extrapolationValue = 0,
   ): Tensor4D => {
     const inputs = {
@@ -28,7 +21,7 @@ export const cropAndResize = op(
       boxes: toTensor(boxes, 'boxes', 'float32'),
       boxInd: toTensor(boxInd, 'boxInd', 'int32'),
     };
-    return run(CropAndResize, inputs, {cropSize, method, extrapolationValue});
+    return run(contracts.CropAndResize, inputs, {cropSize, method, extrapolationValue});
   },
 );
 
@@ -41,8 +34,8 @@ export const transform = op(
   (
     image: Tensor4D | TensorLike,
     transforms: Tensor2D | TensorLike,
-    interpolation: Interpolation = 'nearest',
-    fillMode: FillMode = 'constant',
+    interpolation: contracts.Interpolation = 'nearest',
+    fillMode: contracts.FillMode = 'constant',
     fillValue = 0,
     outputShape?: [number, number],
   ): Tensor4D => {
@@ -50,7 +43,7 @@ export const transform = op(
       image: toTensor(image, 'image', 'float32'),
       transforms: toTensor(transforms, 'transforms', 'float32'),
     };
-    return run(Transform, inputs, {interpolation, fillMode, fillValue, outputShape});
+    return run(contracts.Transform, inputs, {interpolation, fillMode, fillValue, outputShape});
   },
 );
 
@@ -63,10 +56,14 @@ export const rotateWithOffset = op(
     fillValue: number | [number, number, number] = 0,
     center: number | [number, number] = 0.5,
   ): Tensor4D =>
-    run(RotateWithOffset, {image: toTensor(image, 'image', 'float32')}, {radians, fillValue, center}),
+    run(
+      contracts.RotateWithOffset,
+      {image: toTensor(image, 'image', 'float32')},
+      {radians, fillValue, center},
+    ),
 );
 
 /** Mirrors a batch of images. */
 export const flipLeftRight = op('flipLeftRight', (image: Tensor4D | TensorLike): Tensor4D =>
-  run(FlipLeftRight, {image: toTensor(image, 'image')}, {}),
+  run(contracts.FlipLeftRight, {image: toTensor(image, 'image')}, {}),
 );

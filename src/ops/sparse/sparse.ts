@@ -2,12 +2,7 @@ import {toTensor} from '../../core/conversion.js';
 import {op} from '../../core/operation.js';
 import {run, type Tensor} from '../../core/tensor.js';
 import type {NamedTensorMap, TensorLike} from '../../core/types.js';
-import {
-  SparseFillEmptyRows,
-  SparseReshape,
-  SparseSegmentMean,
-  SparseSegmentSum,
-} from '../../contracts/sparse.js';
+import * as contracts from '../../contracts/sparse.js';
 
 type Operand = Tensor | TensorLike;
 
@@ -17,7 +12,7 @@ export const sparseFillEmptyRows = op(
   (indices: Operand, values: Operand, denseShape: Operand, defaultValue: Operand): NamedTensorMap => {
     const entries = toTensor(values, 'values');
     const [outputIndices, outputValues, emptyRowIndicator, reverseIndexMap] = run(
-      SparseFillEmptyRows,
+      contracts.SparseFillEmptyRows,
       {
         indices: toTensor(indices, 'indices', 'int32'),
         values: entries,
@@ -35,7 +30,7 @@ export const sparseReshape = op(
   'sparseReshape',
   (inputIndices: Operand, inputShape: Operand, newShape: Operand): NamedTensorMap => {
     const [outputIndices, outputShape] = run(
-      SparseReshape,
+      contracts.SparseReshape,
       {
         inputIndices: toTensor(inputIndices, 'inputIndices', 'int32'),
         inputShape: toTensor(inputShape, 'inputShape', 'int32'),
@@ -63,12 +58,12 @@ function segmentInputs(
 export const sparseSegmentMean = op(
   'sparseSegmentMean',
   (data: Operand, indices: Operand, segmentIds: Operand): Tensor =>
-    run(SparseSegmentMean, segmentInputs(data, indices, segmentIds), {}),
+    run(contracts.SparseSegmentMean, segmentInputs(data, indices, segmentIds), {}),
 );
 
 /** Picks rows of `data` by `indices`, and adds up those that share a segment id. The ids are sorted. */
 export const sparseSegmentSum = op(
   'sparseSegmentSum',
   (data: Operand, indices: Operand, segmentIds: Operand): Tensor =>
-    run(SparseSegmentSum, segmentInputs(data, indices, segmentIds), {}),
+    run(contracts.SparseSegmentSum, segmentInputs(data, indices, segmentIds), {}),
 );

@@ -2,12 +2,7 @@ import {toTensor} from '../../core/conversion.js';
 import {op} from '../../core/operation.js';
 import {run, type Tensor} from '../../core/tensor.js';
 import type {NamedTensorMap, TensorLike} from '../../core/types.js';
-import {
-  StaticRegexReplace,
-  StringNGrams,
-  StringSplit,
-  StringToHashBucketFast,
-} from '../../contracts/strings.js';
+import * as contracts from '../../contracts/strings.js';
 
 type Operand = Tensor | TensorLike;
 
@@ -28,7 +23,7 @@ export const stringNGrams = op(
     preserveShortSequences: boolean,
   ): NamedTensorMap => {
     const [nGrams, nGramsSplits] = run(
-      StringNGrams,
+      contracts.StringNGrams,
       {data: toTensor(data, 'data', 'string'), dataSplits: toTensor(dataSplits, 'dataSplits', 'int32')},
       {separator, nGramWidths, leftPad, rightPad, padWidth, preserveShortSequences},
     );
@@ -41,7 +36,7 @@ export const stringSplit = op(
   'stringSplit',
   (input: Operand, delimiter: Operand, skipEmpty: boolean = true): NamedTensorMap => {
     const [indices, values, shape] = run(
-      StringSplit,
+      contracts.StringSplit,
       {input: toTensor(input, 'input', 'string'), delimiter: toTensor(delimiter, 'delimiter', 'string')},
       {skipEmpty},
     );
@@ -53,7 +48,7 @@ export const stringSplit = op(
 export const stringToHashBucketFast = op(
   'stringToHashBucketFast',
   (input: Operand, numBuckets: number): Tensor =>
-    run(StringToHashBucketFast, {input: toTensor(input, 'input', 'string')}, {numBuckets}),
+    run(contracts.StringToHashBucketFast, {input: toTensor(input, 'input', 'string')}, {numBuckets}),
 );
 
 /**
@@ -70,7 +65,7 @@ export const staticRegexReplace = op(
     isRe2?: boolean,
   ): Tensor =>
     run(
-      StaticRegexReplace,
+      contracts.StaticRegexReplace,
       {x: toTensor(input, 'input', 'string')},
       {pattern, rewrite, replaceGlobal, isRe2},
     ),

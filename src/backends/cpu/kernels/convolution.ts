@@ -1,21 +1,11 @@
 import type {HostConfig} from '../../../core/kernel-forms.js';
-import {
-  type BackpropFilter,
-  type BackpropInput,
-  Conv2D,
-  Conv2DBackpropFilter,
-  Conv2DBackpropInput,
-  Conv3D,
-  Conv3DBackpropFilterV2,
-  Conv3DBackpropInputV2,
-  type Convolution,
-} from '../../../contracts/convolution.js';
+import * as contracts from '../../../contracts/convolution.js';
 import {convolutionWindow} from '../../../contracts/geometry/window.js';
 import {implement} from '../forms.js';
 import {addRowTimesMatrix, addScaledRow, transposeEach} from '../loops/products.js';
 import {forEachTap, readImage, writeImage} from '../loops/windows.js';
 
-function forward(contract: Convolution): HostConfig {
+function forward(contract: contracts.Convolution): HostConfig {
   return implement(contract, ({x, filter}, attrs, out) => {
     const window = convolutionWindow(x.shape, filter.shape, attrs);
     const {inChannels: ins, outChannels: outs} = window;
@@ -37,7 +27,7 @@ function forward(contract: Convolution): HostConfig {
   });
 }
 
-function backpropInput(contract: BackpropInput): HostConfig {
+function backpropInput(contract: contracts.BackpropInput): HostConfig {
   return implement(contract, ({dy, filter}, attrs, out) => {
     const window = convolutionWindow(out.shape, filter.shape, attrs);
     const {inChannels: ins, outChannels: outs} = window;
@@ -51,7 +41,7 @@ function backpropInput(contract: BackpropInput): HostConfig {
   });
 }
 
-function backpropFilter(contract: BackpropFilter): HostConfig {
+function backpropFilter(contract: contracts.BackpropFilter): HostConfig {
   return implement(contract, ({x, dy}, attrs, out) => {
     const window = convolutionWindow(x.shape, out.shape, attrs);
     const {inChannels: ins, outChannels: outs} = window;
@@ -73,10 +63,10 @@ function backpropFilter(contract: BackpropFilter): HostConfig {
   });
 }
 
-export const conv2DKernel = forward(Conv2D);
-export const conv2DBackpropInputKernel = backpropInput(Conv2DBackpropInput);
-export const conv2DBackpropFilterKernel = backpropFilter(Conv2DBackpropFilter);
+export const conv2DKernel = forward(contracts.Conv2D);
+export const conv2DBackpropInputKernel = backpropInput(contracts.Conv2DBackpropInput);
+export const conv2DBackpropFilterKernel = backpropFilter(contracts.Conv2DBackpropFilter);
 
-export const conv3DKernel = forward(Conv3D);
-export const conv3DBackpropInputV2Kernel = backpropInput(Conv3DBackpropInputV2);
-export const conv3DBackpropFilterV2Kernel = backpropFilter(Conv3DBackpropFilterV2);
+export const conv3DKernel = forward(contracts.Conv3D);
+export const conv3DBackpropInputV2Kernel = backpropInput(contracts.Conv3DBackpropInputV2);
+export const conv3DBackpropFilterV2Kernel = backpropFilter(contracts.Conv3DBackpropFilterV2);

@@ -1,9 +1,5 @@
 // Output channel `c` of a depthwise convolution reads input channel `floor(c / multiplier)`.
-import {
-  DepthwiseConv2dNative,
-  DepthwiseConv2dNativeBackpropFilter,
-  DepthwiseConv2dNativeBackpropInput,
-} from '../../../contracts/convolution.js';
+import * as contracts from '../../../contracts/convolution.js';
 import {depthwiseWindow, type Window} from '../../../contracts/geometry/window.js';
 import {implement} from '../forms.js';
 import {forEachTap, readImage, writeImage} from '../loops/windows.js';
@@ -13,20 +9,23 @@ function sourceChannels({inChannels, outChannels}: Window): Int32Array {
   return Int32Array.from({length: outChannels}, (_, channel) => (channel * inChannels) / outChannels);
 }
 
-export const depthwiseConv2dNativeKernel = implement(DepthwiseConv2dNative, ({x, filter}, attrs, out) => {
-  const window = depthwiseWindow(x.shape, filter.shape, attrs);
-  const {inChannels: ins, outChannels: outs} = window;
-  const [pixels, weights, reads] = [readImage(x, window), filter.values, sourceChannels(window)];
-  const sums = new Float64Array(out.values.length);
-  forEachTap(window, (source, target, tap) => {
-    for (let c = 0; c < outs; c++)
-      sums[target * outs + c] += pixels[source * ins + reads[c]] * weights[tap * outs + c];
-  });
-  writeImage(out, window, sums);
-});
+export const depthwiseConv2dNativeKernel = implement(
+  contracts.DepthwiseConv2dNative,
+  ({x, filter}, attrs, out) => {
+    const window = depthwiseWindow(x.shape, filter.shape, attrs);
+    const {inChannels: ins, outChannels: outs} = window;
+    const [pixels, weights, reads] = [readImage(x, window), filter.values, sourceChannels(window)];
+    const sums = new Float64Array(out.values.length);
+    forEachTap(window, (source, target, tap) => {
+      for (let c = 0; c < outs; c++)
+        sums[target * outs + c] += pixels[source * ins + reads[c]] * weights[tap * outs + c];
+    });
+    writeImage(out, window, sums);
+  },
+);
 
 export const depthwiseConv2dNativeBackpropInputKernel = implement(
-  DepthwiseConv2dNativeBackpropInput,
+  contracts.DepthwiseConv2dNativeBackpropInput,
   ({dy, filter}, attrs, out) => {
     const window = depthwiseWindow(out.shape, filter.shape, attrs);
     const {inChannels: ins, outChannels: outs} = window;
@@ -41,7 +40,7 @@ export const depthwiseConv2dNativeBackpropInputKernel = implement(
 );
 
 export const depthwiseConv2dNativeBackpropFilterKernel = implement(
-  DepthwiseConv2dNativeBackpropFilter,
+  contracts.DepthwiseConv2dNativeBackpropFilter,
   ({x, dy}, attrs, out) => {
     const window = depthwiseWindow(x.shape, out.shape, attrs);
     const {inChannels: ins, outChannels: outs} = window;

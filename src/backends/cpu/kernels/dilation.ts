@@ -1,11 +1,6 @@
 import type {HostConfig, HostTensor} from '../../../core/kernel-forms.js';
 import {sizeOf} from '../../../core/shapes.js';
-import {
-  Dilation2D,
-  Dilation2DBackpropFilter,
-  Dilation2DBackpropInput,
-  type DilationBackprop,
-} from '../../../contracts/convolution.js';
+import * as contracts from '../../../contracts/convolution.js';
 import {dilationWindow, type WindowAttrs} from '../../../contracts/geometry/window.js';
 import {implement} from '../forms.js';
 import {forEachTap} from '../loops/windows.js';
@@ -37,7 +32,7 @@ function dilate(
   return best;
 }
 
-function backprop(contract: DilationBackprop, by: 'x' | 'filter'): HostConfig {
+function backprop(contract: contracts.DilationBackprop, by: 'x' | 'filter'): HostConfig {
   return implement(contract, ({x, filter, dy}, attrs, out) =>
     dilate(x, filter, attrs)[by].forEach((winner, index) => {
       if (winner >= 0) out.values[winner] += dy.values[index];
@@ -45,8 +40,8 @@ function backprop(contract: DilationBackprop, by: 'x' | 'filter'): HostConfig {
   );
 }
 
-export const dilation2DKernel = implement(Dilation2D, ({x, filter}, attrs, out) =>
+export const dilation2DKernel = implement(contracts.Dilation2D, ({x, filter}, attrs, out) =>
   out.values.set(dilate(x, filter, attrs).maxima),
 );
-export const dilation2DBackpropInputKernel = backprop(Dilation2DBackpropInput, 'x');
-export const dilation2DBackpropFilterKernel = backprop(Dilation2DBackpropFilter, 'filter');
+export const dilation2DBackpropInputKernel = backprop(contracts.Dilation2DBackpropInput, 'x');
+export const dilation2DBackpropFilterKernel = backprop(contracts.Dilation2DBackpropFilter, 'filter');

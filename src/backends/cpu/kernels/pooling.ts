@@ -2,22 +2,7 @@ import type {Contract} from '../../../core/contract.js';
 import type {HostConfig, HostTensor} from '../../../core/kernel-forms.js';
 import {sizeOf} from '../../../core/shapes.js';
 import {type PoolAttrs, poolWindow, type Window} from '../../../contracts/geometry/window.js';
-import {
-  AvgPool,
-  AvgPool3D,
-  AvgPool3DGrad,
-  AvgPoolGrad,
-  type AvgPoolGradInputs,
-  lowestValue,
-  MaxPool,
-  MaxPool3D,
-  MaxPool3DGrad,
-  MaxPoolGrad,
-  type MaxPoolGradInputs,
-  MaxPoolWithArgmax,
-  Pool,
-  type Pooling,
-} from '../../../contracts/pooling.js';
+import * as contracts from '../../../contracts/pooling.js';
 import {generalPool} from '../../../ops/decompositions/general-pool.js';
 import {implement, implementComposite} from '../forms.js';
 import {addScaledRow} from '../loops/products.js';
@@ -26,7 +11,7 @@ import {forEachTap, readImage, writeImage} from '../loops/windows.js';
 /** The maximum of each window and its flat index in the input, both with the channels last. */
 function findMaxima(x: HostTensor, window: Window): {maxima: Float64Array; places: Int32Array} {
   const [channels, size, pixels] = [window.inChannels, sizeOf(window.outShape), readImage(x, window)];
-  const maxima = new Float64Array(size).fill(lowestValue(x.dtype));
+  const maxima = new Float64Array(size).fill(contracts.lowestValue(x.dtype));
   const places = new Int32Array(size).fill(-1);
   forEachTap(window, (source, target) => {
     for (let from = source * channels, to = target * channels; to < (target + 1) * channels; from++, to++) {
@@ -46,14 +31,14 @@ function countTaps(window: Window): Int32Array {
   return counts;
 }
 
-function maximum(contract: Pooling): HostConfig {
+function maximum(contract: contracts.Pooling): HostConfig {
   return implement(contract, ({x}, attrs, out) => {
     const window = poolWindow(x.shape, attrs);
     writeImage(out, window, findMaxima(x, window).maxima);
   });
 }
 
-function maximumGrad(contract: Contract<MaxPoolGradInputs, PoolAttrs>): HostConfig {
+function maximumGrad(contract: Contract<contracts.MaxPoolGradInputs, PoolAttrs>): HostConfig {
   return implement(contract, ({dy, input}, attrs, out) => {
     const window = poolWindow(input.shape, attrs);
     const [flows, sums] = [readImage(dy, window), new Float64Array(out.values.length)];
@@ -64,7 +49,7 @@ function maximumGrad(contract: Contract<MaxPoolGradInputs, PoolAttrs>): HostConf
   });
 }
 
-function average(contract: Pooling): HostConfig {
+function average(contract: contracts.Pooling): HostConfig {
   return implement(contract, ({x}, attrs, out) => {
     const window = poolWindow(x.shape, attrs);
     const [channels, pixels, counts] = [window.inChannels, readImage(x, window), countTaps(window)];
@@ -76,7 +61,7 @@ function average(contract: Pooling): HostConfig {
   });
 }
 
-function averageGrad(contract: Contract<AvgPoolGradInputs, PoolAttrs>): HostConfig {
+function averageGrad(contract: Contract<contracts.AvgPoolGradInputs, PoolAttrs>): HostConfig {
   return implement(contract, ({dy}, attrs, out) => {
     const window = poolWindow(out.shape, attrs);
     const [channels, flows, counts] = [window.inChannels, readImage(dy, window), countTaps(window)];
@@ -88,23 +73,26 @@ function averageGrad(contract: Contract<AvgPoolGradInputs, PoolAttrs>): HostConf
   });
 }
 
-export const maxPoolKernel = maximum(MaxPool);
-export const maxPool3DKernel = maximum(MaxPool3D);
-export const maxPoolGradKernel = maximumGrad(MaxPoolGrad);
-export const maxPool3DGradKernel = maximumGrad(MaxPool3DGrad);
+export const maxPoolKernel = maximum(contracts.MaxPool);
+export const maxPool3DKernel = maximum(contracts.MaxPool3D);
+export const maxPoolGradKernel = maximumGrad(contracts.MaxPoolGrad);
+export const maxPool3DGradKernel = maximumGrad(contracts.MaxPool3DGrad);
 
-export const avgPoolKernel = average(AvgPool);
-export const avgPool3DKernel = average(AvgPool3D);
-export const avgPoolGradKernel = averageGrad(AvgPoolGrad);
-export const avgPool3DGradKernel = averageGrad(AvgPool3DGrad);
+export const avgPoolKernel = average(contracts.AvgPool);
+export const avgPool3DKernel = average(contracts.AvgPool3D);
+export const avgPoolGradKernel = averageGrad(contracts.AvgPoolGrad);
+export const avgPool3DGradKernel = averageGrad(contracts.AvgPool3DGrad);
 
-export const maxPoolWithArgmaxKernel = implement(MaxPoolWithArgmax, ({x}, attrs, [out, indices]) => {
-  const {maxima, places} = findMaxima(x, poolWindow(x.shape, attrs));
-  const imageSize = sizeOf(x.shape.slice(1));
-  out.values.set(maxima);
-  indices.values.set(
-    attrs.includeBatchInIndex ? places : places.map((place) => (place < 0 ? place : place % imageSize)),
-  );
-});
+export const maxPoolWithArgmaxKernel = implement(
+  contracts.MaxPoolWithArgmax,
+  ({x}, attrs, [out, indices]) => {
+    const {maxima, places} = findMaxima(x, poolWindow(x.shape, attrs));
+    const imageSize = sizeOf(x.shape.slice(1));
+    out.values.set(maxima);
+    indices.values.set(
+      attrs.includeBatchInIndex ? places : places.map((place) => (place < 0 ? place : place % imageSize)),
+    );
+  },
+);
 
-export const poolKernel = implementComposite(Pool, generalPool);
+export const poolKernel = implementComposite(contracts.Pool, generalPool);

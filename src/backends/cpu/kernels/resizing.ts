@@ -1,11 +1,6 @@
 import type {HostTensor} from '../../../core/kernel-forms.js';
 import {linearTable, nearestTable, type ResizeOptions} from '../../../contracts/geometry/resampling.js';
-import {
-  ResizeBilinear,
-  ResizeBilinearGrad,
-  ResizeNearestNeighbor,
-  ResizeNearestNeighborGrad,
-} from '../../../contracts/resampling.js';
+import * as contracts from '../../../contracts/resampling.js';
 import {implement} from '../forms.js';
 
 type LinearVisit = (
@@ -60,7 +55,7 @@ function forEachNearest(
   }
 }
 
-export const resizeBilinearKernel = implement(ResizeBilinear, ({images}, attrs, out) => {
+export const resizeBilinearKernel = implement(contracts.ResizeBilinear, ({images}, attrs, out) => {
   const {values} = images;
   forEachLinear(images, out, attrs, (to, top, bottom, toRight, down, across) => {
     const above = values[top] + (values[top + toRight] - values[top]) * across;
@@ -69,7 +64,7 @@ export const resizeBilinearKernel = implement(ResizeBilinear, ({images}, attrs, 
   });
 });
 
-export const resizeBilinearGradKernel = implement(ResizeBilinearGrad, ({dy}, attrs, out) => {
+export const resizeBilinearGradKernel = implement(contracts.ResizeBilinearGrad, ({dy}, attrs, out) => {
   const sums = new Float64Array(out.values.length);
   forEachLinear(out, dy, attrs, (from, top, bottom, toRight, down, across) => {
     const flow = dy.values[from];
@@ -81,12 +76,17 @@ export const resizeBilinearGradKernel = implement(ResizeBilinearGrad, ({dy}, att
   out.values.set(sums);
 });
 
-export const resizeNearestNeighborKernel = implement(ResizeNearestNeighbor, ({images}, attrs, out) =>
-  forEachNearest(images, out, attrs, (to, from) => (out.values[to] = images.values[from])),
+export const resizeNearestNeighborKernel = implement(
+  contracts.ResizeNearestNeighbor,
+  ({images}, attrs, out) =>
+    forEachNearest(images, out, attrs, (to, from) => (out.values[to] = images.values[from])),
 );
 
-export const resizeNearestNeighborGradKernel = implement(ResizeNearestNeighborGrad, ({dy}, attrs, out) => {
-  const sums = new Float64Array(out.values.length);
-  forEachNearest(out, dy, attrs, (from, to) => (sums[to] += dy.values[from]));
-  out.values.set(sums);
-});
+export const resizeNearestNeighborGradKernel = implement(
+  contracts.ResizeNearestNeighborGrad,
+  ({dy}, attrs, out) => {
+    const sums = new Float64Array(out.values.length);
+    forEachNearest(out, dy, attrs, (from, to) => (sums[to] += dy.values[from]));
+    out.values.set(sums);
+  },
+);

@@ -2,23 +2,13 @@ import type {Each} from '../../../core/contract.js';
 import type {HostTensor} from '../../../core/kernel-forms.js';
 import {failIndex} from '../../../contracts/checks.js';
 import {lanesAlong} from '../../../contracts/geometry/lanes.js';
-import {
-  Bincount,
-  type BincountInputs,
-  DenseBincount,
-  LowerBound,
-  type SearchInputs,
-  SearchSorted,
-  TopK,
-  Unique,
-  UpperBound,
-} from '../../../contracts/searching.js';
+import * as contracts from '../../../contracts/searching.js';
 import {implement, implementHost} from '../forms.js';
 import {selectGreatest} from '../loops/top-k.js';
 import {uniqueSlices} from '../loops/unique.js';
 
 function search(
-  {sortedSequence, values}: Each<SearchInputs, HostTensor>,
+  {sortedSequence, values}: Each<contracts.SearchInputs, HostTensor>,
   side: string,
   out: HostTensor,
 ): void {
@@ -38,7 +28,7 @@ function search(
 }
 
 function count(
-  {x, weights}: Each<BincountInputs, HostTensor>,
+  {x, weights}: Each<contracts.BincountInputs, HostTensor>,
   size: number,
   isBinary: boolean,
   out: HostTensor,
@@ -54,7 +44,7 @@ function count(
   out.values.set(sums);
 }
 
-export const topKKernel = implement(TopK, ({x}, {k}, [values, indices]) => {
+export const topKKernel = implement(contracts.TopK, ({x}, {k}, [values, indices]) => {
   const {outer, length} = lanesAlong(x.shape, -1);
   for (let lane = 0; lane < outer; lane++) {
     const row = x.values.subarray(lane * length, (lane + 1) * length);
@@ -64,16 +54,25 @@ export const topKKernel = implement(TopK, ({x}, {k}, [values, indices]) => {
   }
 });
 
-export const uniqueKernel = implementHost(Unique, ({x}, {axis}) => uniqueSlices(x, axis));
+export const uniqueKernel = implementHost(contracts.Unique, ({x}, {axis}) => uniqueSlices(x, axis));
 
-export const searchSortedKernel = implement(SearchSorted, (inputs, {side}, out) => search(inputs, side, out));
+export const searchSortedKernel = implement(contracts.SearchSorted, (inputs, {side}, out) =>
+  search(inputs, side, out),
+);
 
-export const lowerBoundKernel = implement(LowerBound, (inputs, _, out) => search(inputs, 'left', out));
+export const lowerBoundKernel = implement(contracts.LowerBound, (inputs, _, out) =>
+  search(inputs, 'left', out),
+);
 
-export const upperBoundKernel = implement(UpperBound, (inputs, _, out) => search(inputs, 'right', out));
+export const upperBoundKernel = implement(contracts.UpperBound, (inputs, _, out) =>
+  search(inputs, 'right', out),
+);
 
-export const bincountKernel = implement(Bincount, (inputs, {size}, out) => count(inputs, size, false, out));
+export const bincountKernel = implement(contracts.Bincount, (inputs, {size}, out) =>
+  count(inputs, size, false, out),
+);
 
-export const denseBincountKernel = implement(DenseBincount, (inputs, {size, binaryOutput = false}, out) =>
-  count(inputs, size, binaryOutput, out),
+export const denseBincountKernel = implement(
+  contracts.DenseBincount,
+  (inputs, {size, binaryOutput = false}, out) => count(inputs, size, binaryOutput, out),
 );

@@ -1,17 +1,12 @@
 import {fail} from '../../../core/errors.js';
 import type {HostTensor} from '../../../core/kernel-forms.js';
 import {checkLimit, resolveShape, showShape, sizeOf} from '../../../core/shapes.js';
-import {
-  SparseFillEmptyRows,
-  SparseReshape,
-  SparseSegmentMean,
-  SparseSegmentSum,
-} from '../../../contracts/sparse.js';
+import * as contracts from '../../../contracts/sparse.js';
 import {implement, implementHost} from '../forms.js';
 import {blankTensor, checkAscending, checkIndices} from '../loops/host-lists.js';
 
 export const sparseFillEmptyRowsKernel = implementHost(
-  SparseFillEmptyRows,
+  contracts.SparseFillEmptyRows,
   ({indices, values, denseShape, defaultValue}) => {
     const [count, rank] = indices.shape;
     const isEmpty = blankTensor([checkLimit(denseShape.values[0], 'rows')], 'bool');
@@ -41,7 +36,7 @@ export const sparseFillEmptyRowsKernel = implementHost(
 );
 
 export const sparseReshapeKernel = implement(
-  SparseReshape,
+  contracts.SparseReshape,
   ({inputIndices, inputShape, newShape}, _, [indices, shape]) => {
     const from = [...inputShape.values];
     const to = resolveShape([...newShape.values], from);
@@ -79,10 +74,10 @@ function reduceSegments(
   return out;
 }
 
-export const sparseSegmentMeanKernel = implementHost(SparseSegmentMean, (inputs) =>
+export const sparseSegmentMeanKernel = implementHost(contracts.SparseSegmentMean, (inputs) =>
   reduceSegments(inputs, true),
 );
 
-export const sparseSegmentSumKernel = implementHost(SparseSegmentSum, (inputs) =>
+export const sparseSegmentSumKernel = implementHost(contracts.SparseSegmentSum, (inputs) =>
   reduceSegments(inputs, false),
 );

@@ -1,12 +1,7 @@
 import {decodeText, encodeText} from '../../../core/dtypes.js';
 import {fingerprint} from '../../../core/fingerprint.js';
 import {type HostResult, stringsOf} from '../../../core/kernel-forms.js';
-import {
-  StaticRegexReplace,
-  StringNGrams,
-  StringSplit,
-  StringToHashBucketFast,
-} from '../../../contracts/strings.js';
+import * as contracts from '../../../contracts/strings.js';
 import {implementHost} from '../forms.js';
 import {checkSplits, integerTensor} from '../loops/host-lists.js';
 import {compileRe2, replaceAsRe2} from '../loops/re2.js';
@@ -23,7 +18,7 @@ function joinBytes(parts: Uint8Array[], separator: Uint8Array): Uint8Array {
   return joined;
 }
 
-export const stringNGramsKernel = implementHost(StringNGrams, ({data, dataSplits}, attrs) => {
+export const stringNGramsKernel = implementHost(contracts.StringNGrams, ({data, dataSplits}, attrs) => {
   const {nGramWidths, padWidth, preserveShortSequences} = attrs;
   const [separator, left, right] = [attrs.separator, attrs.leftPad, attrs.rightPad].map(encodeText);
   const splits = dataSplits.values;
@@ -65,7 +60,7 @@ function splitBytes(text: Uint8Array, delimiters: Uint8Array): Uint8Array[] {
   return tokens;
 }
 
-export const stringSplitKernel = implementHost(StringSplit, ({input, delimiter}, {skipEmpty}) => {
+export const stringSplitKernel = implementHost(contracts.StringSplit, ({input, delimiter}, {skipEmpty}) => {
   const rows = stringsOf(input).map((text) =>
     splitBytes(text, stringsOf(delimiter)[0]).filter((token) => token.length > 0 || !skipEmpty),
   );
@@ -78,11 +73,13 @@ export const stringSplitKernel = implementHost(StringSplit, ({input, delimiter},
   ];
 });
 
-export const stringToHashBucketFastKernel = implementHost(StringToHashBucketFast, ({input}, {numBuckets}) =>
-  integerTensor(
-    stringsOf(input).map((text) => Number(fingerprint(text) % BigInt(numBuckets))),
-    input.shape,
-  ),
+export const stringToHashBucketFastKernel = implementHost(
+  contracts.StringToHashBucketFast,
+  ({input}, {numBuckets}) =>
+    integerTensor(
+      stringsOf(input).map((text) => Number(fingerprint(text) % BigInt(numBuckets))),
+      input.shape,
+    ),
 );
 
 /** RE2's syntax that JavaScript would take for plain characters. */
@@ -103,7 +100,7 @@ function compilePattern(pattern: string, isGlobal: boolean): RegExp {
 }
 
 export const staticRegexReplaceKernel = implementHost(
-  StaticRegexReplace,
+  contracts.StaticRegexReplace,
   ({x}, {pattern, rewrite, replaceGlobal, isRe2}) => {
     const regex = (isRe2 ? compileRe2 : compilePattern)(pattern, replaceGlobal);
     // TensorFlow writes a group as \1 where JavaScript writes $1.

@@ -1,10 +1,6 @@
 import type {HostResult} from '../../../core/kernel-forms.js';
 import {checkShape} from '../../../core/shapes.js';
-import {
-  NonMaxSuppressionV3,
-  NonMaxSuppressionV4,
-  NonMaxSuppressionV5,
-} from '../../../contracts/suppression.js';
+import * as contracts from '../../../contracts/suppression.js';
 import {implementHost} from '../forms.js';
 import {suppress} from '../loops/suppression.js';
 
@@ -14,22 +10,29 @@ function indicesOf(kept: {index: number}[], length = kept.length): HostResult {
   return {shape: [length], dtype: 'int32', values};
 }
 
-export const nonMaxSuppressionV3Kernel = implementHost(NonMaxSuppressionV3, ({boxes, scores}, attrs) =>
-  indicesOf(suppress(boxes.values, scores.values, attrs)),
+export const nonMaxSuppressionV3Kernel = implementHost(
+  contracts.NonMaxSuppressionV3,
+  ({boxes, scores}, attrs) => indicesOf(suppress(boxes.values, scores.values, attrs)),
 );
 
-export const nonMaxSuppressionV4Kernel = implementHost(NonMaxSuppressionV4, ({boxes, scores}, attrs) => {
-  const kept = suppress(boxes.values, scores.values, attrs);
-  return [
-    indicesOf(kept, attrs.padToMaxOutputSize ? attrs.maxOutputSize : kept.length),
-    {shape: [], dtype: 'int32', values: Int32Array.of(kept.length)},
-  ];
-});
+export const nonMaxSuppressionV4Kernel = implementHost(
+  contracts.NonMaxSuppressionV4,
+  ({boxes, scores}, attrs) => {
+    const kept = suppress(boxes.values, scores.values, attrs);
+    return [
+      indicesOf(kept, attrs.padToMaxOutputSize ? attrs.maxOutputSize : kept.length),
+      {shape: [], dtype: 'int32', values: Int32Array.of(kept.length)},
+    ];
+  },
+);
 
-export const nonMaxSuppressionV5Kernel = implementHost(NonMaxSuppressionV5, ({boxes, scores}, attrs) => {
-  const kept = suppress(boxes.values, scores.values, attrs);
-  return [
-    indicesOf(kept),
-    {shape: [kept.length], dtype: 'float32', values: Float32Array.from(kept, ({score}) => score)},
-  ];
-});
+export const nonMaxSuppressionV5Kernel = implementHost(
+  contracts.NonMaxSuppressionV5,
+  ({boxes, scores}, attrs) => {
+    const kept = suppress(boxes.values, scores.values, attrs);
+    return [
+      indicesOf(kept),
+      {shape: [kept.length], dtype: 'float32', values: Float32Array.from(kept, ({score}) => score)},
+    ];
+  },
+);

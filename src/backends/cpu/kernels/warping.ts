@@ -3,14 +3,7 @@ import type {HostTensor} from '../../../core/kernel-forms.js';
 import {run} from '../../../core/tensor.js';
 import {getImageCenter, rotationFill} from '../../../contracts/geometry/resampling.js';
 import {Reverse} from '../../../contracts/movement.js';
-import {
-  refuseBoxIndex,
-  CropAndResize,
-  type FillMode,
-  FlipLeftRight,
-  RotateWithOffset,
-  Transform,
-} from '../../../contracts/resampling.js';
+import * as contracts from '../../../contracts/resampling.js';
 import {implement, implementComposite} from '../forms.js';
 
 const {fround, floor, trunc} = Math;
@@ -66,24 +59,28 @@ function cropPlace(start: number, end: number, step: number, steps: number, leng
   return place >= 0 && place <= last ? place : NaN;
 }
 
-export const cropAndResizeKernel = implement(CropAndResize, ({image, boxes, boxInd}, attrs, out) => {
-  const [batch, height, width] = image.shape;
-  const snap = attrs.method === 'nearest' ? Math.round : Number;
-  for (const index of boxInd.values) if (index < 0 || index >= batch) refuseBoxIndex(index, batch);
-  warp(
-    image,
-    out,
-    () => attrs.extrapolationValue,
-    (box, row, column) => [
-      boxInd.values[box],
-      snap(cropPlace(boxes.values[4 * box], boxes.values[4 * box + 2], row, out.shape[1], height)),
-      snap(cropPlace(boxes.values[4 * box + 1], boxes.values[4 * box + 3], column, out.shape[2], width)),
-    ],
-  );
-});
+export const cropAndResizeKernel = implement(
+  contracts.CropAndResize,
+  ({image, boxes, boxInd}, attrs, out) => {
+    const [batch, height, width] = image.shape;
+    const snap = attrs.method === 'nearest' ? Math.round : Number;
+    for (const index of boxInd.values)
+      if (index < 0 || index >= batch) contracts.refuseBoxIndex(index, batch);
+    warp(
+      image,
+      out,
+      () => attrs.extrapolationValue,
+      (box, row, column) => [
+        boxInd.values[box],
+        snap(cropPlace(boxes.values[4 * box], boxes.values[4 * box + 2], row, out.shape[1], height)),
+        snap(cropPlace(boxes.values[4 * box + 1], boxes.values[4 * box + 3], column, out.shape[2], width)),
+      ],
+    );
+  },
+);
 
 /** Brings a coordinate that is outside an axis back into it. TensorFlow counts wraps in steps of `length - 1`. */
-function bringInside(place: number, length: number, mode: FillMode): number {
+function bringInside(place: number, length: number, mode: contracts.FillMode): number {
   const last = length - 1;
   if (mode === 'constant' || (place >= 0 && place <= last)) return place;
   if (mode === 'reflect' && last > 0) {
@@ -97,7 +94,7 @@ function bringInside(place: number, length: number, mode: FillMode): number {
   return Math.min(Math.max(place, 0), last);
 }
 
-export const transformKernel = implement(Transform, ({image, transforms}, attrs, out) => {
+export const transformKernel = implement(contracts.Transform, ({image, transforms}, attrs, out) => {
   const [, height, width] = image.shape;
   const snap = attrs.interpolation === 'nearest' ? roundAway : Number;
   warp(
@@ -122,7 +119,7 @@ export const transformKernel = implement(Transform, ({image, transforms}, attrs,
 });
 
 export const rotateWithOffsetKernel = implement(
-  RotateWithOffset,
+  contracts.RotateWithOffset,
   ({image}, {radians, fillValue, center}, out) => {
     const [centerX, centerY] = getImageCenter(center, image.shape[1], image.shape[2]).map(fround);
     const [sin, cos] = [fround(Math.sin(radians)), fround(Math.cos(radians))];
@@ -142,6 +139,6 @@ export const rotateWithOffsetKernel = implement(
   },
 );
 
-export const flipLeftRightKernel = implementComposite(FlipLeftRight, ({image}) =>
+export const flipLeftRightKernel = implementComposite(contracts.FlipLeftRight, ({image}) =>
   run(Reverse, {x: image}, {dims: [2]}),
 );

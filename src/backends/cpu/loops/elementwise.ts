@@ -6,7 +6,7 @@ import type {Spec} from '../../../core/types.js';
 import {implement} from '../forms.js';
 import {forEachOffset} from './strided-copy.js';
 
-export type Pair = [real: number, imaginary: number];
+export type ComplexValue = [real: number, imaginary: number];
 
 /** What a kernel does for the dtypes on which its function of floats would be wrong. */
 export interface OtherForms<Int, Complex> {
@@ -25,7 +25,7 @@ export function forEachBroadcast(
   forEachOffset(out.shape, strides, (offsets) => visit(at++, offsets));
 }
 
-export function pairAt({values}: HostTensor, at: number): Pair {
+export function pairAt({values}: HostTensor, at: number): ComplexValue {
   return [values[2 * at], values[2 * at + 1]];
 }
 
@@ -49,7 +49,7 @@ type Binary = (a: number, b: number) => number | boolean;
 export function implementBinary(
   contract: Contract<BinaryInputs, NoAttributes>,
   compute: Binary,
-  {int32 = compute, complex64}: OtherForms<Binary, (a: Pair, b: Pair) => Pair> = {},
+  {int32 = compute, complex64}: OtherForms<Binary, (a: ComplexValue, b: ComplexValue) => ComplexValue> = {},
 ): HostConfig {
   return implement(contract, ({a, b}, _, out) => {
     if (complex64 && a.dtype === 'complex64') {
@@ -66,7 +66,7 @@ type Unary<A> = (x: number, attrs: A) => number | boolean;
 export function implementUnary<A>(
   contract: Contract<UnaryInputs, A>,
   compute: NoInfer<Unary<A>>,
-  {int32 = compute, complex64}: NoInfer<OtherForms<Unary<A>, (x: Pair) => Pair>> = {},
+  {int32 = compute, complex64}: NoInfer<OtherForms<Unary<A>, (x: ComplexValue) => ComplexValue>> = {},
 ): HostConfig {
   return implement(contract, ({x}, attrs, {values, dtype}) => {
     if (complex64 && x.dtype === 'complex64') {

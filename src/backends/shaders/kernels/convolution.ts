@@ -1,17 +1,6 @@
 import type {KernelConfig} from '../../../core/kernel-registry.js';
 import {mul} from '../../../formulas/expression.js';
-import {
-  type BackpropFilter,
-  Conv2D,
-  Conv2DBackpropFilter,
-  Conv2DBackpropInput,
-  Conv3D,
-  Conv3DBackpropFilterV2,
-  Conv3DBackpropInputV2,
-  DepthwiseConv2dNative,
-  DepthwiseConv2dNativeBackpropFilter,
-  DepthwiseConv2dNativeBackpropInput,
-} from '../../../contracts/convolution.js';
+import * as contracts from '../../../contracts/convolution.js';
 import {convolutionWindow, depthwiseWindow} from '../../../contracts/geometry/window.js';
 import {implement, withEpilogue} from '../forms.js';
 import {reshaped, temporary} from '../operand.js';
@@ -27,7 +16,7 @@ import {
 import {reduce} from '../routines/reduce.js';
 import {readImage, writeImage} from '../routines/window.js';
 
-function backpropFilter(contract: BackpropFilter): KernelConfig {
+function backpropFilter(contract: contracts.BackpropFilter): KernelConfig {
   return implement(contract, ({x, dy}, attrs, out) => {
     const window = convolutionWindow(x.shape, out.shape, attrs);
     const work = {name: 'filter gradient', run: window.outChannels, window, depth: window.inChannels};
@@ -36,18 +25,24 @@ function backpropFilter(contract: BackpropFilter): KernelConfig {
   });
 }
 
-export const conv2DKernel = withEpilogue(implement(Conv2D, convolve));
-export const conv2DBackpropInputKernel = withEpilogue(implement(Conv2DBackpropInput, convolveBackward));
-export const conv2DBackpropFilterKernel = backpropFilter(Conv2DBackpropFilter);
+export const conv2DKernel = withEpilogue(implement(contracts.Conv2D, convolve));
+export const conv2DBackpropInputKernel = withEpilogue(
+  implement(contracts.Conv2DBackpropInput, convolveBackward),
+);
+export const conv2DBackpropFilterKernel = backpropFilter(contracts.Conv2DBackpropFilter);
 
-export const conv3DKernel = withEpilogue(implement(Conv3D, convolve));
-export const conv3DBackpropInputV2Kernel = withEpilogue(implement(Conv3DBackpropInputV2, convolveBackward));
-export const conv3DBackpropFilterV2Kernel = backpropFilter(Conv3DBackpropFilterV2);
+export const conv3DKernel = withEpilogue(implement(contracts.Conv3D, convolve));
+export const conv3DBackpropInputV2Kernel = withEpilogue(
+  implement(contracts.Conv3DBackpropInputV2, convolveBackward),
+);
+export const conv3DBackpropFilterV2Kernel = backpropFilter(contracts.Conv3DBackpropFilterV2);
 
-export const depthwiseConv2dNativeKernel = withEpilogue(implement(DepthwiseConv2dNative, convolveDepthwise));
+export const depthwiseConv2dNativeKernel = withEpilogue(
+  implement(contracts.DepthwiseConv2dNative, convolveDepthwise),
+);
 
 export const depthwiseConv2dNativeBackpropInputKernel = implement(
-  DepthwiseConv2dNativeBackpropInput,
+  contracts.DepthwiseConv2dNativeBackpropInput,
   ({dy, filter}, attrs, out) => {
     const window = depthwiseWindow(out.shape, filter.shape, attrs);
     const multiplier = filter.shape[3];
@@ -61,7 +56,7 @@ export const depthwiseConv2dNativeBackpropInputKernel = implement(
 );
 
 export const depthwiseConv2dNativeBackpropFilterKernel = implement(
-  DepthwiseConv2dNativeBackpropFilter,
+  contracts.DepthwiseConv2dNativeBackpropFilter,
   ({x, dy}, attrs, out) => {
     const window = depthwiseWindow(x.shape, out.shape, attrs);
     const operands = {x: repeatChannels(readImage(x, window), window.outChannels), dy: readImage(dy, window)};

@@ -8,33 +8,20 @@ import {
   Dilation2DBackpropInput,
 } from '../../../contracts/convolution.js';
 import {dilationWindow, type PoolAttrs, poolWindow} from '../../../contracts/geometry/window.js';
-import {
-  AvgPool,
-  AvgPool3D,
-  AvgPool3DGrad,
-  AvgPoolGrad,
-  type AvgPoolGradInputs,
-  MaxPool,
-  MaxPool3D,
-  MaxPool3DGrad,
-  MaxPoolGrad,
-  type MaxPoolGradInputs,
-  MaxPoolWithArgmax,
-  type Pooling,
-} from '../../../contracts/pooling.js';
+import * as contracts from '../../../contracts/pooling.js';
 import {implement} from '../forms.js';
 import {sumOverPixels} from '../routines/filter-gradient.js';
 import {averages, locateMaxima, maxima, poolByAxes, routeToWinners, spreadEvenly} from '../routines/pools.js';
 import {readImage, writeImage} from '../routines/window.js';
 
-function pooling(contract: Pooling, pool: typeof averages): KernelConfig {
+function pooling(contract: contracts.Pooling, pool: typeof averages): KernelConfig {
   return implement(contract, ({x}, attrs, out) => {
     const window = poolWindow(x.shape, attrs);
     writeImage(out, window, (image) => poolByAxes(pool, readImage(x, window), window, image));
   });
 }
 
-function maximumGrad(contract: Contract<MaxPoolGradInputs, PoolAttrs>): KernelConfig {
+function maximumGrad(contract: Contract<contracts.MaxPoolGradInputs, PoolAttrs>): KernelConfig {
   return implement(contract, ({dy, input}, attrs, out) => {
     const window = poolWindow(input.shape, attrs);
     const winners = locateMaxima(readImage(input, window), window);
@@ -42,28 +29,31 @@ function maximumGrad(contract: Contract<MaxPoolGradInputs, PoolAttrs>): KernelCo
   });
 }
 
-function averageGrad(contract: Contract<AvgPoolGradInputs, PoolAttrs>): KernelConfig {
+function averageGrad(contract: Contract<contracts.AvgPoolGradInputs, PoolAttrs>): KernelConfig {
   return implement(contract, ({dy}, attrs, out) => {
     const window = poolWindow(out.shape, attrs);
     writeImage(out, window, (image) => spreadEvenly(readImage(dy, window), window, image));
   });
 }
 
-export const maxPoolKernel = pooling(MaxPool, maxima);
-export const maxPool3DKernel = pooling(MaxPool3D, maxima);
-export const maxPoolGradKernel = maximumGrad(MaxPoolGrad);
-export const maxPool3DGradKernel = maximumGrad(MaxPool3DGrad);
+export const maxPoolKernel = pooling(contracts.MaxPool, maxima);
+export const maxPool3DKernel = pooling(contracts.MaxPool3D, maxima);
+export const maxPoolGradKernel = maximumGrad(contracts.MaxPoolGrad);
+export const maxPool3DGradKernel = maximumGrad(contracts.MaxPool3DGrad);
 
-export const avgPoolKernel = pooling(AvgPool, averages);
-export const avgPool3DKernel = pooling(AvgPool3D, averages);
-export const avgPoolGradKernel = averageGrad(AvgPoolGrad);
-export const avgPool3DGradKernel = averageGrad(AvgPool3DGrad);
+export const avgPoolKernel = pooling(contracts.AvgPool, averages);
+export const avgPool3DKernel = pooling(contracts.AvgPool3D, averages);
+export const avgPoolGradKernel = averageGrad(contracts.AvgPoolGrad);
+export const avgPool3DGradKernel = averageGrad(contracts.AvgPool3DGrad);
 
-export const maxPoolWithArgmaxKernel = implement(MaxPoolWithArgmax, ({x}, attrs, [out, indices]) => {
-  const window = poolWindow(x.shape, attrs);
-  maxima(x, window, out);
-  maxima(x, window, indices, undefined, sizeOf(x.shape.slice(attrs.includeBatchInIndex ? 0 : 1)));
-});
+export const maxPoolWithArgmaxKernel = implement(
+  contracts.MaxPoolWithArgmax,
+  ({x}, attrs, [out, indices]) => {
+    const window = poolWindow(x.shape, attrs);
+    maxima(x, window, out);
+    maxima(x, window, indices, undefined, sizeOf(x.shape.slice(attrs.includeBatchInIndex ? 0 : 1)));
+  },
+);
 
 export const dilation2DKernel = implement(Dilation2D, ({x, filter}, attrs, out) =>
   maxima(x, dilationWindow(x.shape, filter.shape, attrs), out, filter),

@@ -2,13 +2,7 @@ import type {KernelConfig} from '../../../core/kernel-registry.js';
 import {add, type Expression, fromBits, mul, mulAdd, sub} from '../../../formulas/expression.js';
 import {lanesAlong} from '../../../contracts/geometry/lanes.js';
 import {linearTable, nearestTable, type ResizeOptions} from '../../../contracts/geometry/resampling.js';
-import {
-  ResizeBilinear,
-  ResizeBilinearGrad,
-  type ResizeGrad,
-  ResizeNearestNeighbor,
-  ResizeNearestNeighborGrad,
-} from '../../../contracts/resampling.js';
+import * as contracts from '../../../contracts/resampling.js';
 import {indexAt, lanesIn} from '../code/nodes.js';
 import {perElement} from '../dispatch.js';
 import {implement} from '../forms.js';
@@ -55,12 +49,13 @@ function resize(images: Operand, sharesOf: SharesOf, options: ResizeOptions, out
   });
 }
 
-export const resizeBilinearKernel = implement(ResizeBilinear, ({images}, attrs, out) =>
+export const resizeBilinearKernel = implement(contracts.ResizeBilinear, ({images}, attrs, out) =>
   resize(images, linearShares, attrs, out),
 );
 
-export const resizeNearestNeighborKernel = implement(ResizeNearestNeighbor, ({images}, attrs, out) =>
-  resize(images, nearestShares, attrs, out),
+export const resizeNearestNeighborKernel = implement(
+  contracts.ResizeNearestNeighbor,
+  ({images}, attrs, out) => resize(images, nearestShares, attrs, out),
 );
 
 /** Along one axis, gives each input pixel the weighted sum of the gradients of the output pixels that took from it. */
@@ -86,7 +81,7 @@ function collect(dy: Operand, axis: number, shares: Shares[], out: Operand): voi
   });
 }
 
-function resizeGrad(contract: ResizeGrad, sharesOf: SharesOf): KernelConfig {
+function resizeGrad(contract: contracts.ResizeGrad, sharesOf: SharesOf): KernelConfig {
   return implement(contract, ({dy}, attrs, out) => {
     const rows = temporary([dy.shape[0], out.shape[1], ...dy.shape.slice(2)]);
     collect(dy, 1, sharesOf(out.shape[1], dy.shape[1], attrs), rows);
@@ -94,6 +89,6 @@ function resizeGrad(contract: ResizeGrad, sharesOf: SharesOf): KernelConfig {
   });
 }
 
-export const resizeBilinearGradKernel = resizeGrad(ResizeBilinearGrad, linearShares);
+export const resizeBilinearGradKernel = resizeGrad(contracts.ResizeBilinearGrad, linearShares);
 
-export const resizeNearestNeighborGradKernel = resizeGrad(ResizeNearestNeighborGrad, nearestShares);
+export const resizeNearestNeighborGradKernel = resizeGrad(contracts.ResizeNearestNeighborGrad, nearestShares);

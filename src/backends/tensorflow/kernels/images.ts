@@ -1,14 +1,7 @@
 import type {KernelConfig} from '../../../core/kernel-registry.js';
 import type {ResizeOptions} from '../../../contracts/geometry/resampling.js';
 import {LRN} from '../../../contracts/normalization.js';
-import {
-  type Resize,
-  ResizeBilinear,
-  ResizeBilinearGrad,
-  ResizeNearestNeighbor,
-  ResizeNearestNeighborGrad,
-  Transform,
-} from '../../../contracts/resampling.js';
+import * as contracts from '../../../contracts/resampling.js';
 import {cropAndResizeKernel as cpuCropAndResize} from '../../cpu/kernels/warping.js';
 import {call, constant, type OpAttributes} from '../eager.js';
 import {borrow, FLOATS, implement, NUMBERS} from '../forms.js';
@@ -17,21 +10,23 @@ function resizeAttributes({alignCorners, halfPixelCenters}: ResizeOptions): OpAt
   return {align_corners: Boolean(alignCorners), half_pixel_centers: Boolean(halfPixelCenters)};
 }
 
-function resize(contract: Resize): KernelConfig {
+function resize(contract: contracts.Resize): KernelConfig {
   return implement(contract, NUMBERS, ({images}, attrs) =>
     call(contract.name, [images.handle, constant(attrs.size)], resizeAttributes(attrs)),
   );
 }
 
-export const resizeBilinearKernel = resize(ResizeBilinear);
-export const resizeNearestNeighborKernel = resize(ResizeNearestNeighbor);
+export const resizeBilinearKernel = resize(contracts.ResizeBilinear);
+export const resizeNearestNeighborKernel = resize(contracts.ResizeNearestNeighbor);
 
-export const resizeBilinearGradKernel = implement(ResizeBilinearGrad, FLOATS, ({images, dy}, attrs) =>
-  call('ResizeBilinearGrad', [dy.handle, images.handle], resizeAttributes(attrs)),
+export const resizeBilinearGradKernel = implement(
+  contracts.ResizeBilinearGrad,
+  FLOATS,
+  ({images, dy}, attrs) => call('ResizeBilinearGrad', [dy.handle, images.handle], resizeAttributes(attrs)),
 );
 
 export const resizeNearestNeighborGradKernel = implement(
-  ResizeNearestNeighborGrad,
+  contracts.ResizeNearestNeighborGrad,
   FLOATS,
   ({images, dy}, attrs) =>
     call(
@@ -45,7 +40,7 @@ export const resizeNearestNeighborGradKernel = implement(
 export const cropAndResizeKernel = borrow(cpuCropAndResize);
 
 export const transformKernel = implement(
-  Transform,
+  contracts.Transform,
   FLOATS,
   ({image, transforms}, {interpolation, fillMode, fillValue}, out) =>
     call(

@@ -1,15 +1,6 @@
 import type {KernelConfig} from '../../../core/kernel-registry.js';
 import {type PoolAttrs, poolWindow} from '../../../contracts/geometry/window.js';
-import {
-  AvgPool,
-  AvgPool3D,
-  AvgPool3DGrad,
-  AvgPoolGrad,
-  MaxPool,
-  MaxPool3D,
-  MaxPoolGrad,
-  type Pooling,
-} from '../../../contracts/pooling.js';
+import * as contracts from '../../../contracts/pooling.js';
 import {call, constant, type OpAttributes} from '../eager.js';
 import {FLOATS, implement, type Operand} from '../forms.js';
 import {download, type Handle} from '../handles.js';
@@ -38,13 +29,13 @@ function isAllFinite({handle, shape}: Operand): boolean {
   return Number.isFinite(download(call('Sum', [handle, constant([...shape.keys()])]), 'float32')[0]);
 }
 
-function pool(contract: Pooling, suits = isAllFinite): KernelConfig {
+function pool(contract: contracts.Pooling, suits = isAllFinite): KernelConfig {
   return implement(contract, FLOATS, ({x}, attrs) =>
     suits(x) ? pooled(x, attrs, (attributes, last) => call(contract.name, [last(x)], attributes)) : undefined,
   );
 }
 
-function averageGrad(contract: typeof AvgPoolGrad): KernelConfig {
+function averageGrad(contract: typeof contracts.AvgPoolGrad): KernelConfig {
   return implement(contract, FLOATS, ({dy, input}, attrs) =>
     pooled(input, attrs, (attributes, last) =>
       call(contract.name, [call('Shape', [last(input)]), last(dy)], attributes),
@@ -52,14 +43,14 @@ function averageGrad(contract: typeof AvgPoolGrad): KernelConfig {
   );
 }
 
-export const maxPoolKernel = pool(MaxPool);
-export const maxPool3DKernel = pool(MaxPool3D);
-export const avgPoolKernel = pool(AvgPool, () => true);
-export const avgPool3DKernel = pool(AvgPool3D);
-export const avgPoolGradKernel = averageGrad(AvgPoolGrad);
-export const avgPool3DGradKernel = averageGrad(AvgPool3DGrad);
+export const maxPoolKernel = pool(contracts.MaxPool);
+export const maxPool3DKernel = pool(contracts.MaxPool3D);
+export const avgPoolKernel = pool(contracts.AvgPool, () => true);
+export const avgPool3DKernel = pool(contracts.AvgPool3D);
+export const avgPoolGradKernel = averageGrad(contracts.AvgPoolGrad);
+export const avgPool3DGradKernel = averageGrad(contracts.AvgPool3DGrad);
 
-export const maxPoolGradKernel = implement(MaxPoolGrad, FLOATS, ({dy, input, output}, attrs) => {
+export const maxPoolGradKernel = implement(contracts.MaxPoolGrad, FLOATS, ({dy, input, output}, attrs) => {
   if (!isAllFinite(input)) return undefined;
   return pooled(input, attrs, (attributes) => {
     const maxima = output?.handle ?? call('MaxPool', [input.handle], attributes);

@@ -1,19 +1,5 @@
 import type {KernelConfig} from '../../../core/kernel-registry.js';
-import {
-  type BackpropFilter,
-  type BackpropInput,
-  Conv2D,
-  Conv2DBackpropFilter,
-  Conv2DBackpropInput,
-  Conv3D,
-  Conv3DBackpropFilterV2,
-  Conv3DBackpropInputV2,
-  type Convolution,
-  DepthwiseConv2dNative,
-  DepthwiseConv2dNativeBackpropFilter,
-  DepthwiseConv2dNativeBackpropInput,
-  type WindowOf,
-} from '../../../contracts/convolution.js';
+import * as contracts from '../../../contracts/convolution.js';
 import {
   convolutionWindow,
   depthwiseWindow,
@@ -72,7 +58,7 @@ function overGrids(op: string, x: Operand, filter: Operand, window: Window): Han
   return call('BatchToSpaceND', [products, constant(dilations), constant(spare.map((extra) => [0, extra]))]);
 }
 
-function forward(contract: Convolution, windowOf: WindowOf): KernelConfig {
+function forward(contract: contracts.Convolution, windowOf: contracts.WindowOf): KernelConfig {
   const op = contract.name;
   return implement(contract, FLOATS, ({x, filter}, attrs) => {
     const window = windowOf(x.shape, filter.shape, attrs);
@@ -85,7 +71,7 @@ function forward(contract: Convolution, windowOf: WindowOf): KernelConfig {
   });
 }
 
-function backpropInput(contract: BackpropInput, windowOf: WindowOf): KernelConfig {
+function backpropInput(contract: contracts.BackpropInput, windowOf: contracts.WindowOf): KernelConfig {
   return implement(contract, FLOATS, ({dy, filter}, attrs) => {
     const window = windowOf(attrs.inputShape, filter.shape, attrs);
     if (!isSupported(contract.name, window)) return undefined;
@@ -95,7 +81,7 @@ function backpropInput(contract: BackpropInput, windowOf: WindowOf): KernelConfi
   });
 }
 
-function backpropFilter(contract: BackpropFilter, windowOf: WindowOf): KernelConfig {
+function backpropFilter(contract: contracts.BackpropFilter, windowOf: contracts.WindowOf): KernelConfig {
   return implement(contract, FLOATS, ({x, dy}, attrs) => {
     const window = windowOf(x.shape, attrs.filterShape, attrs);
     if (!isSupported(contract.name, window)) return undefined;
@@ -108,18 +94,21 @@ function backpropFilter(contract: BackpropFilter, windowOf: WindowOf): KernelCon
   });
 }
 
-export const conv2DKernel = forward(Conv2D, convolutionWindow);
-export const conv3DKernel = forward(Conv3D, convolutionWindow);
-export const conv2DBackpropInputKernel = backpropInput(Conv2DBackpropInput, convolutionWindow);
-export const conv3DBackpropInputV2Kernel = backpropInput(Conv3DBackpropInputV2, convolutionWindow);
-export const conv2DBackpropFilterKernel = backpropFilter(Conv2DBackpropFilter, convolutionWindow);
-export const conv3DBackpropFilterV2Kernel = backpropFilter(Conv3DBackpropFilterV2, convolutionWindow);
-export const depthwiseConv2dNativeKernel = forward(DepthwiseConv2dNative, depthwiseWindow);
+export const conv2DKernel = forward(contracts.Conv2D, convolutionWindow);
+export const conv3DKernel = forward(contracts.Conv3D, convolutionWindow);
+export const conv2DBackpropInputKernel = backpropInput(contracts.Conv2DBackpropInput, convolutionWindow);
+export const conv3DBackpropInputV2Kernel = backpropInput(contracts.Conv3DBackpropInputV2, convolutionWindow);
+export const conv2DBackpropFilterKernel = backpropFilter(contracts.Conv2DBackpropFilter, convolutionWindow);
+export const conv3DBackpropFilterV2Kernel = backpropFilter(
+  contracts.Conv3DBackpropFilterV2,
+  convolutionWindow,
+);
+export const depthwiseConv2dNativeKernel = forward(contracts.DepthwiseConv2dNative, depthwiseWindow);
 export const depthwiseConv2dNativeBackpropInputKernel = backpropInput(
-  DepthwiseConv2dNativeBackpropInput,
+  contracts.DepthwiseConv2dNativeBackpropInput,
   depthwiseWindow,
 );
 export const depthwiseConv2dNativeBackpropFilterKernel = backpropFilter(
-  DepthwiseConv2dNativeBackpropFilter,
+  contracts.DepthwiseConv2dNativeBackpropFilter,
   depthwiseWindow,
 );
