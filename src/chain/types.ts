@@ -73,6 +73,7 @@ interface Signatures<R extends Rank> {
     strides: Pair | number,
     pad: Padding,
     dimRoundingMode?: Rounding,
+    dilations?: Pair | number,
   ): T;
   cumprod: Scan;
   cumsum: Scan;

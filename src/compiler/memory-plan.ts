@@ -134,6 +134,13 @@ function layOut(blocks: Block[], steps: number): Pick<MemoryPlan, 'arenaBytes' |
     if (size <= 1.05 * liveBytes) return {arenaBytes: size, liveBytes};
     if (size < arenaBytes) [best, arenaBytes] = [order, size];
   }
+  // Where all are far off, the block that was pushed to the top gets the first choice.
+  for (let order = best, size = pack(best), tries = 0; tries < 4 && arenaBytes > 1.2 * liveBytes; tries++) {
+    const top = order.findIndex(({offset, bytes}) => offset + bytes === size);
+    order = [order[top], ...order.toSpliced(top, 1)];
+    size = pack(order);
+    if (size < arenaBytes) [best, arenaBytes] = [order, size];
+  }
   return {arenaBytes: pack(best), liveBytes};
 }
 

@@ -8,7 +8,6 @@ import {requireRank} from '../contracts/checks.js';
 import * as contracts from '../contracts/convolution.js';
 import {
   checkRounding,
-  checkStridesOrDilations,
   type ExplicitPadding,
   type Padding,
   type Pair,
@@ -52,7 +51,7 @@ function convolveTransposed<T extends Tensor>(
   );
 }
 
-/** Slides a filter of shape `[width, inChannels, outChannels]` along a sequence. */
+/** Slides a filter of shape `[width, inChannels / groups, outChannels]` along a sequence. */
 export const conv1d = op(
   'conv1d',
   <T extends Tensor2D | Tensor3D>(
@@ -97,7 +96,10 @@ export const conv1d = op(
   },
 );
 
-/** Slides a filter of shape `[height, width, inChannels, outChannels]` over an image or a batch of them. */
+/**
+ * Slides a filter of shape `[height, width, inChannels / groups, outChannels]` over an image or a batch of them. With
+ * several groups, the channels of the image and of the result are cut into as many runs, each convolved by itself.
+ */
 export const conv2d = op(
   'conv2d',
   <T extends Tensor3D | Tensor4D>(
@@ -108,13 +110,10 @@ export const conv2d = op(
     dataFormat: 'NHWC' | 'NCHW' = 'NHWC',
     dilations: Pair | number = [1, 1],
     dimRoundingMode?: RoundingMode,
-  ): T => {
-    checkStridesOrDilations(strides, dilations);
-    return convolve(contracts.Conv2D, 4, x, filter, {strides, pad, dataFormat, dilations, dimRoundingMode});
-  },
+  ): T => convolve(contracts.Conv2D, 4, x, filter, {strides, pad, dataFormat, dilations, dimRoundingMode}),
 );
 
-/** Slides a filter of shape `[depth, height, width, inChannels, outChannels]` over a volume or a batch of them. */
+/** Slides a filter of shape `[depth, height, width, inChannels / groups, outChannels]` over a volume or a batch of them. */
 export const conv3d = op(
   'conv3d',
   <T extends Tensor4D | Tensor5D>(
@@ -124,18 +123,16 @@ export const conv3d = op(
     pad: 'valid' | 'same',
     dataFormat: 'NDHWC' | 'NCDHW' = 'NDHWC',
     dilations: Triple | number = [1, 1, 1],
-  ): T => {
-    checkStridesOrDilations(strides, dilations);
-    return convolve(contracts.Conv3D, 5, toFloats(x, 'x'), toFloats(filter, 'filter'), {
+  ): T =>
+    convolve(contracts.Conv3D, 5, toFloats(x, 'x'), toFloats(filter, 'filter'), {
       strides,
       pad,
       dataFormat,
       dilations,
-    });
-  },
+    }),
 );
 
-/** The transpose of `conv2d`, with a filter of shape `[height, width, outChannels, inChannels]`. */
+/** The transpose of `conv2d`, with a filter of shape `[height, width, outChannels / groups, inChannels]`. */
 export const conv2dTranspose = op(
   'conv2dTranspose',
   <T extends Tensor3D | Tensor4D>(
@@ -145,16 +142,18 @@ export const conv2dTranspose = op(
     strides: Pair | number,
     pad: Padding,
     dimRoundingMode?: RoundingMode,
+    dilations?: Pair | number,
   ): T =>
     convolveTransposed(contracts.Conv2DBackpropInput, 4, x, filter, outputShape, {
       strides,
       pad,
       dataFormat: 'NHWC',
       dimRoundingMode,
+      dilations,
     }),
 );
 
-/** The transpose of `conv3d`, with a filter of shape `[depth, height, width, outChannels, inChannels]`. */
+/** The transpose of `conv3d`, with a filter of shape `[depth, height, width, outChannels / groups, inChannels]`. */
 export const conv3dTranspose = op(
   'conv3dTranspose',
   <T extends Tensor4D | Tensor5D>(
@@ -163,7 +162,9 @@ export const conv3dTranspose = op(
     outputShape: [number, number, number, number, number] | [number, number, number, number],
     strides: Triple | number,
     pad: 'valid' | 'same',
-  ): T => convolveTransposed(contracts.Conv3DBackpropInputV2, 5, x, filter, outputShape, {strides, pad}),
+    dilations?: Triple | number,
+  ): T =>
+    convolveTransposed(contracts.Conv3DBackpropInputV2, 5, x, filter, outputShape, {strides, pad, dilations}),
 );
 
 /** Convolves each channel by itself, with a filter of shape `[height, width, inChannels, multiplier]`. */

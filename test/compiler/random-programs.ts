@@ -24,11 +24,16 @@ const pair = (draw: Draw, most = 2): [number, number] => [draw.int(0, most), dra
 const anotherLike = (x: tf.Tensor, draw: Draw, earlier: tf.Tensor[]) =>
   draw.pick(earlier.filter(({shape}) => `${shape}` === `${x.shape}`).concat(x));
 
+const groupsOf = (x: tf.Tensor, draw: Draw) =>
+  draw.pick([1, 2, 3, 4].filter((groups) => x.shape[3] % groups === 0));
+
 function convolve(x, draw: Draw, strides = draw.int(1, 2)) {
   const [height, width] = [1, 2].map((axis) => draw.int(1, Math.min(3, x.shape[axis])));
   const pad = draw.pick(['valid', 'same', 1, [[0, 0], pair(draw), pair(draw), [0, 0]]]) as never;
-  const filter = values(draw, [height, width, x.shape[3], draw.int(1, 3)], -0.5, 0.5) as tf.Tensor4D;
-  return (draw.chance() ? tf.conv2d : tf.depthwiseConv2d)(x, filter, strides, pad);
+  const isDepthwise = draw.chance(0.4);
+  const groups = isDepthwise ? 1 : groupsOf(x, draw);
+  const filter = values(draw, [height, width, x.shape[3] / groups, groups * draw.int(1, 3)], -0.5, 0.5);
+  return (isDepthwise ? tf.depthwiseConv2d : tf.conv2d)(x, filter as tf.Tensor4D, strides, pad);
 }
 
 function affine(x: tf.Tensor, draw: Draw) {
@@ -83,7 +88,7 @@ const STEPS: Record<string, Step> = {
       tf.conv2dTranspose(
         affine(x, draw) as tf.Tensor4D,
         values(draw, [2, 2, 3, x.shape[3]]) as tf.Tensor4D,
-        [x.shape[0], x.shape[1] * 2, x.shape[2] * 2, 3],
+        [x.shape[0], x.shape[1] * 2, x.shape[2] * 2, 3 * groupsOf(x, draw)],
         2,
         'same',
       ),

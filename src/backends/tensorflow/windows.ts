@@ -34,20 +34,19 @@ export function inDataFormat(y: Handle, {channelsFirst, input}: Window): Handle 
   return call('Transpose', [y, constant([0, input.length + 1, ...input.map((_, axis) => axis + 1)])]);
 }
 
-/** The input of a convolution, with any padding that has no name written out as zeros. */
+/** The input of a convolution, whose channels are last, with any padding that has no name written out as zeros. */
 export function paddedInput(x: Handle, window: Window): Handle {
-  const last = channelsLast(x, window);
-  if (paddingName(window)) return last;
+  if (paddingName(window)) return x;
   const paddings = window.padBefore.map((before, axis) => [before, window.padAfter[axis]]);
-  return call('Pad', [last, constant(onAllAxes(paddings, [0, 0]))]);
+  return call('Pad', [x, constant(onAllAxes(paddings, [0, 0]))]);
 }
 
 /** The gradient of a convolution's input, from a function that gives that of `paddedInput` in the shape it is told. */
 export function unpaddedGradient(window: Window, gradientOf: (shape: Handle) => Handle): Handle {
   const {batch, input, inChannels, padBefore, padAfter} = window;
   const shape = constant([batch, ...input, inChannels]);
-  if (paddingName(window)) return inDataFormat(gradientOf(shape), window);
+  if (paddingName(window)) return gradientOf(shape);
   const padded = input.map((length, axis) => padBefore[axis] + length + padAfter[axis]);
   const whole = gradientOf(constant([batch, ...padded, inChannels]));
-  return inDataFormat(call('Slice', [whole, constant(onAllAxes(padBefore, 0)), shape]), window);
+  return call('Slice', [whole, constant(onAllAxes(padBefore, 0)), shape]);
 }

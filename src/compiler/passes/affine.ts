@@ -16,6 +16,7 @@ import {
   soleReadersIn,
   weightsOf,
 } from '../calls.js';
+import {isGrouped} from '../convolutions.js';
 import {exactValuesIn} from '../exactness.js';
 import {constantOf, type Editor, rewrite} from '../rewrite.js';
 import {weightOf} from '../weight-store.js';
@@ -151,7 +152,8 @@ export function foldAffine(program: Program): Program {
     const after = compose(following, end, MAX_SHIFT);
     if (!after) return;
     const [[inputName, x]] = Object.entries(namedInputsOf(call)).filter(([, {constant}]) => !constant);
-    const isSmall = weights.size <= Math.min(MAX_SIZE, MAX_DEPTH * after.scale.length);
+    // In a grouped filter, the axis before the last does not tell a weight's channel.
+    const isSmall = weights.size <= Math.min(MAX_SIZE, MAX_DEPTH * after.scale.length) && !isGrouped(call);
     const [leading, source] = leadingTo(x, editor);
     const before = isSmall && leading.length > 0 && !call.attrs.transposeA && compose(leading, x, 0);
     const hasScale = after.scale.some((scale) => scale !== 1);

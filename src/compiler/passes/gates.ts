@@ -1,7 +1,7 @@
 import type {Call, Program} from '../../core/program.js';
 import {sizeOf} from '../../core/shapes.js';
 import {hasRole, isPerChannel, namedInputsOf, operandsOf, readersIn, roleOf} from '../calls.js';
-import {windowOf} from '../convolutions.js';
+import {isGrouped, windowOf} from '../convolutions.js';
 import {exactValuesIn} from '../exactness.js';
 import {rewrite} from '../rewrite.js';
 
@@ -20,6 +20,7 @@ export function gateWeights(program: Program): Program {
     const [gate, image] = operandsOf(product).sort((a, b) => sizeOf(a.shape) - sizeOf(b.shape));
     const gains = (reader?: Call): boolean =>
       Boolean(windowOf(reader)) &&
+      !isGrouped(reader) &&
       MIN_RATIO * sizeOf(namedInputsOf(reader as Call).filter.shape) <= sizeOf(x.shape);
     if (gate.constant || !isPerChannel(gate, x.shape) || `${image.shape}` !== `${x.shape}`) return;
     if (!windowOf(call) || exact.has(call.outputs[0]) || !readers.get(x)?.every(gains)) return;

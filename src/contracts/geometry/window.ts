@@ -29,6 +29,8 @@ export interface Window {
   batch: number;
   inChannels: number;
   outChannels: number;
+  /** A convolution's channels are cut into this many runs, and each run of outputs reads its own run of inputs. */
+  groups: number;
   channelsFirst: boolean;
   input: number[];
   output: number[];
@@ -150,6 +152,7 @@ export function slideWindow(
     batch,
     inChannels,
     outChannels,
+    groups: 1,
     channelsFirst,
     input,
     output,
@@ -170,28 +173,35 @@ function filteredWindow(
   rank: number,
   filterRank: number,
   outChannels: number,
+  takesGroups = false,
 ): Window {
   if (filterShape.length !== filterRank) {
     fail(`the filter must have rank ${filterRank}, but its shape is ${showShape(filterShape)}.`);
   }
   const window = slideWindow(inShape, filterShape.slice(0, rank), attrs, outChannels);
-  if (window.inChannels !== filterShape[rank]) {
+  const [given, expected] = [window.inChannels, filterShape[rank]];
+  if (given === expected) return window;
+  const groups = given / expected;
+  const shapes = `(input ${showShape(inShape)}, filter ${showShape(filterShape)})`;
+  if (!takesGroups || !isStep(groups))
+    fail(`the input has ${given} channels but the filter expects ${expected} ${shapes}.`);
+  if (outChannels % groups) {
     fail(
-      `the input has ${window.inChannels} channels but the filter expects ${filterShape[rank]} ` +
-        `(input ${showShape(inShape)}, filter ${showShape(filterShape)}).`,
+      `the input has ${given} channels but the filter expects ${expected}, ` +
+        `and its ${outChannels} outputs cannot be cut into ${groups} groups ${shapes}.`,
     );
   }
-  return window;
+  return {...window, groups};
 }
 
-/** The window of a convolution, whose filter is `[...spatial, inChannels, outChannels]`. */
+/** The window of a convolution, whose filter is `[...spatial, inChannels / groups, outChannels]`. */
 export function convolutionWindow(
   inShape: number[],
   filterShape: number[],
   attrs: WindowAttrs,
   rank = inShape.length - 2,
 ): Window {
-  return filteredWindow(inShape, filterShape, attrs, rank, rank + 2, filterShape[rank + 1]);
+  return filteredWindow(inShape, filterShape, attrs, rank, rank + 2, filterShape[rank + 1], true);
 }
 
 /** The window of a depthwise convolution, whose filter is `[height, width, inChannels, multiplier]`. */
@@ -240,7 +250,7 @@ export function isAllOnes(values: number | number[]): boolean {
   return Array.isArray(values) ? values.every((value) => value === 1) : values === 1;
 }
 
-/** Refuses strides beside dilations, as the ops of TensorFlow.js do. */
+/** Refuses strides beside dilations, as TensorFlow's pools do. */
 export function checkStridesOrDilations(strides: number | number[], dilations: number | number[]): void {
   if (!isAllOnes(strides) && !isAllOnes(dilations)) {
     fail(`either the strides or the dilations must be 1, but they are ${strides} and ${dilations}.`);

@@ -3,7 +3,7 @@ import {op} from '../../core/operation.js';
 import {run, type Tensor} from '../../core/tensor.js';
 import type {Tensor3D, Tensor4D, TensorLike} from '../../core/types.js';
 import {_FusedMatMul, type Activation, FusedConv2D, FusedDepthwiseConv2D} from '../../contracts/fused.js';
-import {checkStridesOrDilations, type Padding, type RoundingMode} from '../../contracts/geometry/window.js';
+import type {Padding, RoundingMode} from '../../contracts/geometry/window.js';
 import {toFloats} from '../arguments/floats.js';
 import {asBatch} from '../arguments/windows.js';
 
@@ -45,7 +45,6 @@ function endingInputs({bias, preluActivationWeights: weights}: Ending): {
 function convolve<T extends Tensor>(contract: typeof FusedConv2D, args: ConvolutionArguments<T>): T {
   const {strides, pad, dataFormat = 'NHWC', dimRoundingMode, leakyreluAlpha} = args;
   const [dilations, activation] = [args.dilations ?? [1, 1], args.activation ?? 'linear'];
-  checkStridesOrDilations(strides, dilations);
   const attrs = {strides, pad, dataFormat, dilations, dimRoundingMode, activation, leakyreluAlpha};
   return asBatch(toTensor(args.x, 'x', 'float32'), 4, (x) =>
     run(contract, {x, filter: toTensor(args.filter, 'filter', 'float32'), ...endingInputs(args)}, attrs),

@@ -6,9 +6,10 @@ type Kind = 'conv2d' | 'conv3d' | 'depthwise';
 /** Only `x` of a forward call holds NaN and infinities: times the zeros of the padding, they may or may not give NaN. */
 function operands(draw: Draw, kind: Kind) {
   const {inShape, filter, channels, attrs, outShape} = drawWindow(draw, kind === 'conv3d' ? 3 : 2);
-  const last = kind === 'depthwise' ? draw.pick([1, 1, 1, 2, 3]) : drawChannels(draw);
+  const groups = kind !== 'depthwise' && channels > 0 && draw.chance(0.4) ? draw.pick([2, 2, 3, 4]) : 1;
+  const last = kind === 'depthwise' ? draw.pick([1, 1, 1, 2, 3]) : groups * drawChannels(draw);
   return {
-    inShape,
+    inShape: inShape.with(attrs.dataFormat?.startsWith('NC') ? 1 : -1, groups * channels),
     filterShape: [...filter, channels, last],
     outShape: outShape(kind === 'depthwise' ? channels * last : last),
     attrs,

@@ -19,7 +19,8 @@ import {readImage, writeImage} from '../routines/window.js';
 function backpropFilter(contract: contracts.BackpropFilter): KernelConfig {
   return implement(contract, ({x, dy}, attrs, out) => {
     const window = convolutionWindow(x.shape, out.shape, attrs);
-    const work = {name: 'filter gradient', run: window.outChannels, window, depth: window.inChannels};
+    const {inChannels, outChannels, groups} = window;
+    const work = {name: 'filter gradient', run: outChannels / groups, window, depth: inChannels / groups};
     const operands = {x: readImage(x, window), dy: readImage(dy, window)};
     sumOverPixels(out, work, operands, ({x, dy}, input, output) => mul(x.element(input), dy.load(output)));
   });

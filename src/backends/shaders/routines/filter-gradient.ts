@@ -1,8 +1,8 @@
 import {sizeOf} from '../../../core/shapes.js';
-import {type Expression, lessEqual} from '../../../formulas/expression.js';
+import {type Expression, lessEqual, mul} from '../../../formulas/expression.js';
 import type {Window} from '../../../contracts/geometry/window.js';
 import type {Seen} from '../code/arguments.js';
-import {indexAt} from '../code/nodes.js';
+import {indexAt, over} from '../code/nodes.js';
 import {MAX_TURNS, perElement} from '../dispatch.js';
 import {type Operand, reshaped, temporary} from '../operand.js';
 import {sumFold} from './folds.js';
@@ -17,8 +17,8 @@ const PIXELS_PER_CHUNK = 64;
 type Summand<A> = (operands: Seen<A>, input: Expression, output: Expression) => Expression;
 
 /**
- * Fills `out`, which is `[taps, depth, channels]`, with the sum of `summand` over the output pixels. With no `depth`,
- * each channel of the output goes with the same one of the input.
+ * Fills `out`, which is `[taps, depth, channels]`, with the sum of `summand` over the output pixels. `depth` counts the
+ * input channels of a group. With none, each channel of the output goes with the same one of the input.
  */
 export function sumOverPixels<A extends Record<string, Operand>>(
   out: Operand,
@@ -36,16 +36,20 @@ export function sumOverPixels<A extends Record<string, Operand>>(
     pixels,
     chunks,
     depth,
+    groups: window.groups,
     channels: window.outChannels,
   };
   perElement(sums, {name, run, steps: (2 * pixels) / chunks}, args, (fn, at, seen) => {
-    const {operands, window, pixels, chunks, depth, channels} = seen;
+    const {operands, window, pixels, chunks, depth, groups, channels} = seen;
     const [chunk, ...tap] = fn.coordinates(at, [...window.taps, depth ?? 1, channels]);
     const [inChannel, channel] = tap.splice(-2);
+    const within = depth
+      ? fn.let(indexAt([over(channel, over(channels, groups)), inChannel], [depth]))
+      : channel;
     const sum = fn.accumulator('float');
     fn.range(chunk, pixels, chunks, (pixel) => {
       const source = pixelsUnder(fn, window, pixel)(tap);
-      const input = indexAt([source, depth ? inChannel : channel], [depth ?? channels]);
+      const input = indexAt([source, within], [depth ? mul(groups, depth) : channels]);
       fn.when(lessEqual(0, source), () =>
         sum.add(summand(operands, input, indexAt([pixel, channel], [channels]))),
       );

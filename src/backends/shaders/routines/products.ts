@@ -1,10 +1,12 @@
 // Matrix products and convolutions, brought to the layouts that the tiled shaders take.
+import {withHead} from '../../../compiler/fusion.js';
 import type {Each} from '../../../core/contract.js';
 import type {BinaryInputs} from '../../../core/contracts.js';
 import {sizeOf} from '../../../core/shapes.js';
 import type {ConvolutionInputs} from '../../../contracts/convolution.js';
 import {broadcastView} from '../../../contracts/geometry/copy-views.js';
 import {type MatMulAttrs, matrixProduct} from '../../../contracts/geometry/matrix-product.js';
+import {transposedView} from '../../../contracts/geometry/strided-view.js';
 import {
   convolutionWindow,
   depthwiseWindow,
@@ -13,7 +15,7 @@ import {
 } from '../../../contracts/geometry/window.js';
 import {MAX_TURNS} from '../dispatch.js';
 import {type Operand, reshaped, temporary} from '../operand.js';
-import {aligned, gathered, padded, transposed} from './elementwise.js';
+import {aligned, computeChain, gathered, padded, stridedCopy, transposed} from './elementwise.js';
 import {sumFold} from './folds.js';
 import {reduce} from './reduce.js';
 import {depthwiseTiles, multiplyTiles, type Tiling} from './tiles.js';
@@ -87,14 +89,43 @@ function tilingOf(window: Window, backward: boolean, columns: number): Tiling {
   };
 }
 
+/** A tensor with its last axis cut into groups, which become its first axis. */
+function groupsFirst(x: Operand, groups: number): Operand {
+  const rows = x.shape.slice(0, -1);
+  const cut = reshaped(x, [...rows, groups, x.shape[rows.length] / groups]);
+  return transposed(cut, [rows.length, ...rows.keys(), rows.length + 1]);
+}
+
+/** A convolution or its transpose. Groups become a batch of convolutions, whose results are then interleaved. */
+function slideFilter(x: Operand, filter: Operand, window: Window, backward: boolean, out: Operand): void {
+  const {groups, channelsFirst} = window;
+  const channels = backward ? window.inChannels : window.outChannels;
+  const weights = groupsFirst(filter, groups);
+  const multiply = (tiling: Tiling, into: Operand): void =>
+    multiplyTiles(
+      tiling,
+      aligned(groupsFirst(readImage(x, window), groups)),
+      aligned(backward ? swapLastAxes(weights) : weights, 2),
+      into,
+    );
+  const tiling = tilingOf(window, backward, channels / groups);
+  if (groups === 1) return multiply(tiling, out);
+  const sums = temporary([groups, window.batch, tiling.rows / window.batch, tiling.columns]);
+  multiply({...tiling, groups, channelsFirst: false}, sums);
+  const view = transposedView(sums.shape, channelsFirst ? [1, 0, 3, 2] : [1, 2, 0, 3]);
+  if (!out.epilogue) return stridedCopy(sums, view, out);
+  computeChain(withHead(reshaped(gathered(sums, view), out.shape), out.epilogue), out);
+}
+
 export function convolve(
   {x, filter}: Each<ConvolutionInputs, Operand>,
   attrs: WindowAttrs,
   out: Operand,
 ): void {
   const window = convolutionWindow(x.shape, filter.shape, attrs);
-  const tiling = tilingOf(window, false, window.outChannels);
-  multiplyTiles(tiling, aligned(readImage(x, window)), aligned(filter, 2), out);
+  if (window.groups === 1 || window.groups < window.inChannels)
+    return slideFilter(x, filter, window, false, out);
+  slideChannels(repeatChannels(readImage(x, window), window.outChannels), filter, window, false, out);
 }
 
 export function convolveBackward(
@@ -103,8 +134,10 @@ export function convolveBackward(
   out: Operand,
 ): void {
   const window = convolutionWindow(out.shape, filter.shape, attrs);
-  const tiling = tilingOf(window, true, window.inChannels);
-  multiplyTiles(tiling, aligned(readImage(dy, window)), aligned(swapLastAxes(filter), 2), out);
+  const {groups, inChannels, outChannels} = window;
+  if (groups === 1 || groups !== inChannels || groups !== outChannels)
+    return slideFilter(dy, filter, window, true, out);
+  slideChannels(readImage(dy, window), filter, window, true, out);
 }
 
 /** An image with its channels last, and each repeated to give `channels` of them. */

@@ -7,8 +7,8 @@ import {
   type Window,
 } from '../../../contracts/geometry/window.js';
 import {BatchMatMul} from '../../../contracts/matmul.js';
-import {call, constant, type OpAttributes} from '../eager.js';
-import {FLOATS, implement, NUMBERS, Operand} from '../forms.js';
+import {call, callMany, constant, type OpAttributes} from '../eager.js';
+import {FLOATS, implement, NUMBERS} from '../forms.js';
 import type {Handle} from '../handles.js';
 import {
   channelsLast,
@@ -38,23 +38,36 @@ function isSupported(op: string, {strides, dilations}: Window): boolean {
   );
 }
 
+/** Runs `action` on each group's share of two tensors whose channels are last, and joins the results. */
+function byGroup(
+  window: Window,
+  operands: [Handle, Handle],
+  action: (operands: Handle[], window: Window) => Handle,
+): Handle {
+  const {groups, inChannels, outChannels} = window;
+  const own = {
+    ...window,
+    inChannels: inChannels / groups,
+    outChannels: outChannels / groups,
+    channelsFirst: false,
+  };
+  if (groups === 1) return action(operands, own);
+  const [firsts, seconds] = operands.map((whole) =>
+    callMany('Split', [constant(-1), whole], {num_split: groups}, groups),
+  );
+  return call('ConcatV2', [firsts.map((first, group) => action([first, seconds[group]], own)), constant(-1)]);
+}
+
 /** A dilated convolution of stride 1, as a plain one on a batch of the input's interleaved grids. */
-function overGrids(op: string, x: Operand, filter: Operand, window: Window): Handle {
+function overGrids(op: string, [x, filter]: Handle[], window: Window): Handle {
   const {input, dilations, padBefore, padAfter} = window;
   const spare = input.map(
     (length, axis) =>
       (dilations[axis] - ((padBefore[axis] + length + padAfter[axis]) % dilations[axis])) % dilations[axis],
   );
   const paddings = spare.map((extra, axis) => [padBefore[axis], padAfter[axis] + extra]);
-  const grids = call('SpaceToBatchND', [
-    channelsLast(x.handle, window),
-    constant(dilations),
-    constant(paddings),
-  ]);
-  const products = call(op, [grids, filter.handle], {
-    strides: onAllAxes(window.strides, 1),
-    padding: 'VALID',
-  });
+  const grids = call('SpaceToBatchND', [x, constant(dilations), constant(paddings)]);
+  const products = call(op, [grids, filter], {strides: onAllAxes(window.strides, 1), padding: 'VALID'});
   return call('BatchToSpaceND', [products, constant(dilations), constant(spare.map((extra) => [0, extra]))]);
 }
 
@@ -62,12 +75,16 @@ function forward(contract: contracts.Convolution, windowOf: contracts.WindowOf):
   const op = contract.name;
   return implement(contract, FLOATS, ({x, filter}, attrs) => {
     const window = windowOf(x.shape, filter.shape, attrs);
-    if (isSupported(op, window))
-      return inDataFormat(
-        call(op, [paddedInput(x.handle, window), filter.handle], attributesOf(window)),
-        window,
-      );
-    return isAllOnes(window.strides) ? inDataFormat(overGrids(op, x, filter, window), window) : undefined;
+    const isDirect = isSupported(op, window);
+    if (!isDirect && !isAllOnes(window.strides)) return undefined;
+    // On a CPU, only Conv2D itself takes groups.
+    const cut = op === 'Conv2D' ? {...window, groups: 1} : window;
+    const y = byGroup(cut, [channelsLast(x.handle, window), filter.handle], ([image, weights], own) =>
+      isDirect
+        ? call(op, [paddedInput(image, own), weights], attributesOf(own))
+        : overGrids(op, [image, weights], own),
+    );
+    return inDataFormat(y, window);
   });
 }
 
@@ -75,9 +92,10 @@ function backpropInput(contract: contracts.BackpropInput, windowOf: contracts.Wi
   return implement(contract, FLOATS, ({dy, filter}, attrs) => {
     const window = windowOf(attrs.inputShape, filter.shape, attrs);
     if (!isSupported(contract.name, window)) return undefined;
-    return unpaddedGradient(window, (shape) =>
-      call(contract.name, [shape, filter.handle, channelsLast(dy.handle, window)], attributesOf(window)),
+    const dx = byGroup(window, [filter.handle, channelsLast(dy.handle, window)], (operands, own) =>
+      unpaddedGradient(own, (shape) => call(contract.name, [shape, ...operands], attributesOf(own))),
     );
+    return inDataFormat(dx, window);
   });
 }
 
@@ -85,12 +103,12 @@ function backpropFilter(contract: contracts.BackpropFilter, windowOf: contracts.
   return implement(contract, FLOATS, ({x, dy}, attrs) => {
     const window = windowOf(x.shape, attrs.filterShape, attrs);
     if (!isSupported(contract.name, window)) return undefined;
-    const inputs = [
-      paddedInput(x.handle, window),
-      constant(attrs.filterShape),
-      channelsLast(dy.handle, window),
-    ];
-    return call(contract.name, inputs, attributesOf(window));
+    const shape = constant(attrs.filterShape.with(-1, (attrs.filterShape.at(-1) as number) / window.groups));
+    return byGroup(
+      window,
+      [channelsLast(x.handle, window), channelsLast(dy.handle, window)],
+      ([image, flow], own) => call(contract.name, [paddedInput(image, own), shape, flow], attributesOf(own)),
+    );
   });
 }
 

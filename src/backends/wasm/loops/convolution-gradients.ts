@@ -13,16 +13,17 @@ export function convolveForFilter(
   window: Window,
   out: Operand,
 ): void {
-  const {batch, output, filter, inChannels, strides, dilations, channelsFirst} = window;
+  const {batch, output, filter, inChannels, groups, strides, dilations, channelsFirst} = window;
+  const columns = window.outChannels / groups;
   const image = paddedImage(launcher, x, channelsFirst, window.padBefore, window.padAfter);
   const [imageStride, ...spatial] = stridesOf(image.shape).slice(0, -1);
   runGemmOver(
     launcher,
     image,
-    asMatrix(paddedImage(launcher, dy, channelsFirst)),
+    {...asMatrix(paddedImage(launcher, dy, channelsFirst)), count: groups, stride: columns, columns},
     out,
     {
-      lengths: [...filter, inChannels],
+      lengths: [...filter, inChannels / groups],
       strides: [...spatial.map((stride, axis) => stride * dilations[axis]), 1],
       outStrides: stridesOf(out.shape).slice(0, -1),
     },
@@ -67,13 +68,9 @@ export function convolveForInput(
   const after = phases.map((parts, axis) => Math.max(0, ...parts.map((part) => endOf(part) - output[axis])));
   phases.forEach((parts, axis) => parts.forEach(({source}) => (source.first += before[axis])));
   computeImage(launcher, out, channelsFirst, (result) =>
-    convolveParts(
-      launcher,
-      paddedImage(launcher, dy, channelsFirst, before, after),
-      filter,
-      phases,
-      result,
-      true,
-    ),
+    convolveParts(launcher, paddedImage(launcher, dy, channelsFirst, before, after), filter, phases, result, {
+      groups: window.groups,
+      isTransposed: true,
+    }),
   );
 }

@@ -3,7 +3,7 @@
 import {sizeOf, stridesOf} from '../../../core/shapes.js';
 import {collapseAxes} from '../../../contracts/geometry/strided-view.js';
 import {type Launcher, offsetBy, type Operand} from '../launch.js';
-import type {Matrices} from './gemm-layout.js';
+import type {Gemm, Matrices} from './gemm-layout.js';
 import {runGemm} from './gemm.js';
 
 /** Some axes, with the left operand's strides along them. */
@@ -12,7 +12,10 @@ export interface Axes {
   strides: number[];
 }
 
-/** A GEMM over any axes of results and of depth. Axes that can be joined are, and the last of the results gives the rows. */
+/**
+ * A GEMM over any axes of results and of depth. Axes that can be joined are, and the last of the results gives the rows.
+ * Each matrix of `right` is a group, with a run of the channels of `left` and of `out` to itself.
+ */
 export function runGemmOver(
   launcher: Launcher,
   left: Operand,
@@ -25,11 +28,12 @@ export function runGemmOver(
   const {shape: lines, strides} = collapseAxes(results.lengths, [results.strides, results.outStrides]);
   const [lineStrides, outLineStrides] = strides;
   const depths = collapseAxes(depth.lengths, [depth.strides]);
-  runGemm(launcher, left, right, out, {
+  const {count: groups, columns} = right;
+  const gemm: Gemm = {
     rows: lines.pop() as number,
     rowStride: lineStrides.pop() as number,
     outRowStride: outLineStrides.pop() as number,
-    columns: out.shape.at(-1) as number,
+    columns,
     depths: depths.shape,
     depthStrides: depths.strides[0],
     lines,
@@ -37,7 +41,15 @@ export function runGemmOver(
     outLineStrides,
     matrixLineStrides: lines.map(() => 0),
     outOffset: results.outOffset ?? 0,
-  });
+  };
+  if (groups > 1) {
+    lines.push(groups);
+    lineStrides.push((left.shape.at(-1) as number) / groups);
+    outLineStrides.push(columns);
+    gemm.matrixLineStrides.push(1);
+    gemm.groupChannels = columns;
+  }
+  runGemm(launcher, left, right, out, gemm);
 }
 
 /** An arithmetic progression. */
@@ -58,8 +70,8 @@ export interface Part {
 }
 
 /**
- * Runs each combination of the axes' parts. The filter's last two axes are the image's channels and then the
- * result's, or with `isTransposed` the other way round.
+ * Runs each combination of the axes' parts. The filter's last two axes are the image's channels in one group and
+ * all of the result's, or with `isTransposed` the result's in one group and all of the image's.
  */
 export function convolveParts(
   launcher: Launcher,
@@ -67,13 +79,13 @@ export function convolveParts(
   filter: Operand,
   parts: Part[][],
   out: Operand,
-  isTransposed: boolean,
+  {groups, isTransposed = false}: {groups: number; isTransposed?: boolean},
 ): void {
   const [imageStride, ...imageStrides] = stridesOf(image.shape);
   const [outStride, ...outStrides] = stridesOf(out.shape);
   const filterStrides = stridesOf(filter.shape);
-  const channels = image.shape.at(-1) as number;
-  const columns = out.shape.at(-1) as number;
+  const [channels, columns] = [image, out].map(({shape}) => (shape.at(-1) as number) / groups);
+  const filterRow = filter.shape.at(-1) as number;
   const run = (box: Part[]): void => {
     if (box.length < parts.length) return parts[box.length].forEach((part) => run([...box, part]));
     const start = (name: 'pixel' | 'tap' | 'source', strides: number[]): number =>
@@ -83,18 +95,18 @@ export function convolveParts(
     const depths = [...box.map(({taps}) => taps), channels];
     const from = (operand: Operand, offset: number): Operand =>
       sizeOf(depths) > 0 ? {...operand, ...offsetBy(operand, offset)} : operand;
-    const taps = collapseAxes(depths, [[...steps('tap', filterStrides), isTransposed ? 1 : columns]]);
+    const taps = collapseAxes(depths, [[...steps('tap', filterStrides), isTransposed ? 1 : filterRow]]);
     runGemmOver(
       launcher,
       from(image, start('source', imageStrides)),
       {
         source: from(filter, start('tap', filterStrides)),
-        count: 1,
-        stride: 0,
+        count: groups,
+        stride: filterRow / groups,
         depths: taps.shape,
         depthStrides: taps.strides[0],
         columns,
-        columnStride: isTransposed ? channels : 1,
+        columnStride: isTransposed ? filterRow : 1,
       },
       out,
       {

@@ -61,7 +61,7 @@ export function convolve(
       boxes <= (launcher.specializes ? 4 : 9) &&
       (boxes - 1) * sizeOf(filter.shape) <= sizeOf(x.shape) / 4
     ) {
-      return convolveParts(launcher, image, filter, parts, result, false);
+      return convolveParts(launcher, image, filter, parts, result, window);
     }
     const padded = paddedImage(launcher, image, false, padBefore, padAfter);
     convolveParts(
@@ -70,7 +70,7 @@ export function convolve(
       filter,
       input.map((_, axis) => partsOf(window, axis, padded.shape[axis + 1], 0)),
       result,
-      false,
+      window,
     );
   });
 }

@@ -18,6 +18,8 @@ export type Gemm = Product & {
   outLineStrides: number[];
   /** These count matrices of the right operand. */
   matrixLineStrides: number[];
+  /** Where the last axis of lines runs over groups of the output's channels, the channels of one group. */
+  groupChannels?: number;
   /** Where the first result goes in the output. */
   outOffset: number;
 };

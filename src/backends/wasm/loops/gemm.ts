@@ -43,6 +43,7 @@ export function emitBlocks(
     const firstRow = fn.let(times(line.pop() as Dim, blockRows));
     const firstColumn = fn.let(times(columnBlock, blockColumns));
     const along = (strides: Dim[]): Dim => plus(...line.map((at, axis) => times(at, strides[axis])));
+    const firstChannel = gemm.groupChannels ? fn.let(times(line.at(-1) as Dim, gemm.groupChannels)) : 0;
     body({
       left: fn.cursor(args.left.at(plus(along(gemm.lineStrides), times(firstRow, gemm.rowStride)))),
       packed: fn.cursor(args.packed.at(times(along(gemm.matrixLineStrides), args.packedSize))),
@@ -51,7 +52,7 @@ export function emitBlocks(
       rows: partSize(fn, gemm.rows, firstRow, blockRows),
       firstColumn,
       columns: partSize(fn, gemm.columns, firstColumn, blockColumns),
-      siteAt,
+      siteAt: (column, element) => siteAt(plus(firstChannel, column), element),
     });
   });
 }

@@ -227,6 +227,7 @@ export const winogradShortcut: Shortcut = {
     const {batch, input, output, inChannels: channels, outChannels: columns} = window;
     if (
       `${window.filter},${window.strides},${window.dilations}` !== '3,3,1,1,1,1' ||
+      window.groups > 1 ||
       Math.min(channels, columns) < 8
     )
       return false;

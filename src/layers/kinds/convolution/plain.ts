@@ -4,8 +4,6 @@ import type {Tensor4D, Tensor5D} from '../../../core/types.js';
 import type {Pair, Triple} from '../../../contracts/geometry/window.js';
 import {conv3d as conv3dOp} from '../../../ops/convolution.js';
 import {fusedConv2d} from '../../../ops/fused/products.js';
-import {concat} from '../../../ops/joining.js';
-import {split} from '../../../ops/slicing.js';
 import {factory, withOptions} from '../../engine/built-in.js';
 import {positive} from '../../engine/options.js';
 import type {LayerVariable} from '../../engine/variable.js';
@@ -51,7 +49,7 @@ export abstract class Filtering extends withOptions(Convolution, () => ({
 
 abstract class Plain extends Filtering {
   protected override readonly takesGroups = true;
-  protected abstract readonly convolveGroup: Convolve;
+  protected abstract readonly slide: Convolve;
 
   protected addKernels(channels: number): void {
     const {groups, filters} = this;
@@ -61,33 +59,26 @@ abstract class Plain extends Filtering {
   }
 
   protected convolve(x: Tensor, pass: Pass): Tensor {
-    if (this.groups === 1) return this.convolveGroup(x, this.kernel.read(), pass);
-    const [inputs, kernels, biases] = [x, this.kernel.read(), pass.bias].map((whole) =>
-      whole ? split(whole, this.groups, -1) : [],
-    );
-    return concat(
-      inputs.map((input, group) => this.convolveGroup(input, kernels[group], {...pass, bias: biases[group]})),
-      -1,
-    );
+    return this.slide(x, this.kernel.read(), pass);
   }
 }
 
 export class Conv1D extends Plain {
   static override className = 'Conv1D';
   static override rank = 1;
-  protected readonly convolveGroup = convolve2D;
+  protected readonly slide = convolve2D;
 }
 
 export class Conv2D extends Plain {
   static override className = 'Conv2D';
   static override rank = 2;
-  protected readonly convolveGroup = convolve2D;
+  protected readonly slide = convolve2D;
 }
 
 export class Conv3D extends Plain {
   static override className = 'Conv3D';
   static override rank = 3;
-  protected readonly convolveGroup = convolve3D;
+  protected readonly slide = convolve3D;
 }
 
 /** Convolves sequences. With `padding: 'causal'`, an output depends on no later input. */
