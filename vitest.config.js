@@ -8,7 +8,11 @@ await writeLists();
 const entries = fileURLToPath(new URL('src/entries/', import.meta.url));
 
 /** The tests that `npm test` leaves to commands of their own. */
-const SUITES = {firefox: 'test/firefox/*.firefox.ts', builds: 'test/builds/*.build.ts'};
+const SUITES = {
+  firefox: 'test/firefox/*.firefox.ts',
+  builds: 'test/builds/*.build.ts',
+  formats: 'test/formats/*.slow.ts',
+};
 
 export default defineConfig(({mode}) => ({
   cacheDir: '.cache/vite',

@@ -27,6 +27,7 @@ export const NATIVE_KERNELS = 'backends/tensorflow/kernels/all.js';
 export const DEFERRED = {
   gpu: ['backends/webgl/backend.js', 'backends/webgpu/create-backend.js'],
   kernels: [KERNEL_LISTS.cpu, KERNEL_LISTS.webgl, KERNEL_LISTS.webgpu],
+  onnx: ['formats/onnx/format.js'],
 };
 
 /** The public ops, and the namespaces of more. */
@@ -42,6 +43,7 @@ export const REGISTRARS = {
   gradients: 'entries/gradients.js',
   graph: 'entries/graph.js',
   layers: 'entries/layers.js',
+  onnx: 'entries/format-onnx.js',
   ...Object.fromEntries(Object.keys(KERNEL_LISTS).map((name) => [name, `entries/backend-${name}.js`])),
 };
 
@@ -101,7 +103,13 @@ export const RESOURCE_CODE = /^graph\/resources\//;
 export const ENGINE_CODE = /^(core|contracts)\//;
 
 /** The folders whose `all.ts` is `export *` of the files in them. So is that of each list of kernels, with more. */
-export const PLAIN_LISTS = [OPS, LISTS.gradients, LISTS.executors, '../test/conformance/cases/all.js'];
+export const PLAIN_LISTS = [
+  OPS,
+  LISTS.gradients,
+  LISTS.executors,
+  'formats/onnx/executors/all.js',
+  '../test/conformance/cases/all.js',
+];
 
 /** What `tenonjs/core` exports beside the ops. The kernels' names and types are added to it. */
 export const API = 'entries/api/all.js';

@@ -1,5 +1,5 @@
 import {fail, messageOf} from '../core/errors.js';
-import type {GraphDef, INodeDef} from '../graph/graph-def.js';
+import type {GraphDef, INodeDef} from '../formats/tensorflow/graph-def.js';
 import {getModelArtifactsInfoForJSON} from '../io/artifacts.js';
 import {findLoadHandler} from '../io/routers.js';
 import type {ModelArtifacts, SaveResult} from '../io/types.js';

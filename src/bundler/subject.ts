@@ -3,10 +3,11 @@ import {isBoxed} from '../core/dtypes.js';
 import type {Program} from '../core/program.js';
 import type {Tensor} from '../core/tensor.js';
 import type {Run} from '../graph/executor.js';
-import type {GraphDef} from '../graph/graph-def.js';
+import type {GraphDef} from '../formats/tensorflow/graph-def.js';
+import type {PortInfo} from '../graph/graph.js';
 import {GraphModel} from '../graph/graph-model.js';
 import {Frame} from '../graph/interpreter.js';
-import {checkInput, describePort, type PortInfo, resolveName} from '../graph/signature.js';
+import {checkInput, describePort, resolveName} from '../graph/ports.js';
 import {traceStretch} from '../graph/stretches/trace.js';
 import type {ModelArtifacts} from '../io/types.js';
 import {loadLayersModel} from '../layers/saving/load.js';
@@ -40,7 +41,7 @@ function graphSubject(location: string, artifacts: ModelArtifacts, wanted: strin
   model.loadSync(artifacts);
   const {executor} = model;
   const outputs = wanted.length > 0 ? wanted : executor.outputs.map(({key}) => key);
-  const fetches = outputs.map((name) => resolveName(executor.graph.nodes, executor.outputs, name, 'output'));
+  const fetches = outputs.map((name) => resolveName(executor.graph, executor.outputs, name, 'output'));
   return {
     inputs: executor.inputs
       .filter(({resourceId}) => resourceId == null)

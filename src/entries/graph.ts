@@ -1,19 +1,27 @@
-// `tenonjs/graph`: graph models, with every TF op, run through the compiler.
+// `tenonjs/graph`: graph models, in every format, run through the compiler.
 import './compiler.js';
+import './format-onnx.js';
 
 import {env} from '../core/flags.js';
 import {MAX_LOOP_ITERATIONS} from '../graph/control/guards.js';
-import {registerExecutors} from '../graph/executor.js';
+import {registerFormat} from '../graph/format.js';
 import * as executors from '../formats/tensorflow/executors/all.js';
+import {readGraphDef} from '../formats/tensorflow/reader.js';
 import {registerAccelerator} from '../graph/interpreter.js';
 import {COMPILE_AFTER_RUNS, compiledStretches} from '../graph/stretches/cache.js';
 
 export {deregisterOp, type GraphNode, type OpExecutor, registerOp} from '../graph/custom-ops.js';
-export type {IAttrValue, INameAttrList, INodeDef, ITensor, ITensorShape} from '../graph/graph-def.js';
+export type {
+  IAttrValue,
+  INameAttrList,
+  INodeDef,
+  ITensor,
+  ITensorShape,
+} from '../formats/tensorflow/graph-def.js';
 export {GraphModel} from '../graph/graph-model.js';
 export {loadGraphModel, loadGraphModelSync} from '../graph/loading.js';
 
-registerExecutors(executors);
+registerFormat({name: 'graph-model', executors: {'': executors}, read: readGraphDef});
 registerAccelerator(compiledStretches);
 env().registerFlag('COMPILE_AFTER_RUNS', () => COMPILE_AFTER_RUNS);
 env().registerFlag('GRAPH_MAX_LOOP_ITERATIONS', () => MAX_LOOP_ITERATIONS);

@@ -31,9 +31,9 @@ function checked(result: Tensor | Tensor[]): Tensor[] {
     : fail('a custom op must return tensors.');
 }
 
-/** Adds a TF op to those that graph models can run, or replaces one. It is called on each run, never compiled. */
+/** Adds an op to those that graph models can run, or replaces one. It is called on each run, never compiled. The name of an ONNX op starts with its domain, as in `ai.onnx.Relu`. */
 export function registerOp(name: string, opFunc: OpExecutor): void {
-  const executor = eager([], (inputs, attributes, run) => {
+  const executor = eager<object>([], (inputs, attributes, run) => {
     const attrs = Object.fromEntries(
       Object.entries(attributes).map(([key, value]) => [key, lowerCase(value)]),
     );

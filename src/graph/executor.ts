@@ -1,8 +1,7 @@
 import type {NamedTensorMap} from '../core/types.js';
 import type {Tensor} from '../core/tensor.js';
-import type {Attributes} from './attributes.js';
-import type {GraphDef} from './graph-def.js';
-import type {Node} from './graph.js';
+import type {ModelArtifacts} from '../io/types.js';
+import {type Graph, type Node, qualifiedOp} from './graph.js';
 
 /** A node's outputs. One that is missing lies on a branch that was not taken. */
 export type Outputs = (Tensor | undefined)[];
@@ -13,11 +12,23 @@ export type Task<T> = Generator<Promise<unknown>, T, unknown>;
 /** Things that hold tensors, by handle. */
 export type Resources = Map<number, {dispose(): void}>;
 
-/** What all runs of one model share. */
-export interface Context {
-  /** The model's graph and, if it has one, its initializer. */
-  graphs: GraphDef[];
+/** What a format's reader makes of a file. */
+export interface Model {
+  /** The model's graph and, if it has one, its initializer, which runs once before it. */
+  graphs: Graph[];
+  /** It has no prototype. */
   weights: NamedTensorMap;
+  /** The qualified op of each node, those of subgraphs and functions too. */
+  ops: string[];
+  version: string;
+  metadata?: Record<string, unknown>;
+  /** Says whether no executor needs to read an attribute. `setting` is `name=value`. */
+  isHarmless?(node: Node, name: string, setting: string): boolean;
+}
+
+/** What all runs of one model share. */
+export interface Context extends Model {
+  artifacts: ModelArtifacts;
   /** Those that last as long as the model. */
   resources: Resources;
   /** The plans that have programs, those of functions and loops too. */
@@ -37,18 +48,18 @@ export interface Run {
 }
 
 /** Positions among a node's inputs. */
-type Positions = number[] | ((inputs: Tensor[], node: Node) => number[]);
+type Positions<Attributes> = number[] | ((inputs: Tensor[], node: Node<Attributes>) => number[]);
 
-/** A node, or one that planning has made up, which has no TF op. */
+/** A node, or one that planning has made up, which has no registered op. */
 export interface PlannedNode extends Node {
-  executor?: Executor;
+  executor?: Executor<never>;
 }
 
-/** Runs one TF op. Its temporaries are disposed, unless it is a task, and it may return one of its inputs. */
-export interface Executor {
-  (inputs: Tensor[], attrs: Attributes, run: Run, node: Node): Tensor | Outputs | Task<Outputs>;
+/** Runs one op. Its temporaries are disposed, unless it is a task, and it may return one of its inputs. */
+export interface Executor<Attributes = object> {
+  (inputs: Tensor[], attrs: Attributes, run: Run, node: Node<Attributes>): Tensor | Outputs | Task<Outputs>;
   /** The inputs whose values it reads on the host. They are downloaded first, and a program is compiled for them. */
-  reads?: Positions;
+  reads?: Positions<Attributes>;
   /** It has effects, or outputs whose shapes depend on values, so it is never compiled. */
   isEager?: boolean;
   /** Attributes that it need not read, as `name` or `name=value`, since they change no result. */
@@ -60,17 +71,17 @@ export interface Executor {
 }
 
 /** Declares the inputs whose values an executor reads. */
-export function reading(reads: Positions, executor: Executor): Executor {
+export function reading<A>(reads: Positions<A>, executor: Executor<A>): Executor<A> {
   return Object.assign(executor, {reads});
 }
 
 /** Declares that an executor is never compiled, and the inputs whose values it or its kernels read. */
-export function eager(reads: Positions, executor: Executor): Executor {
+export function eager<A>(reads: Positions<A>, executor: Executor<A>): Executor<A> {
   return Object.assign(executor, {reads, isEager: true});
 }
 
 /** Declares the attributes that change none of an executor's results. */
-export function ignoring(ignores: string[], executor: Executor): Executor {
+export function ignoring<A>(ignores: string[], executor: Executor<A>): Executor<A> {
   return Object.assign(executor, {ignores});
 }
 
@@ -86,26 +97,19 @@ export const registry = {
   version: 0,
 };
 
-/** Adds executors under the names of their TF ops. */
-export function registerExecutors(executors: Record<string, Executor>): void {
-  for (const [op, executor] of Object.entries(executors)) registry.executors.set(op, executor);
+/** Adds executors under the names of their ops. */
+export function registerExecutors(executors: Record<string, Executor<never>>, domain?: string): void {
+  for (const [op, executor] of Object.entries(executors))
+    registry.executors.set(qualifiedOp({domain, op}), executor as Executor);
   registry.version++;
 }
 
+/** The executor of a qualified op. */
 export function findExecutor(op: string): Executor | undefined {
   return registry.custom.get(op) ?? registry.executors.get(op);
 }
 
-/** The op of each node of a model, its functions and its initializer. */
-export function opsOf({graphs}: Pick<Context, 'graphs'>): string[] {
-  return graphs
-    .flatMap(({node = [], library}) => [node, ...(library?.function ?? []).map(({nodeDef = []}) => nodeDef)])
-    .flatMap((nodes) => nodes.map(({op}) => `${op}`));
-}
-
 /** A model's ops that have no executor, sorted. */
-export function unsupportedOps(context: Pick<Context, 'graphs'>): string[] {
-  return [...new Set(opsOf(context))]
-    .filter((op) => !/^(Const|Placeholder)$/.test(op) && !findExecutor(op))
-    .sort();
+export function unsupportedOps({ops}: Pick<Model, 'ops'>): string[] {
+  return [...new Set(ops)].filter((op) => !/^(Const|Placeholder)$/.test(op) && !findExecutor(op)).sort();
 }

@@ -5,11 +5,10 @@ import {keep} from '../core/scopes.js';
 import {copyIfForeign, isAnyTensor, Tensor} from '../core/tensor.js';
 import type {NamedTensorMap} from '../core/types.js';
 import {type Context, type Outputs, registry, type Run, type Task} from './executor.js';
-import type {SignatureDef} from './graph-def.js';
-import {type Edge, findEdge, type Nodes, parseNodes} from './graph.js';
+import type {Edge, Graph, Port} from './graph.js';
 import {disposeAll, runPlan} from './interpreter.js';
 import {after, makePlan, type Plan} from './plan.js';
-import {checkInput, type Port, portsOf, resolveName} from './signature.js';
+import {checkInput, resolveName} from './ports.js';
 
 export type ModelInputs = Tensor | Tensor[] | NamedTensorMap;
 
@@ -18,7 +17,7 @@ const MAX_PLANS = 16;
 
 /** Runs one graph, from and to the nodes that a caller names. */
 export class GraphExecutor {
-  readonly graph: {nodes: Nodes};
+  readonly graph: Graph;
   readonly inputs: Port[];
   readonly outputs: Port[];
   /** Every node's outputs in the last run, under the flag `KEEP_INTERMEDIATE_TENSORS`. */
@@ -32,18 +31,12 @@ export class GraphExecutor {
 
   constructor(
     readonly context: Context,
-    signatures: (SignatureDef | undefined)[],
     position = 0,
   ) {
-    const nodes = parseNodes(context.graphs[position].node ?? []);
-    this.graph = {nodes};
-    this.inputs = portsOf(nodes, signatures[position]?.inputs, ({op}) => op.startsWith('Placeholder'));
-    this.outputs = portsOf(nodes, signatures[position]?.outputs, ({children}) => children.length === 0);
-    const declared = Object.values(signatures[position]?.outputs ?? {});
-    if (declared.length > 0 && !declared.some(({name}) => findEdge(nodes, name))) {
-      fail(`the signature names the node '${declared[0].name}', which is not in the graph.`);
-    }
-    if (context.graphs[position + 1]) this.initializer = new GraphExecutor(context, signatures, position + 1);
+    const {nodes, inputs, outputs} = (this.graph = context.graphs[position]);
+    this.inputs = inputs;
+    this.outputs = outputs;
+    if (context.graphs[position + 1]) this.initializer = new GraphExecutor(context, position + 1);
     // Planning finds cycles and missing weights, which are faults of the file. With no outputs, all is a cycle.
     this.plan(this.inputs, this.outputs.length > 0 ? this.outputs : Object.values(nodes).map(after));
   }
@@ -68,7 +61,7 @@ export class GraphExecutor {
     const ports = this.inputs.filter(({resourceId}) => resourceId == null);
     if (!isAnyTensor(inputs) && !Array.isArray(inputs)) {
       return Object.entries(inputs ?? {}).map(([name, tensor]) => [
-        resolveName(this.graph.nodes, ports, name, 'input'),
+        resolveName(this.graph, ports, name, 'input'),
         tensor,
       ]);
     }
@@ -109,7 +102,7 @@ export class GraphExecutor {
     if (this.isDisposed) fail('the model is disposed.');
     const wanted = [names ?? []].flat();
     const fetches = wanted.length
-      ? wanted.map((name) => resolveName(this.graph.nodes, this.outputs, name, 'output'))
+      ? wanted.map((name) => resolveName(this.graph, this.outputs, name, 'output'))
       : this.outputs;
     const feeds = this.feedsOf(inputs);
     for (const [edge, tensor] of feeds) checkInput(edge, tensor);

@@ -3,6 +3,7 @@ import {keep} from '../core/scopes.js';
 import type {Tensor} from '../core/tensor.js';
 import type {NamedTensorMap} from '../core/types.js';
 import {withWeightData} from '../io/artifacts.js';
+import {isBytes} from '../io/model-files.js';
 import {findLoadHandler, findSaveHandler} from '../io/routers.js';
 import type {
   IOHandler,
@@ -11,12 +12,14 @@ import type {
   ModelArtifacts,
   SaveConfig,
   SaveResult,
+  SignatureDef,
 } from '../io/types.js';
-import {weightsOf, weightsOfSync} from '../io/weights/decode.js';
-import type {GraphDef, SignatureDef} from './graph-def.js';
+import {weightsOf} from '../io/weights/decode.js';
+import {formatOf} from './format.js';
+import type {PortInfo} from './graph.js';
 import {GraphExecutor, type ModelInputs} from './graph-executor.js';
 import {disposeAll, finish, finishAsync} from './interpreter.js';
-import {describePort, type PortInfo} from './signature.js';
+import {describePort} from './ports.js';
 
 type ModelSource = string | URL | IOHandler | IOHandlerSync;
 
@@ -36,13 +39,13 @@ export function blame(call: string, cause: unknown): never {
   throw (cause as Error)?.name === 'AbortError' ? cause : new Error(`${call}: ${messageOf(cause)}`, {cause});
 }
 
-/** A converted TensorFlow graph with its weights. Make one with `loadGraphModel`. */
+/** A graph with its weights, from a converted TensorFlow model, an ONNX file or a `.tflite` file. Make one with `loadGraphModel`. */
 export class GraphModel<Source extends ModelSource = string | IOHandler> {
   /** Where the model is loaded from, once `findIOHandler` has run. */
   declare handler: IOHandler | IOHandlerSync;
   /** The model as it was loaded. */
   declare artifacts: ModelArtifacts;
-  /** Runs the graph. `executor.graph.nodes` has each node's `name`, `op`, `inputs` and `rawAttrs`. */
+  /** Runs the graph. `executor.graph.nodes` has each node's `name`, `op`, `inputs` and `attrs`, and TensorFlow's have `rawAttrs`. */
   declare executor: GraphExecutor;
 
   constructor(
@@ -50,10 +53,9 @@ export class GraphModel<Source extends ModelSource = string | IOHandler> {
     private readonly loadOptions?: LoadOptions,
   ) {}
 
-  /** The graph's producer and least consumer versions, joined by a dot. */
+  /** TensorFlow's producer and least consumer versions, joined by a dot, or the version that another file states. */
   get modelVersion(): string {
-    const {versions} = this.artifacts.modelTopology as GraphDef;
-    return `${versions?.producer}.${versions?.minConsumer}`;
+    return this.executor.context.version;
   }
 
   /** The names of the inputs, in the order in which a list gives them. */
@@ -83,16 +85,16 @@ export class GraphModel<Source extends ModelSource = string | IOHandler> {
 
   /** What the model's author has stored with it. */
   get metadata(): Record<string, unknown> {
-    return this.artifacts.userDefinedMetadata as Record<string, unknown>;
+    return (this.artifacts.userDefinedMetadata ?? this.executor.context.metadata) as Record<string, unknown>;
   }
 
   get modelSignature(): SignatureDef {
-    return (this.metadata?.signature ?? this.artifacts.signature) as SignatureDef;
+    return (this.artifacts.userDefinedMetadata?.signature ?? this.artifacts.signature) as SignatureDef;
   }
 
   /** The keys under which `predict` returns the outputs, if the model was converted with such. */
   get modelStructuredOutputKeys(): string[] {
-    return this.metadata?.structuredOutputKeys as string[];
+    return this.artifacts.userDefinedMetadata?.structuredOutputKeys as string[];
   }
 
   /** Sets `handler` from the URL. */
@@ -121,8 +123,8 @@ export class GraphModel<Source extends ModelSource = string | IOHandler> {
   private build(artifacts: ModelArtifacts, streamed?: NamedTensorMap): boolean {
     let weights = streamed;
     try {
-      const graph = artifacts.modelTopology as GraphDef | undefined;
-      if (!Array.isArray(graph?.node)) {
+      const graph = artifacts.modelTopology as {node?: unknown} | undefined;
+      if (!Array.isArray(graph?.node) && !isBytes(graph)) {
         const name = typeof this.modelUrl === 'string' ? this.modelUrl : 'this';
         fail(
           isLayersTopology(graph)
@@ -130,15 +132,9 @@ export class GraphModel<Source extends ModelSource = string | IOHandler> {
             : `${name} has no graph of nodes.`,
         );
       }
-      weights = Object.assign(Object.create(null), streamed ?? weightsOfSync(artifacts)) as NamedTensorMap;
-      Object.values(weights).forEach(keep);
-      const {modelInitializer, initializerSignature, userDefinedMetadata, signature} = artifacts;
-      const graphs =
-        modelInitializer && 'node' in modelInitializer ? [graph, modelInitializer as GraphDef] : [graph];
-      const executor = new GraphExecutor({graphs, weights, resources: new Map(), compiled: new Set()}, [
-        userDefinedMetadata?.signature ?? signature,
-        initializerSignature,
-      ]);
+      const model = formatOf(artifacts).read(artifacts, streamed);
+      Object.values((weights = model.weights)).forEach(keep);
+      const executor = new GraphExecutor({...model, artifacts, resources: new Map(), compiled: new Set()});
       this.executor?.dispose();
       Object.assign(this, {executor, artifacts});
       return true;

@@ -3,9 +3,8 @@ import {keep, scoped} from '../core/scopes.js';
 import {state} from '../core/state.js';
 import {Tensor} from '../core/tensor.js';
 import {honouringAttributes} from './attribute-check.js';
-import type {Attributes} from './attributes.js';
 import type {Outputs, Run, Task} from './executor.js';
-import {attributesOf, CONTROL} from './graph.js';
+import {CONTROL} from './graph.js';
 import type {Plan, Source, Step} from './plan.js';
 import {download} from './values.js';
 
@@ -58,9 +57,11 @@ function call(step: Step, inputs: Tensor[], run: Run): Outputs | Task<Outputs> {
   const {node, executor} = step;
   const firstNewId = state.nextTensorId;
   const owned = (tensor: Tensor): Tensor => (tensor.id < firstNewId ? tensor.clone() : tensor);
-  const execute = (attrs: Attributes): ReturnType<typeof executor> => executor(inputs, attrs, run, node);
+  const execute = (attrs: object): ReturnType<typeof executor> => executor(inputs, attrs, run, node);
   const result = scoped(() => {
-    const given = step.isChecked ? execute(attributesOf(node)) : honouringAttributes(node, executor, execute);
+    const given = step.isChecked
+      ? execute(node.attrs)
+      : honouringAttributes(node, executor, run.context, execute);
     step.isChecked = true;
     return given instanceof Tensor
       ? owned(given)
@@ -79,7 +80,7 @@ export function* runStep(step: Step, slots: Frame['slots'], run: Run): Task<Outp
     const outputs = slots[slot];
     if (outputs && index >= outputs.length)
       fail(`the node '${node.name}' reads an output that is not there.`);
-    if (!(index === CONTROL ? outputs : outputs?.[index]) && !executor.merges) return undefined;
+    if (!(index < 0 ? outputs : outputs?.[index]) && !executor.merges) return undefined;
     if (index !== CONTROL) inputs.push(outputs?.[index] as Tensor);
   }
   try {

@@ -1,15 +1,35 @@
 import {fail} from '../core/errors.js';
 import {getModelArtifactsForJSONSync, getWeightSpecs} from '../io/artifacts.js';
-import type {IOHandler, IOHandlerSync, LoadOptions, ModelArtifacts, ModelJSON} from '../io/types.js';
+import {isBytes, modelFiles} from '../io/model-files.js';
+import type {
+  IOHandler,
+  IOHandlerSync,
+  LoadOptions,
+  ModelArtifacts,
+  ModelBytes,
+  ModelJSON,
+} from '../io/types.js';
 import {blame, GraphModel} from './graph-model.js';
 
-/** Loads a converted TensorFlow model from a URL, a handler or, in Node.js, a `model.json` or its folder. */
+/** A handler for a file that the user holds, or else the source as it is. */
+function sourceOf(source: string | URL | IOHandler | ModelBytes, options: LoadOptions): string | IOHandler {
+  if (source instanceof URL) return source.href;
+  if (!(source instanceof Blob || isBytes(source))) return source as string | IOHandler;
+  const open = modelFiles.open ?? fail('this bundle opens no file: pass the model to `tenon bundle`.');
+  const name = (source as File).name ?? 'the given data';
+  return {load: () => open({name, bytes: source as ModelBytes}, options) as Promise<ModelArtifacts>};
+}
+
+/**
+ * Loads a converted TensorFlow model, an ONNX file or a `.tflite` file from a URL, a handler or, in Node.js, a path.
+ * ONNX and `.tflite` files can also be given as bytes or a Blob.
+ */
 export async function loadGraphModel(
-  modelUrl: string | URL | IOHandler,
+  modelUrl: string | URL | IOHandler | ModelBytes,
   options?: LoadOptions,
 ): Promise<GraphModel> {
   try {
-    const model = new GraphModel(modelUrl instanceof URL ? modelUrl.href : modelUrl, options);
+    const model = new GraphModel(sourceOf(modelUrl, options ?? {}), options);
     await model.load();
     return model;
   } catch (error) {

@@ -1,7 +1,7 @@
 import {fail} from '../core/errors.js';
 import type {Tensor} from '../core/tensor.js';
 import {type Context, type Executor, findExecutor, type PlannedNode, unsupportedOps} from './executor.js';
-import {CONTROL, type Edge, type Node} from './graph.js';
+import {ABSENT, CONTROL, type Edge, type Node, qualifiedOp} from './graph.js';
 
 /** One output of the node whose outputs a slot holds. */
 export interface Source {
@@ -49,21 +49,23 @@ export function makePlan(context: Context, feeds: Edge[], fetches: Edge[]): Plan
     constants.push(constant);
     return uses.push(0) - 1;
   };
+  // Only the node of an absent input has no slot yet.
   const use = ({node, index}: Edge): Source => {
-    const slot = slots.get(node) as number;
+    const slot = slots.get(node) ?? addSlot(node, []);
     uses[slot]++;
     return {slot, index};
   };
-  const close = (node: Node, {edges, executor = findExecutor(node.op)}: PlannedNode): void => {
+  const close = (node: Node, {edges, executor}: PlannedNode): void => {
+    const op = qualifiedOp(node);
     const sources = edges.map(use);
-    if (node.op === 'Const') {
+    if (op === 'Const') {
       const weight =
         context.weights[node.name] ?? fail(`the weight '${node.name}' is not in the model's manifest.`);
       // One that waits for other nodes is missing when they are, so it takes a step.
       if (edges.length === 0) return void addSlot(node, [weight]);
       executor = (): Tensor => weight;
-    } else if (node.op === 'Placeholder') unfed.push(node.name);
-    else isSupported &&= !!executor;
+    } else if (op === 'Placeholder') unfed.push(node.name);
+    else isSupported &&= !!(executor ??= findExecutor(op));
     steps.push({node, executor: executor as Executor, slot: addSlot(node), sources});
   };
 
@@ -73,10 +75,10 @@ export function makePlan(context: Context, feeds: Edge[], fetches: Edge[]): Plan
     const [node, opened] = top;
     if (opened) close(node, opened);
     else if (!slots.has(node)) {
-      const planned = findExecutor(node.op)?.substitute?.(node) ?? node;
+      const planned = findExecutor(qualifiedOp(node))?.substitute?.(node) ?? node;
       slots.set(node, OPEN);
       stack.push([node, planned]);
-      for (let index = planned.edges.length; index-- > 0;) stack.push([planned.edges[index].node]);
+      for (const edge of [...planned.edges].reverse()) if (edge.index !== ABSENT) stack.push([edge.node]);
     } else if (slots.get(node) === OPEN && !obstacle) {
       const isLoop = stack.some(([{op}, opened]) => opened && op === 'NextIteration');
       if (!isLoop) fail(`the graph has a cycle through the node '${node.name}'.`);

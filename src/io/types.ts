@@ -34,6 +34,23 @@ export interface TrainingConfig {
   loss_weights?: number[] | {[key: string]: number};
 }
 
+/** An input or output of a signature. */
+export interface SignatureEntry {
+  name: string;
+  dtype?: string | number;
+  tensorShape?: {dim?: {size?: number | string; name?: string}[]; unknownRank?: boolean};
+  /** Joins an output of the initializer to the input that takes it. */
+  resourceId?: number;
+}
+
+export interface SignatureDef {
+  inputs?: Record<string, SignatureEntry>;
+  outputs?: Record<string, SignatureEntry>;
+}
+
+/** A file in memory. */
+export type ModelBytes = ArrayBuffer | Uint8Array | Blob;
+
 /** What a model holds beside its topology and weights. */
 export interface ModelMetadata {
   format?: string;
@@ -48,7 +65,10 @@ export interface ModelMetadata {
 
 /** A model in memory, as handlers load and save it. */
 export interface ModelArtifacts extends ModelMetadata {
+  /** JSON or, in a binary `format` such as `onnx`, the whole file. */
   modelTopology?: {} | ArrayBuffer;
+  /** The data files that a binary file names, by their paths. */
+  externalData?: Record<string, ArrayBuffer>;
   weightSpecs?: WeightsManifestEntry[];
   weightData?: WeightData;
   /** Stands in for `weightData` when the weights are streamed. */
@@ -121,8 +141,10 @@ export interface LoadOptions {
   weightUrlConverter?: (weightFileName: string) => Promise<string>;
   /** Makes tensors as the shards arrive over HTTP, and keeps no shard. */
   streamWeights?: boolean;
-  /** Lets a model on disk name shards outside its own folder. */
+  /** Lets a model on disk name shards, and an ONNX file name data files, outside its own folder. */
   allowOutsideFolder?: boolean;
+  /** The data files of an ONNX model, by the paths that it names them by. Others are read from beside it. */
+  externalData?: Record<string, ModelBytes>;
 }
 
 export interface RequestDetails {

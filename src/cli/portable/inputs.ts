@@ -5,7 +5,7 @@ import {uniformSampler} from '../../core/generator.js';
 import {checkShape, showShape} from '../../core/shapes.js';
 import type {Tensor} from '../../core/tensor.js';
 import type {Tensor3D} from '../../core/types.js';
-import type {PortInfo} from '../../graph/signature.js';
+import type {PortInfo} from '../../graph/graph.js';
 import {add, mul} from '../../ops/arithmetic.js';
 import {tensor} from '../../ops/creation.js';
 import {resizeBilinear} from '../../ops/image/resizing.js';

@@ -1,9 +1,10 @@
 // Graph and layers models, behind the one interface that the commands and the playground use.
 import type {Tensor} from '../../core/tensor.js';
-import {opsOf, unsupportedOps} from '../../graph/executor.js';
+import {unsupportedOps} from '../../graph/executor.js';
 import {GraphModel, isLayersTopology} from '../../graph/graph-model.js';
-import {shapeOf} from '../../graph/attributes.js';
-import {describePort, type PortInfo} from '../../graph/signature.js';
+import {shapeOf} from '../../formats/tensorflow/attributes.js';
+import type {PortInfo} from '../../graph/graph.js';
+import {describePort} from '../../graph/ports.js';
 import {CompositeArrayBuffer} from '../../io/composite-array-buffer.js';
 import {findLoadHandler} from '../../io/routers.js';
 import type {IOHandler, ModelArtifacts} from '../../io/types.js';
@@ -40,7 +41,7 @@ function openGraph(source: string | IOHandler, artifacts: ModelArtifacts): Descr
       .filter(({resourceId}) => resourceId == null)
       .map((port) => ({...describePort(port), alias: port.key})),
     outputs: outputs.map(({key}) => ({name: key, shape: declared(key)})),
-    ops: opsOf(context),
+    ops: context.ops,
     unsupportedOps: unsupportedOps(context),
     parameters: Object.values(context.weights).reduce((sum, {size}) => sum + size, 0),
     run: async (tensors) => [await model.executeAsync(tensors)].flat(),

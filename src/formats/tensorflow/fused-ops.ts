@@ -1,6 +1,6 @@
 import {fail} from '../../core/errors.js';
 import type {Tensor} from '../../core/tensor.js';
-import type {Attributes} from '../../graph/attributes.js';
+import type {Attributes} from './attributes.js';
 
 export interface Epilogue {
   bias?: Tensor;

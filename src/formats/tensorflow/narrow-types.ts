@@ -1,8 +1,9 @@
 // TensorFlow's types that none of the five dtypes stands for exactly.
 import type {Tensor} from '../../core/tensor.js';
-import type {Executor} from '../../graph/executor.js';
-import type {IAttrValue} from '../../graph/graph-def.js';
+import type {Executor} from './executor.js';
+import type {IAttrValue} from './graph-def.js';
 import {narrowed} from './narrowing.js';
+import {rawAttrsOf} from './nodes.js';
 
 /** The names of those types, by the numbers that old converters wrote. */
 const NAMES: Record<string, string> = {
@@ -30,7 +31,7 @@ export function isNarrow(type: string): boolean {
 export function wrapping(compute: (...args: Parameters<Executor>) => Tensor): Executor {
   return (inputs, attrs, run, node) => {
     const result = compute(inputs, attrs, run, node);
-    const type = result.dtype === 'int32' ? typeName(node.rawAttrs.T) : '';
+    const type = result.dtype === 'int32' ? typeName(rawAttrsOf(node).T) : '';
     return isNarrow(type) ? narrowed(result, type) : result;
   };
 }

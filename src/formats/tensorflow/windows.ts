@@ -4,7 +4,7 @@ import type {Tensor} from '../../core/tensor.js';
 import type {Tensor4D} from '../../core/types.js';
 import type {ExplicitPadding, Pair} from '../../contracts/geometry/window.js';
 import {transpose} from '../../ops/movement.js';
-import type {Attributes} from '../../graph/attributes.js';
+import type {Attributes} from './attributes.js';
 
 export function isChannelsFirst(format: string | undefined): boolean {
   return /^NC/i.test(format ?? '');

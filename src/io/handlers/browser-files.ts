@@ -7,17 +7,21 @@ import {
   modelJSONText,
   parseModelJSON,
 } from '../artifacts.js';
+import {modelFiles} from '../model-files.js';
 import type {IOHandler, ModelArtifacts, SaveResult} from '../types.js';
 import {readWeightData} from '../weights/shards.js';
 
 /** How long a download's URL stays valid, in milliseconds. No event says when the browser is done with it. */
 const DOWNLOAD_LIFETIME = 60_000;
 
-/** Loads a model from files, as an `<input type="file">` or a drop gives them: its JSON and its shards. */
+/** Loads a model from files, as an `<input type="file">` or a drop gives them: its JSON and its shards, or an ONNX or `.tflite` file and its data. */
 export function browserFiles(files: ArrayLike<File>): IOHandler {
   const list = Array.from(files ?? []);
   if (list.length === 0) fail('browserFiles: it needs at least 1 file.');
-  const model = list.find(({name}) => name?.endsWith('.json')) ?? list[0];
+  const model =
+    list.find(({name}) => name?.endsWith('.json')) ??
+    list.find(({name}) => /\.(onnx|tflite)$/i.test(name)) ??
+    list[0];
   const pathsByName = new Map<string, string>();
   const read = async (path: string): Promise<ArrayBuffer> => {
     const name = path.replace(/^.*\//, '');
@@ -29,6 +33,11 @@ export function browserFiles(files: ArrayLike<File>): IOHandler {
   };
   return {
     load: async () =>
+      (!model.name?.endsWith('.json') &&
+        (await modelFiles.open?.(
+          {name: model.name ?? '', bytes: await model.arrayBuffer(), readBeside: read},
+          {},
+        ))) ||
       getModelArtifactsForJSON(parseModelJSON(model.name, await model.text()), async (manifest) => [
         getWeightSpecs(manifest),
         await readWeightData(manifest, read),

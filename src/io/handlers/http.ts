@@ -8,6 +8,7 @@ import {
   modelJSONText,
   parseModelJSON,
 } from '../artifacts.js';
+import {modelFiles} from '../model-files.js';
 import type {IOHandler, LoadOptions, ModelArtifacts, ModelJSON, SaveResult} from '../types.js';
 import {readShards, readWeightData, type ShardReader} from '../weights/shards.js';
 import {fetchShard, naming, request, showUrl} from './requests.js';
@@ -21,22 +22,31 @@ function splitQuery(url: string): [path: string, query: string] {
   return [path, whole.slice(path.length)];
 }
 
-async function fetchModelJSON(url: string, options: LoadOptions): Promise<ModelJSON> {
+/** A `model.json` with the URL that it came from, or all of a model in a binary format. */
+type Located = {url: string; json: ModelJSON} | ModelArtifacts;
+
+async function fetchModel(url: string, options: LoadOptions): Promise<Located> {
+  const name = showUrl(url);
   const response = await request(url, options);
   // A custom `fetch` may offer no more than `json`.
-  if (!response.text) return checkModelJSON(showUrl(url), await response.json());
-  return parseModelJSON(showUrl(url), await naming(url, () => response.text()));
+  if (!response.text) return {url, json: checkModelJSON(name, await response.json())};
+  if (!modelFiles.open || !response.arrayBuffer || splitQuery(url)[0].endsWith('.json'))
+    return {url, json: parseModelJSON(name, await naming(url, () => response.text()))};
+  const bytes = await naming(url, () => response.arrayBuffer());
+  const artifacts = await modelFiles.open({name, bytes, readBeside: shardReader(url, options)}, options);
+  return artifacts ?? {url, json: parseModelJSON(name, new TextDecoder().decode(bytes))};
 }
 
 /** Fetches the model at a URL or, failing that, the `model.json` in the folder that it names. */
-async function locate(url: string, options: LoadOptions): Promise<{url: string; json: ModelJSON}> {
+async function locate(url: string, options: LoadOptions): Promise<Located> {
   try {
-    return {url, json: await fetchModelJSON(url, options)};
+    return await fetchModel(url, options);
   } catch (error) {
     const [path, query] = splitQuery(url);
-    if (path.endsWith('.json') || options.requestInit?.signal?.aborted) throw error;
-    const inFolder = `${path.replace(/\/$/, '')}/model.json${query}`;
-    return {url: inFolder, json: await fetchModelJSON(inFolder, options).catch(() => Promise.reject(error))};
+    if (/\.(json|onnx|tflite)$/.test(path) || options.requestInit?.signal?.aborted) throw error;
+    return fetchModel(`${path.replace(/\/$/, '')}/model.json${query}`, options).catch(() =>
+      Promise.reject(error),
+    );
   }
 }
 
@@ -53,7 +63,9 @@ function shardReader(modelUrl: string, options: LoadOptions, step?: () => void):
 }
 
 async function load(givenUrl: string, options: LoadOptions): Promise<ModelArtifacts> {
-  const {url, json} = await locate(givenUrl, options);
+  const located = await locate(givenUrl, options);
+  if (!('json' in located)) return located;
+  const {url, json} = located;
   const {modelTopology, weightsManifest} = json;
   const count = weightsManifest?.flatMap(({paths}) => paths).length;
   if (count === 0) options.onProgress?.(1);

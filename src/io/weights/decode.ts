@@ -1,5 +1,6 @@
 import {backend} from '../../core/backend-registry.js';
 import {BufferBackend} from '../../core/buffer-backend.js';
+import type {DataType, TypedArray} from '../../core/dtypes.js';
 import {fail} from '../../core/errors.js';
 import {showShape, sizeOf} from '../../core/shapes.js';
 import {adopt, type Tensor, tensorOf} from '../../core/tensor.js';
@@ -29,10 +30,15 @@ function* decodeWeight(spec: WeightsManifestEntry, mayShare: boolean): Decoder<T
   }
   const bytes = yield {length, spec};
   const values = numericValues(spec, bytes, mayShare && loadedBuffers.has(bytes.buffer));
+  return weightTensor(values, shape, dtype, values.buffer === bytes.buffer);
+}
+
+/** A tensor that takes over its values. Those that are a view of a model's file stay there when a backend copies them. */
+export function weightTensor(values: TypedArray, shape: number[], dtype: DataType, isView: boolean): Tensor {
   const active = backend();
   if (!(active instanceof BufferBackend)) return tensorOf(values, shape, dtype);
   const info = active.makeTensorInfo(shape, dtype, values);
-  active.buffer(info.dataId).isView = values.buffer === bytes.buffer;
+  active.buffer(info.dataId).isView = isView;
   return adopt(info);
 }
 

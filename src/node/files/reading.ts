@@ -1,8 +1,9 @@
-import {open, readFile, stat} from 'node:fs/promises';
+import {open, stat} from 'node:fs/promises';
 import {dirname, isAbsolute, join, relative, resolve, sep} from 'node:path';
 import {fail, messageOf} from '../../core/errors.js';
 import {getModelArtifactsForJSON, getWeightSpecs, parseModelJSON} from '../../io/artifacts.js';
 import {HEAD_LENGTH, refuseImpostor} from '../../io/impostors.js';
+import {modelFiles} from '../../io/model-files.js';
 import type {LoadOptions, ModelArtifacts, WeightsManifestGroupConfig} from '../../io/types.js';
 import {asWeightData, checkLengths} from '../../io/weights/shards.js';
 
@@ -29,6 +30,10 @@ async function readInto(path: string, bytes: Uint8Array): Promise<Uint8Array> {
   } finally {
     await file.close();
   }
+}
+
+async function readWhole(path: string): Promise<ArrayBuffer> {
+  return (await readInto(path, new Uint8Array(await lengthOf(path)))).buffer as ArrayBuffer;
 }
 
 async function shardPath(modelFile: string, name: string, options: LoadOptions): Promise<string> {
@@ -70,12 +75,16 @@ async function readGroup(group: WeightsManifestGroupConfig, onShard: () => void)
   return bytes.buffer;
 }
 
-/** Reads a `model.json`, or the one in a folder, and its shards. */
+/** Reads a `model.json`, or the one in a folder, and its shards; or a model in a binary format, and its data. */
 export async function readModel(path: string, options: LoadOptions): Promise<ModelArtifacts> {
   const isFolder = (await stat(path).catch(() => undefined))?.isDirectory();
   const modelFile = isFolder ? join(path, 'model.json') : path;
-  await lengthOf(modelFile);
-  const json = parseModelJSON(modelFile, await readFile(modelFile, 'utf8'));
+  const bytes = await readWhole(modelFile);
+  const readBeside = async (name: string): Promise<ArrayBuffer> =>
+    readWhole(await shardPath(modelFile, name, options));
+  const artifacts = await modelFiles.open?.({name: modelFile, bytes, readBeside}, options);
+  if (artifacts) return artifacts;
+  const json = parseModelJSON(modelFile, new TextDecoder().decode(bytes));
   return getModelArtifactsForJSON(json, async (manifest) => {
     const shardCount = manifest.reduce((sum, {paths}) => sum + paths.length, 0);
     let finished = 0;

@@ -1,6 +1,6 @@
 import {elu, leakyRelu, prelu, relu, relu6, selu, sigmoid, softplus} from '../../../ops/activation.js';
 import {logSoftmax, softmax} from '../../../ops/softmax.js';
-import type {Executor} from '../../../graph/executor.js';
+import type {Executor} from '../executor.js';
 
 export const Elu: Executor = ([x]) => elu(x);
 export const Relu: Executor = ([x]) => relu(x);

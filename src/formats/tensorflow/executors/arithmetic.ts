@@ -1,7 +1,7 @@
 import type {Tensor} from '../../../core/tensor.js';
 import * as arithmetic from '../../../ops/arithmetic.js';
 import {abs, sign} from '../../../ops/math.js';
-import type {Executor} from '../../../graph/executor.js';
+import type {Executor} from '../executor.js';
 import {wrapping} from '../narrow-types.js';
 import {isChannelsFirst} from '../windows.js';
 

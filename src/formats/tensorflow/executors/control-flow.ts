@@ -1,7 +1,7 @@
 import {scalar} from '../../../ops/creation.js';
-import {endsLoop, merging} from '../../../graph/control/frames.js';
-import {callFunction, isTrue, repeatWhile} from '../../../graph/control/functions.js';
-import {eager, type Executor, ignoring, reading} from '../../../graph/executor.js';
+import {endsLoop, merging} from '../frames.js';
+import {callFunction, isTrue, repeatWhile} from '../functions.js';
+import {eager, type Executor, ignoring, reading} from '../executor.js';
 import {number} from '../../../graph/values.js';
 
 export const Switch = reading([1], ([x, predicate]) => (number(predicate) ? [undefined, x] : [x, undefined]));

@@ -9,7 +9,7 @@ import {
   depthwiseConv2d,
   dilation2d,
 } from '../../../ops/convolution.js';
-import {type Executor, ignoring, reading} from '../../../graph/executor.js';
+import {type Executor, ignoring, reading} from '../executor.js';
 import {numbers} from '../../../graph/values.js';
 import {byAxis, channelsLast, paddingOf, spatial} from '../windows.js';
 

@@ -3,7 +3,7 @@ import {oneHot} from '../../../ops/gathering.js';
 import {where} from '../../../ops/logic.js';
 import {broadcastTo, transpose} from '../../../ops/movement.js';
 import {linspace, range} from '../../../ops/sequences.js';
-import {type Executor, reading} from '../../../graph/executor.js';
+import {type Executor, reading} from '../executor.js';
 import {number, numbers} from '../../../graph/values.js';
 
 export const Fill = reading([0], ([shape, value]) => broadcastTo(value.reshape([]), numbers(shape)));

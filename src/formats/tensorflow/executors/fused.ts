@@ -3,8 +3,8 @@ import type {Tensor4D} from '../../../core/types.js';
 import type {ExplicitPadding, Pair} from '../../../contracts/geometry/window.js';
 import {fusedConv2d, fusedDepthwiseConv2d, fusedMatMul} from '../../../ops/fused/products.js';
 import {transpose} from '../../../ops/movement.js';
-import type {Attributes} from '../../../graph/attributes.js';
-import {ignoring} from '../../../graph/executor.js';
+import type {Attributes} from '../attributes.js';
+import {ignoring} from '../executor.js';
 import {type Epilogue, epilogueOf} from '../fused-ops.js';
 import {channelsLast, isChannelsFirst, paddingOf, spatial} from '../windows.js';
 

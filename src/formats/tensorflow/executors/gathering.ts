@@ -1,6 +1,6 @@
 import type {Scalar} from '../../../core/types.js';
 import {gather, gatherND, scatterND, sparseToDense, tensorScatterUpdate} from '../../../ops/gathering.js';
-import {ignoring, reading} from '../../../graph/executor.js';
+import {ignoring, reading} from '../executor.js';
 import {number, numbers} from '../../../graph/values.js';
 
 /** An index out of range is an error here. */

@@ -1,6 +1,6 @@
 import {checkLimit, sizeOf} from '../../../core/shapes.js';
 import {scalar, tensor} from '../../../ops/creation.js';
-import {eager, everyInput, type Executor, ignoring} from '../../../graph/executor.js';
+import {eager, everyInput, type Executor, ignoring} from '../executor.js';
 import {addResource, handleTensor, resourceOf} from '../../../graph/resources/handles.js';
 import {Table} from '../../../graph/resources/hash-table.js';
 import {numbers} from '../../../graph/values.js';

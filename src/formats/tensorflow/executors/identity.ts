@@ -1,10 +1,11 @@
 import {fail} from '../../../core/errors.js';
 import {state} from '../../../core/state.js';
 import {scalar} from '../../../ops/creation.js';
-import {eager, everyInput, type Executor, ignoring, reading} from '../../../graph/executor.js';
+import {eager, everyInput, type Executor, ignoring, reading} from '../executor.js';
 import type {Node} from '../../../graph/graph.js';
 import {isNarrow, typeName} from '../narrow-types.js';
 import {narrowed} from '../narrowing.js';
+import {rawAttrsOf} from '../nodes.js';
 import {valuesOf} from '../../../graph/values.js';
 
 export const Identity: Executor = ([x]) => x;
@@ -16,9 +17,9 @@ export const IdentityN: Executor = (inputs) => inputs;
 const UNSIGNED = /^UINT(32|64)$/;
 
 export const Cast = reading(
-  (_, {rawAttrs}) => (UNSIGNED.test(typeName(rawAttrs.DstT)) ? [0] : []),
-  ([x], {DstT, Truncate}, _, {rawAttrs}) => {
-    const type = typeName(rawAttrs.DstT);
+  (_, node) => (UNSIGNED.test(typeName(rawAttrsOf(node).DstT)) ? [0] : []),
+  ([x], {DstT, Truncate}, _, node) => {
+    const type = typeName(rawAttrsOf(node).DstT);
     if (UNSIGNED.test(type) && valuesOf(x).some((value) => value <= -1 || value >= 2 ** 31))
       fail(`DstT=${type} is held in int32, so its values must be from 0 to 2^31 - 1.`);
     if (!isNarrow(type)) return x.cast(DstT);

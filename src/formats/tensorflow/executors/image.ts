@@ -9,7 +9,7 @@ import {
 } from '../../../ops/image/suppression.js';
 import {cropAndResize, transform} from '../../../ops/image/warping.js';
 import {pad} from '../../../ops/padding.js';
-import {eager, everyInput, type Executor, reading} from '../../../graph/executor.js';
+import {eager, everyInput, type Executor, reading} from '../executor.js';
 import {number, numbers} from '../../../graph/values.js';
 
 type Size = [number, number];

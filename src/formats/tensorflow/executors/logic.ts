@@ -1,8 +1,8 @@
 import type {Tensor} from '../../../core/tensor.js';
 import {scalar} from '../../../ops/creation.js';
 import * as logic from '../../../ops/logic.js';
-import type {Attributes} from '../../../graph/attributes.js';
-import type {Executor} from '../../../graph/executor.js';
+import type {Attributes} from '../attributes.js';
+import type {Executor} from '../executor.js';
 
 /** Says whether the operands do not broadcast, and the node takes that for their being unequal. */
 function differInShape(a: Tensor, b: Tensor, {incompatible_shape_error = true}: Attributes): boolean {

@@ -4,7 +4,7 @@ import {add, maximum, minimum, mul, sub} from '../../../ops/arithmetic.js';
 import {complex, imag, real} from '../../../ops/complex.js';
 import {isFinite, isInf, isNaN} from '../../../ops/logic.js';
 import * as math from '../../../ops/math.js';
-import {type Executor, reading} from '../../../graph/executor.js';
+import {type Executor, reading} from '../executor.js';
 import {wrapping} from '../narrow-types.js';
 import {number} from '../../../graph/values.js';
 

@@ -1,7 +1,7 @@
 import {einsum} from '../../../ops/einsum.js';
 import {bandPart} from '../../../ops/linalg/band-part.js';
 import {matMul} from '../../../ops/matmul.js';
-import {type Executor, ignoring, reading} from '../../../graph/executor.js';
+import {type Executor, ignoring, reading} from '../executor.js';
 import {wrapping} from '../narrow-types.js';
 import {number} from '../../../graph/values.js';
 

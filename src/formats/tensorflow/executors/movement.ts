@@ -8,7 +8,7 @@ import {
   transpose,
 } from '../../../ops/movement.js';
 import {mirrorPad, pad} from '../../../ops/padding.js';
-import {type Executor, reading} from '../../../graph/executor.js';
+import {type Executor, reading} from '../executor.js';
 import {number, numbers, pairs} from '../../../graph/values.js';
 import {isChannelsFirst} from '../windows.js';
 

@@ -3,7 +3,7 @@ import type {Tensor4D} from '../../../core/types.js';
 import {add, mul} from '../../../ops/arithmetic.js';
 import {batchNorm, localResponseNormalization} from '../../../ops/normalization.js';
 import {moments} from '../../../ops/statistics.js';
-import type {Executor} from '../../../graph/executor.js';
+import type {Executor} from '../executor.js';
 import {channelsLast} from '../windows.js';
 
 /** In training it uses the batch's own statistics, and also gives the running ones moved towards those. */

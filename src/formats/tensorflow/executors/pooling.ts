@@ -3,7 +3,7 @@ import {sizeOf} from '../../../core/shapes.js';
 import type {Tensor4D, Tensor5D} from '../../../core/types.js';
 import type {Triple} from '../../../contracts/geometry/window.js';
 import {avgPool, avgPool3d, maxPool, maxPool3d, maxPoolWithArgmax} from '../../../ops/pooling.js';
-import type {Executor} from '../../../graph/executor.js';
+import type {Executor} from '../executor.js';
 import {byAxis, channelsLast, paddingOf, spatial} from '../windows.js';
 
 export const AvgPool: Executor = ([x], attrs) =>

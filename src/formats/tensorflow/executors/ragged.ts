@@ -1,5 +1,5 @@
 import {raggedGather, raggedRange, raggedTensorToTensor} from '../../../ops/ragged.js';
-import {eager, everyInput, ignoring} from '../../../graph/executor.js';
+import {eager, everyInput, ignoring} from '../executor.js';
 
 export const RaggedGather = ignoring(
   ['PARAMS_RAGGED_RANK'],

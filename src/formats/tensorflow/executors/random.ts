@@ -7,8 +7,8 @@ import {cumsum} from '../../../ops/scan.js';
 import {lowerBound} from '../../../ops/searching.js';
 import {slice} from '../../../ops/slicing.js';
 import {softmax} from '../../../ops/softmax.js';
-import type {Attributes} from '../../../graph/attributes.js';
-import {reading} from '../../../graph/executor.js';
+import type {Attributes} from '../attributes.js';
+import {reading} from '../executor.js';
 import type {Node} from '../../../graph/graph.js';
 import {number, numbers} from '../../../graph/values.js';
 

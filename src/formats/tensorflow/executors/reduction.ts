@@ -3,7 +3,7 @@ import {all, any, argMax, argMin, max, mean, min, prod, sum} from '../../../ops/
 import {cumprod, cumsum} from '../../../ops/scan.js';
 import {bincount, denseBincount} from '../../../ops/searching.js';
 import {euclideanNorm} from '../../../ops/statistics.js';
-import {reading} from '../../../graph/executor.js';
+import {reading} from '../executor.js';
 import {wrapping} from '../narrow-types.js';
 import {number, numbers} from '../../../graph/values.js';
 

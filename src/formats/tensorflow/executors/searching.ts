@@ -1,7 +1,7 @@
 import {checkShape, stridesOf} from '../../../core/shapes.js';
 import {tensor, tensor1d} from '../../../ops/creation.js';
 import {lowerBound, topk, unique, upperBound} from '../../../ops/searching.js';
-import {eager, everyInput, type Executor, reading} from '../../../graph/executor.js';
+import {eager, everyInput, type Executor, reading} from '../executor.js';
 import {number, numbers, valuesOf} from '../../../graph/values.js';
 
 export const LowerBound: Executor = ([sorted, values]) => lowerBound(sorted, values);

@@ -2,7 +2,7 @@ import {scalar, tensor1d} from '../../../ops/creation.js';
 import {reshape} from '../../../ops/identity.js';
 import {broadcastArgs, broadcastTo} from '../../../ops/movement.js';
 import {ensureShape, expandDims, squeeze} from '../../../ops/shaping.js';
-import {type Executor, reading} from '../../../graph/executor.js';
+import {type Executor, reading} from '../executor.js';
 import {number, numbers} from '../../../graph/values.js';
 
 export const Shape: Executor = ([x]) => tensor1d(x.shape, 'int32');

@@ -2,7 +2,7 @@ import {fail} from '../../../core/errors.js';
 import {parseAxis, sameShape} from '../../../core/shapes.js';
 import {concat, stack} from '../../../ops/joining.js';
 import {slice, split, stridedSlice, unstack} from '../../../ops/slicing.js';
-import {type Executor, reading} from '../../../graph/executor.js';
+import {type Executor, reading} from '../executor.js';
 import {number, numbers} from '../../../graph/values.js';
 
 export const Slice = reading([1, 2], ([x, begin, size]) => slice(x, numbers(begin), numbers(size)));

@@ -6,7 +6,7 @@ import {
   sparseSegmentMean,
   sparseSegmentSum,
 } from '../../../ops/sparse/sparse.js';
-import {eager, everyInput, ignoring} from '../../../graph/executor.js';
+import {eager, everyInput, ignoring} from '../executor.js';
 
 export const SparseFillEmptyRows = eager(everyInput, (inputs) => {
   const [indices, values, shape, otherwise] = inputs;

@@ -6,7 +6,7 @@ import {reverse} from '../../../ops/movement.js';
 import {pad} from '../../../ops/padding.js';
 import {slice} from '../../../ops/slicing.js';
 import {fft, ifft, irfft, rfft} from '../../../ops/spectral.js';
-import {type Executor, reading} from '../../../graph/executor.js';
+import {type Executor, reading} from '../executor.js';
 import {number} from '../../../graph/values.js';
 
 export const FFT: Executor = ([x]) => fft(x);

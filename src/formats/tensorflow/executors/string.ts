@@ -5,7 +5,7 @@ import {
   stringSplit,
   stringToHashBucketFast,
 } from '../../../ops/string/string.js';
-import {eager} from '../../../graph/executor.js';
+import {eager} from '../executor.js';
 
 export const StaticRegexReplace = eager([], ([x], {pattern = '', rewrite = '', replace_global = true}) =>
   staticRegexReplace(x, pattern, rewrite, replace_global, true),

@@ -1,6 +1,6 @@
 // Beside its handle, an array has a flow: a scalar that passes from node to node to put them in order.
 import {scalar, tensor1d} from '../../../ops/creation.js';
-import {eager, ignoring} from '../../../graph/executor.js';
+import {eager, ignoring} from '../executor.js';
 import {addResource, handleTensor, resourceOf} from '../../../graph/resources/handles.js';
 import {rowsAt, splitRows, TensorArray} from '../../../graph/resources/sequence.js';
 import {number, numbers} from '../../../graph/values.js';

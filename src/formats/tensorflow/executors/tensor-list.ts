@@ -3,7 +3,7 @@ import {fail} from '../../../core/errors.js';
 import type {Tensor} from '../../../core/tensor.js';
 import {scalar, tensor1d} from '../../../ops/creation.js';
 import {unstack} from '../../../ops/slicing.js';
-import {eager, type Executor, type Run} from '../../../graph/executor.js';
+import {eager, type Executor, type Run} from '../executor.js';
 import {addResource, handleTensor, resourceOf} from '../../../graph/resources/handles.js';
 import {type PartialShape, rowsAt, splitRows, TensorList} from '../../../graph/resources/sequence.js';
 import {number, numbers} from '../../../graph/values.js';

@@ -57,15 +57,3 @@ export interface GraphDef {
   library?: {function?: FunctionDef[]};
   versions?: {producer?: number; minConsumer?: number};
 }
-
-/** An input or output of a signature. */
-export interface SignatureEntry extends ITensor {
-  name: string;
-  /** Joins an output of the initializer to the input that takes it. */
-  resourceId?: number;
-}
-
-export interface SignatureDef {
-  inputs?: Record<string, SignatureEntry>;
-  outputs?: Record<string, SignatureEntry>;
-}

@@ -1,5 +1,5 @@
-import {BoundedCache} from '../core/bounded-cache.js';
-import {type DataType, decodeText} from '../core/dtypes.js';
+import {BoundedCache} from '../../core/bounded-cache.js';
+import {type DataType, decodeText} from '../../core/dtypes.js';
 import type {IAttrValue, ITensorShape} from './graph-def.js';
 
 type Each<Name extends string, T> = Record<Name, T>;

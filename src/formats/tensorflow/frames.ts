@@ -3,19 +3,13 @@
 import {fail} from '../../core/errors.js';
 import {keep} from '../../core/scopes.js';
 import type {Tensor} from '../../core/tensor.js';
-import {
-  eager,
-  type Executor,
-  type Outputs,
-  type PlannedNode,
-  registry,
-  type Run,
-  type Task,
-} from '../executor.js';
-import {attributesOf, CONTROL, type Edge, type Node} from '../graph.js';
-import {disposeAll, runPlan} from '../interpreter.js';
-import {makePlan, type Plan} from '../plan.js';
-import {nested, nextIteration} from './guards.js';
+import {nested, nextIteration} from '../../graph/control/guards.js';
+import {type PlannedNode, registry} from '../../graph/executor.js';
+import {CONTROL, type Edge, type Node} from '../../graph/graph.js';
+import {disposeAll, runPlan} from '../../graph/interpreter.js';
+import {makePlan, type Plan} from '../../graph/plan.js';
+import type {Attributes} from './attributes.js';
+import {eager, type Executor, type Outputs, type Run, type Task} from './executor.js';
 
 interface Loop {
   enters: Node[];
@@ -32,12 +26,12 @@ function outputOf(node: Node, index = 0): Edge {
   return {node, index};
 }
 
-function madeUp({name, op}: Node, edges: Edge[], executor: Executor): PlannedNode {
-  return {name, op, inputNames: [], inputs: [], children: [], rawAttrs: {}, edges, executor};
+function madeUp({name, op}: Pick<Node, 'name' | 'op'>, edges: Edge[], executor: Executor): PlannedNode {
+  return {name, op, attrs: {}, inputs: [], children: [], edges, executor};
 }
 
 function frameName(enter: Node): string {
-  return attributesOf(enter).frame_name;
+  return (enter.attrs as Attributes).frame_name;
 }
 
 /** The borders of the loop that an Exit leaves, found by spreading from it both ways and over inner loops. */
@@ -69,7 +63,7 @@ function findLoop(exit: Node): Loop {
 function bodyOf(loop: Loop, {context}: Run): Plan {
   if (loop.body?.version !== registry.version) {
     const ends = [...loop.nexts, ...loop.exits].map((node) =>
-      outputOf(madeUp({...node, op: 'Identity'}, node.edges, passOn)),
+      outputOf(madeUp({name: node.name, op: 'Identity'}, node.edges, passOn)),
     );
     const feeds = [...loop.enters, ...loop.nexts].map((node) => outputOf(node));
     loop.body = {plan: makePlan(context, feeds, ends), version: registry.version};
@@ -80,7 +74,7 @@ function bodyOf(loop: Loop, {context}: Run): Plan {
 function* iterate(loop: Loop, entering: Tensor[], run: Run): Task<Outputs> {
   const plan = bodyOf(loop, run);
   const invariants = entering.map((tensor, index) =>
-    attributesOf(loop.enters[index]).is_constant ? tensor : undefined,
+    (loop.enters[index].attrs as Attributes).is_constant ? tensor : undefined,
   );
   const exits: Outputs = loop.exits.map(() => undefined);
   let carried: Outputs = [];
@@ -110,7 +104,7 @@ function substitute(exit: Node): Node {
     );
     const controls = loop.enters.flatMap((enter) => enter.edges.filter(({index}) => index === CONTROL));
     const whole = madeUp(
-      {...exit, name: frameName(loop.enters[0]), op: 'While'},
+      {name: frameName(loop.enters[0]), op: 'While'},
       [...edges, ...controls],
       eager([], (inputs, _, run) => iterate(loop, inputs, run)),
     );

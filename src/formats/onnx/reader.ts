@@ -1,0 +1,82 @@
+import {fail} from '../../core/errors.js';
+import {dictionary} from '../../core/state.js';
+import type {Tensor} from '../../core/tensor.js';
+import type {Model} from '../../graph/executor.js';
+import {refuseUnsupported} from '../../graph/format.js';
+import {disposeAll} from '../../graph/interpreter.js';
+import {allNodes, linkGraph} from '../../graph/linking.js';
+import type {ModelArtifacts} from '../../io/types.js';
+import {Definer, STANDARD} from './definitions.js';
+import {decodeModel, type GraphProto, type ModelProto, type TensorProto} from './schema.js';
+import {locationOf, type StoredTensor, toTensor} from './tensors.js';
+import {inferTypes} from './typing.js';
+
+/** The versions of the standard domain whose ops the executors know. */
+const OPSETS = [7, 26];
+
+/** The file that `dataFilesOf` has just decoded, which `readOnnx` would decode again. */
+const decoded = new WeakMap<ArrayBufferLike, ModelProto>();
+
+/** The paths of the data files that a model's tensors lie in. */
+export function dataFilesOf(bytes: Uint8Array): string[] {
+  const model = decodeModel(bytes);
+  decoded.set(bytes.buffer, model);
+  const paths = new Set<string | undefined>();
+  const visit = (value: unknown): void => {
+    if (typeof value !== 'object' || ArrayBuffer.isView(value)) return;
+    if ('dataType' in (value as TensorProto)) paths.add(locationOf(value as TensorProto));
+    else Object.values(value as object).forEach(visit);
+  };
+  visit(model);
+  return [...paths].filter((path) => path !== undefined);
+}
+
+function checkedGraph({graph, opsets}: ModelProto): GraphProto {
+  if (!graph?.output || !opsets)
+    fail(
+      `the file has no ${graph ? (opsets ? 'outputs' : 'opsets') : 'graph'}: it is truncated, or not ONNX.`,
+    );
+  for (const {domain, version = 0} of opsets) {
+    if ((domain || STANDARD) === STANDARD && (version < OPSETS[0] || version > OPSETS[1]))
+      fail(
+        `the model is of opset ${version}, and only ${OPSETS.join(' to ')} are supported. onnx.version_converter can change it.`,
+      );
+  }
+  return graph;
+}
+
+/** Reads an ONNX file and its data files. */
+export function readOnnx({modelTopology, externalData = {}}: ModelArtifacts): Model {
+  const file = modelTopology as ArrayBuffer;
+  const model = decoded.get(file) ?? decodeModel(new Uint8Array(file));
+  decoded.delete(file);
+  const proto = checkedGraph(model);
+  const definer = new Definer(model, externalData);
+  const definition = definer.define(proto);
+  refuseUnsupported(definer.ops);
+  for (const {name, type} of [...(proto.input ?? []), ...(proto.output ?? [])]) {
+    const kind = Object.keys(type ?? {}).find((key) => key !== 'tensor');
+    if (kind)
+      fail(`a model's inputs and outputs must be dense tensors, but '${name}' is of the kind ${kind}.`);
+  }
+  const graph = linkGraph(definition);
+  const stored = (name: string): StoredTensor => definer.weights.get(name) as StoredTensor;
+  inferTypes(graph, (name) => stored(name).type);
+
+  const weights = dictionary<Tensor>();
+  const files = [file, ...Object.values(externalData)];
+  try {
+    for (const {domain, op, name} of allNodes(graph))
+      if (!domain && op === 'Const') weights[name] ??= toTensor(stored(name), files);
+  } catch (error) {
+    disposeAll(Object.values(weights));
+    throw error;
+  }
+  return {
+    graphs: [graph],
+    weights,
+    ops: definer.ops,
+    version: `${model.modelVersion ?? 0}`,
+    metadata: Object.fromEntries(model.metadata?.map(({key = '', value = ''}) => [key, value]) ?? []),
+  };
+}

@@ -1,0 +1,185 @@
+// From a tensor in a file to its values in one of Tenon's dtypes.
+import {type BackendValues, type TypedArray, zeroValues} from '../../core/dtypes.js';
+import {fail} from '../../core/errors.js';
+import {checkLimit, checkShape, showShape, stridesOf} from '../../core/shapes.js';
+import {type Tensor, tensorOf} from '../../core/tensor.js';
+import {CompositeArrayBuffer} from '../../io/composite-array-buffer.js';
+import {refuseImpostor} from '../../io/impostors.js';
+import {weightTensor} from '../../io/weights/decode.js';
+import {fromHalves} from '../../io/weights/values.js';
+import {bitsOf, dtypeOf, type ElementType, elementType} from './element-types.js';
+import type {SparseTensorProto, TensorProto} from './schema.js';
+
+/** A tensor whose size has been checked against the file, and whose values are decoded when asked for. */
+export interface StoredTensor {
+  type: ElementType;
+  shape: number[];
+  values(): BackendValues;
+}
+
+export type DataFiles = Record<string, ArrayBuffer>;
+
+/** A sparse tensor takes no room in the file for its zeros, so it needs a limit of its own. */
+const MAX_SPARSE_SIZE = 2 ** 28;
+
+const EXTERNAL = 1;
+
+function externalEntry({externalData = []}: TensorProto, name: string): string | undefined {
+  return externalData.find(({key}) => key === name)?.value;
+}
+
+/** The path of the data file that holds a tensor's values, if one does. */
+export function locationOf(tensor: TensorProto): string | undefined {
+  if (tensor.dataLocation !== EXTERNAL) return undefined;
+  return externalEntry(tensor, 'location') || fail(`the tensor '${tensor.name}' names no data file.`);
+}
+
+function externalBytes(tensor: TensorProto, path: string, needed: number, files: DataFiles): Uint8Array {
+  const file = new Uint8Array(
+    Object.hasOwn(files, path) ? files[path] : fail(`the data file ${path} is missing.`),
+  );
+  refuseImpostor(path, file, 'weights');
+  const offset = Number(externalEntry(tensor, 'offset') ?? 0);
+  const end = offset + (Number(externalEntry(tensor, 'length') ?? 0) || needed);
+  if (!(Number.isInteger(offset) && offset >= 0 && end >= offset && end <= file.length)) {
+    fail(
+      `the data file ${path} is truncated or of another model: it has ${file.length} bytes, but the tensor ` +
+        `'${tensor.name}' lies from ${offset} to ${end}.`,
+    );
+  }
+  return file.subarray(offset, end);
+}
+
+function joined(runs: Uint8Array[]): Uint8Array {
+  const whole = new CompositeArrayBuffer(runs);
+  return whole.view(0, whole.byteLength);
+}
+
+function saturated(value: number): number {
+  return Math.min(Math.max(value, -(2 ** 31)), 2 ** 31 - 1);
+}
+
+/** Integers of fewer than 8 bits, the first in the lowest bits of a byte. */
+function unpacked(bytes: Uint8Array, size: number, bits: number, isSigned: boolean): Int32Array {
+  const values = new Int32Array(size);
+  for (let index = 0, perByte = 8 / bits; index < size; index++) {
+    const top = bytes[Math.floor(index / perByte)] << (32 - bits * (1 + (index % perByte)));
+    values[index] = isSigned ? top >> (32 - bits) : top >>> (32 - bits);
+  }
+  return values;
+}
+
+/** The values of little-endian bytes. Those of float32 and int32 are a view, if they are aligned. */
+function fromBytes(type: ElementType, stored: Uint8Array, size: number): TypedArray {
+  const bits = bitsOf(type);
+  if (bits < 8) return unpacked(stored, size, bits, type.startsWith('i'));
+  const {buffer, byteOffset} = stored.byteOffset % (bits / 8) === 0 ? stored : stored.slice();
+  const view = <T>(kind: new (buffer: ArrayBuffer, offset: number, length: number) => T, length = size): T =>
+    new kind(buffer as ArrayBuffer, byteOffset, length);
+  switch (type) {
+    case 'float32':
+      return view(Float32Array);
+    case 'float64':
+      return new Float32Array(view(Float64Array));
+    case 'float16':
+      return fromHalves(view(Uint16Array));
+    case 'bfloat16':
+      return new Float32Array(new Int32Array(view(Uint16Array)).map((half) => half << 16).buffer);
+    case 'bool':
+      return stored.map((byte) => Number(byte !== 0));
+    case 'int32':
+      return view(Int32Array);
+    case 'uint32':
+      return Int32Array.from(view(Uint32Array), saturated);
+    case 'int64':
+    case 'uint64': {
+      const words = view(Uint32Array, 2 * size);
+      const high = (index: number): number => (type === 'int64' ? words[index] | 0 : words[index]);
+      return new Int32Array(size).map((_, index) =>
+        saturated(high(2 * index + 1) * 2 ** 32 + words[2 * index]),
+      );
+    }
+    case 'int16':
+      return new Int32Array(view(Int16Array));
+    case 'uint16':
+      return new Int32Array(view(Uint16Array));
+    default:
+      return new Int32Array(type === 'int8' ? view(Int8Array) : stored);
+  }
+}
+
+export function readTensor(tensor: TensorProto, files: DataFiles = {}): StoredTensor {
+  const {name = '', dims: shape = [], rawData, runs, strings = []} = tensor;
+  const type = elementType(tensor.dataType);
+  const dtype = dtypeOf(type);
+  const bits = bitsOf(type);
+  const size = shape.reduce((product, length) => product * length, 1);
+  const checked = (
+    found: number,
+    needed: number,
+    unit: string,
+    values: () => BackendValues,
+  ): StoredTensor => {
+    if (found !== needed)
+      fail(
+        `the tensor '${name}' (${type} ${showShape(shape)}) needs ${needed} ${unit}, but the file has ${found}.`,
+      );
+    checkShape(shape, dtype);
+    return {type, shape, values};
+  };
+  if (type === 'string')
+    return checked(strings.length, size, 'strings', () => strings.map((text) => text.slice()));
+  const length = Math.ceil((size * bits) / 8);
+  const path = locationOf(tensor);
+  const bytes = path ? externalBytes(tensor, path, length, files) : (rawData ?? (runs && joined(runs)));
+  if (bytes) return checked(bytes.length, length, 'bytes', () => fromBytes(type, bytes, size));
+
+  // The reader takes every number for signed.
+  const integers = tensor.unsigned?.map((value) => (value < 0 ? Infinity : value)) ?? tensor.integers ?? [];
+  if (dtype === 'float32' && bits > 16) return checked(0, length, 'bytes', () => new Float32Array(0));
+  return checked(integers.length, bits < 8 ? length : size, 'values', () =>
+    bits > 16
+      ? Int32Array.from(integers, saturated)
+      : fromBytes(
+          type,
+          new Uint8Array((bits > 8 ? new Uint16Array(integers) : new Uint8Array(integers)).buffer),
+          size,
+        ),
+  );
+}
+
+export function readSparseTensor(
+  {values = {}, indices = {}, dims: shape = []}: SparseTensorProto,
+  files: DataFiles,
+): StoredTensor {
+  const [stored, places] = [readTensor(values, files), readTensor(indices, files)];
+  const size = checkLimit(
+    checkShape(shape, dtypeOf(stored.type)),
+    'values of a sparse tensor',
+    MAX_SPARSE_SIZE,
+  );
+  // An index is either flat or a row of coordinates.
+  const [lengths, strides] = places.shape.length > 1 ? [shape, stridesOf(shape)] : [[size], [1]];
+  const densified = (): BackendValues => {
+    const [dense, at] = [zeroValues(dtypeOf(stored.type), size), places.values() as Int32Array];
+    const given = stored.values();
+    if (
+      at.length !== given.length * lengths.length ||
+      at.some((index, i) => index < 0 || index >= lengths[i % lengths.length])
+    )
+      fail(`the indices of the sparse tensor '${values.name}' do not fit its shape ${showShape(shape)}.`);
+    for (let row = 0; row < given.length; row++)
+      dense[strides.reduce((sum, stride, axis) => sum + stride * at[row * strides.length + axis], 0)] =
+        given[row];
+    return dense;
+  };
+  return {type: stored.type, shape, values: densified};
+}
+
+/** A tensor of a stored one's values. They stay a view where they are part of one of `files`. */
+export function toTensor({type, shape, values}: StoredTensor, files: ArrayBufferLike[] = []): Tensor {
+  const decoded = values();
+  return Array.isArray(decoded) || files.length === 0
+    ? tensorOf(decoded, shape, dtypeOf(type))
+    : weightTensor(decoded, shape, dtypeOf(type), files.includes(decoded.buffer));
+}
