@@ -66,12 +66,17 @@ export function sortedNodes({nodes}: Pick<Graph, 'nodes'>): Node[] {
   return fail(`the graph has a cycle through the node '${node.name}'.`);
 }
 
-/** The nodes of a graph and of all its subgraphs. */
-export function allNodes(graph: Graph): Node[] {
+/** A graph and all its subgraphs. */
+export function allGraphs(graph: Graph): Set<Graph> {
   const graphs = new Set([graph]);
   for (const {nodes} of graphs)
     for (const {subgraphs = {}} of Object.values(nodes)) Object.values(subgraphs).forEach(graphs.add, graphs);
-  return [...graphs].flatMap(({nodes}) => Object.values(nodes));
+  return graphs;
+}
+
+/** The nodes of a graph and of all its subgraphs. */
+export function allNodes(graph: Graph): Node[] {
+  return [...allGraphs(graph)].flatMap(({nodes}) => Object.values(nodes));
 }
 
 /**

@@ -81,6 +81,7 @@ type Lists =
   | 'activation_beta'
   | 'axes'
   | 'dilations'
+  | 'directions'
   | 'ends'
   | 'kernel_shape'
   | 'output_padding'

@@ -7,6 +7,7 @@ import {disposeAll} from '../../graph/interpreter.js';
 import {allNodes, linkGraph} from '../../graph/linking.js';
 import type {ModelArtifacts} from '../../io/types.js';
 import {Definer, STANDARD} from './definitions.js';
+import {layOutFilters} from './filters.js';
 import {decodeModel, type GraphProto, type ModelProto, type TensorProto} from './schema.js';
 import {locationOf, type StoredTensor, toTensor} from './tensors.js';
 import {inferTypes} from './typing.js';
@@ -62,6 +63,7 @@ export function readOnnx({modelTopology, externalData = {}}: ModelArtifacts): Mo
   const graph = linkGraph(definition);
   const stored = (name: string): StoredTensor => definer.weights.get(name) as StoredTensor;
   inferTypes(graph, (name) => stored(name).type);
+  layOutFilters(graph, definer.weights);
 
   const weights = dictionary<Tensor>();
   const files = [file, ...Object.values(externalData)];

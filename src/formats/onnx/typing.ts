@@ -3,7 +3,7 @@ import {findExecutor} from '../../graph/executor.js';
 import {type Edge, type Graph, type Node, qualifiedOp} from '../../graph/graph.js';
 import {sortedNodes} from '../../graph/linking.js';
 import type {Attributes} from './attributes.js';
-import type {ElementType} from './element-types.js';
+import {dtypeOf, type ElementType, elementType} from './element-types.js';
 
 /** That of a sequence or an optional is the type of its tensors. */
 type Type = ElementType | undefined;
@@ -29,6 +29,10 @@ export function outputType(node: Node, index = 0): Type {
   return typeOn({node, index});
 }
 
+/** The rule of an op whose attribute `dtype` gives its type, if its input is not to. */
+export const typeInAttribute: TypeRule = ([given], {dtype}) =>
+  dtype ? elementType(dtype) : (given ?? 'float32');
+
 /** Notes the types of a graph's values. `outer` has those of the inputs of the node that it belongs to. */
 export function inferTypes(graph: Graph, typeOfWeight: (name: string) => Type, outer: Type[] = []): void {
   // A subgraph's last inputs are its node's last ones, and need not declare their types.
@@ -43,6 +47,9 @@ export function inferTypes(graph: Graph, typeOfWeight: (name: string) => Type, o
     const inputs = node.edges.map(typeOn);
     for (const subgraph of Object.values(node.subgraphs ?? {})) inferTypes(subgraph, typeOfWeight, inputs);
     const {types: rule = inputs[0]} = findExecutor(qualifiedOp(node)) as {types?: TypeRule};
-    types.set(node, typeof rule === 'function' ? rule(inputs, node.attrs as Attributes, node) : rule);
+    const found = typeof rule === 'function' ? rule(inputs, node.attrs as Attributes, node) : rule;
+    // This refuses a type that no dtype stands for.
+    for (const type of [found].flat()) if (type) dtypeOf(type);
+    types.set(node, found);
   }
 }

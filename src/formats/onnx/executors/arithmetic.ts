@@ -1,5 +1,49 @@
-import {add, mul} from '../../../ops/arithmetic.js';
+import type {Tensor} from '../../../core/tensor.js';
+import {
+  add,
+  bitwiseAnd,
+  div,
+  floorDiv,
+  maximum,
+  minimum,
+  mod,
+  mul,
+  pow,
+  sub,
+} from '../../../ops/arithmetic.js';
+import {abs, sign} from '../../../ops/math.js';
+import {choose} from '../arguments.js';
 import type {Executor} from '../executor.js';
+import {integers} from '../indices.js';
+import {wrapping} from '../narrow-types.js';
 
-export const Add: Executor = ([a, b]) => add(a, b);
-export const Mul: Executor = ([a, b]) => mul(a, b);
+export const Add = wrapping(([a, b]) => add(a, b));
+export const Sub = wrapping(([a, b]) => sub(a, b));
+export const Mul = wrapping(([a, b]) => mul(a, b));
+export const Pow: Executor = ([a, b]) => pow(a, b).cast(a.dtype);
+
+// Integers divide towards zero, where `div` rounds down.
+export const Div: Executor = ([a, b]) =>
+  a.dtype === 'int32' ? mul(div(abs(a), abs(b)), mul(sign(a), sign(b))) : div(a, b);
+export const Mod: Executor = ([a, b], {fmod}) => (fmod ? mul(sign(a), mod(abs(a), abs(b))) : mod(a, b));
+
+function total(inputs: Tensor[]): Tensor {
+  return inputs.reduce((a, b) => add(a, b));
+}
+
+export const Sum: Executor = total;
+export const Mean: Executor = (inputs) => div(total(inputs), inputs.length);
+export const Max: Executor = (inputs) => inputs.reduce((a, b) => maximum(a, b));
+export const Min: Executor = (inputs) => inputs.reduce((a, b) => minimum(a, b));
+
+function bitwiseOr(a: Tensor, b: Tensor): Tensor {
+  return add(a, sub(b, bitwiseAnd(a, b)));
+}
+
+export const BitwiseAnd: Executor = ([a, b]) => bitwiseAnd(a, b);
+export const BitwiseOr: Executor = ([a, b]) => bitwiseOr(a, b);
+export const BitwiseXor: Executor = ([a, b]) => sub(bitwiseOr(a, b), bitwiseAnd(a, b));
+export const BitwiseNot = wrapping(([x]) => sub(integers(-1), x));
+export const BitShift = wrapping(([x, bits], {direction}) =>
+  choose('direction', direction, {LEFT: mul, RIGHT: floorDiv})(x, pow(integers(2), bits)),
+);

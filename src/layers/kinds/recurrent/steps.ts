@@ -1,13 +1,11 @@
-import type {Step, Stepping} from '../../../compiler/loops/trace.js';
+import {stepByStep} from '../../../compiler/loops/steps.js';
+import type {Step} from '../../../compiler/loops/trace.js';
 import {fail} from '../../../core/errors.js';
-import {scoped} from '../../../core/scopes.js';
 import {sameShape} from '../../../core/shapes.js';
 import type {Tensor} from '../../../core/tensor.js';
 import {zeros, zerosLike} from '../../../ops/filling.js';
-import {stack} from '../../../ops/joining.js';
 import {where} from '../../../ops/logic.js';
 import {reverse, transpose} from '../../../ops/movement.js';
-import {unstack} from '../../../ops/slicing.js';
 import {extensions} from '../../engine/extensions.js';
 import {axesFrom, type Mask} from '../../engine/types.js';
 import type {Stepper} from './cell.js';
@@ -28,19 +26,6 @@ export interface StepOptions {
 
 function swapBatchAndTime(x: Tensor): Tensor {
   return transpose(x, [1, 0, ...axesFrom(2, x.rank)]);
-}
-
-function stepByStep(step: Step, whole: Stepping, isTidy: boolean): Stepping {
-  const sequences = whole.rows.map((sequence) => unstack(sequence));
-  const stacks: Tensor[][] = [];
-  let {states} = whole;
-  for (const time of sequences[0].keys()) {
-    const given = {rows: sequences.map((rows) => rows[time]), states};
-    const next = isTidy ? scoped(() => step(given)) : step(given);
-    next.rows.forEach((row, at) => (stacks[at] ??= []).push(row));
-    states = next.states;
-  }
-  return {rows: stacks.map((rows) => stack(rows)), states};
 }
 
 /** Runs a cell over sequences, and gives the output and then the last states. */

@@ -1,0 +1,27 @@
+import * as math from '../../../ops/math.js';
+import type {Executor} from '../executor.js';
+import {wrapping} from '../narrow-types.js';
+
+export const Abs = wrapping(([x]) => math.abs(x));
+export const Neg = wrapping(([x]) => math.neg(x));
+export const Sign: Executor = ([x]) => math.sign(x);
+export const Ceil: Executor = ([x]) => math.ceil(x);
+export const Floor: Executor = ([x]) => math.floor(x);
+export const Round: Executor = ([x]) => math.round(x);
+export const Reciprocal: Executor = ([x]) => math.reciprocal(x);
+export const Sqrt: Executor = ([x]) => math.sqrt(x);
+export const Exp: Executor = ([x]) => math.exp(x);
+export const Log: Executor = ([x]) => math.log(x);
+export const Erf: Executor = ([x]) => math.erf(x);
+export const Sin: Executor = ([x]) => math.sin(x);
+export const Cos: Executor = ([x]) => math.cos(x);
+export const Tan: Executor = ([x]) => math.tan(x);
+export const Asin: Executor = ([x]) => math.asin(x);
+export const Acos: Executor = ([x]) => math.acos(x);
+export const Atan: Executor = ([x]) => math.atan(x);
+export const Sinh: Executor = ([x]) => math.sinh(x);
+export const Cosh: Executor = ([x]) => math.cosh(x);
+export const Tanh: Executor = ([x]) => math.tanh(x);
+export const Asinh: Executor = ([x]) => math.asinh(x);
+export const Acosh: Executor = ([x]) => math.acosh(x);
+export const Atanh: Executor = ([x]) => math.atanh(x);

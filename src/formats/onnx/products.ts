@@ -1,0 +1,9 @@
+import type {Tensor} from '../../core/tensor.js';
+import {matMul} from '../../ops/matmul.js';
+
+/** NumPy's `matmul`, in which a vector is a matrix of one row on the left, or of one column on the right. */
+export function product(a: Tensor, b: Tensor): Tensor {
+  if (a.rank !== 1 && b.rank !== 1) return matMul(a, b);
+  const y = matMul(a.rank === 1 ? a.reshape([1, a.size]) : a, b.rank === 1 ? b.reshape([b.size, 1]) : b);
+  return y.reshape([...y.shape.slice(0, -2), ...a.shape.slice(-2, -1), ...b.shape.slice(1).slice(-1)]);
+}
