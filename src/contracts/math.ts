@@ -29,6 +29,7 @@ export const Expm1 = unaryKernel('Expm1', 'float32');
 export const Log = unaryKernel('Log', 'float32');
 export const Log1p = unaryKernel('Log1p', 'float32');
 export const Erf = unaryKernel('Erf', 'float32');
+export const Erfc = unaryKernel('Erfc', 'float32');
 export const Sin = unaryKernel('Sin', 'float32');
 export const Cos = unaryKernel('Cos', 'float32');
 export const Tan = unaryKernel('Tan', 'float32');

@@ -1,6 +1,6 @@
 import * as contracts from '../contracts/math.js';
 import {abs, ceil, div, floor, formula, less, mul, neg, round, select, sqrt} from './expression.js';
-import {cosh, erf, exp, expm1, sinh, tanh} from './functions/exponential.js';
+import {cosh, erf, erfc, exp, expm1, sinh, tanh} from './functions/exponential.js';
 import {acosh, asinh, atanh, log, log1p} from './functions/logarithm.js';
 import {acos, asin, atan, cos, sin, tan} from './functions/trigonometry.js';
 
@@ -19,6 +19,7 @@ export const expm1Formula = formula(contracts.Expm1, ({x}) => expm1(x));
 export const logFormula = formula(contracts.Log, ({x}) => log(x));
 export const log1pFormula = formula(contracts.Log1p, ({x}) => log1p(x));
 export const erfFormula = formula(contracts.Erf, ({x}) => erf(x));
+export const erfcFormula = formula(contracts.Erfc, ({x}) => erfc(x));
 export const sinFormula = formula(contracts.Sin, ({x}) => sin(x));
 export const cosFormula = formula(contracts.Cos, ({x}) => cos(x));
 export const tanFormula = formula(contracts.Tan, ({x}) => tan(x));

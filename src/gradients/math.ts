@@ -24,6 +24,9 @@ export const log1pGradient = unaryGradient(contracts.Log1p, (dy, x) => div(dy, a
 export const erfGradient = unaryGradient(contracts.Erf, (dy, x) =>
   mul(dy, mul(exp(neg(square(x))), 2 / Math.sqrt(Math.PI))),
 );
+export const erfcGradient = unaryGradient(contracts.Erfc, (dy, x) =>
+  mul(dy, mul(exp(neg(square(x))), -2 / Math.sqrt(Math.PI))),
+);
 export const sinGradient = unaryGradient(contracts.Sin, (dy, x) => mul(dy, cos(x)));
 export const cosGradient = unaryGradient(contracts.Cos, (dy, x) => neg(mul(dy, sin(x))));
 export const tanGradient = unaryGradient(contracts.Tan, (dy, _, y) => mul(dy, add(square(y), 1)));

@@ -54,6 +54,9 @@ export const log1p = unaryOp('log1p', contracts.Log1p);
 /** The Gauss error function. */
 export const erf = unaryOp('erf', contracts.Erf);
 
+/** `1 - erf(x)`, which keeps its digits where it is small. */
+export const erfc = unaryOp('erfc', contracts.Erfc);
+
 /** The sine of an angle in radians. */
 export const sin = unaryOp('sin', contracts.Sin, 'float32');
 

@@ -24,6 +24,7 @@ const LIMITS = {
   acosh: 3,
   atanh: 3,
   erf: 2,
+  erfc: 6,
   rsqrt: 1,
   sigmoid: 3,
   softplus: 3,

@@ -7,27 +7,26 @@ import {describeBackends} from '../support/backends.js';
 import {artifacts, floats, ints, node, take, wave} from './build.js';
 import cases from './fixtures/attribute-cases.json';
 import definitions from './fixtures/op-attributes.json';
-import {modelOf, OP_CASES, type OpCase} from './op-cases.js';
+import {modelOf, OP_CASES, type OpCase, RECORDED, revived} from './op-cases.js';
 import {expectOutputs, runEveryWay} from './running.js';
 import {STATEFUL_CASES} from './stateful-cases.js';
-
-/** JSON holds NaN and the infinities as text. */
-const revived = (tensor) =>
-  tensor.dtype === 'float32' ? {...tensor, values: tensor.values.map(Number)} : tensor;
 
 function run({artifacts, feeds, fetches}) {
   return runEveryWay(artifacts, feeds, fetches);
 }
 
 describeBackends('attributes', () => {
-  test.each(cases as any[])('$op with $attrs does what TensorFlow does (%#)', async (given) => {
-    const running = run(modelOf({...given, inputs: given.inputs.map(revived)}));
-    if (!given.expected) return expect(running).rejects.toThrow(`The node 'y' (${given.op}) failed.`);
-    for (const outputs of await running) {
-      if (given.op === 'Cast') expect(outputs).toEqual(given.expected.map(revived));
-      else expectOutputs(outputs, given.expected.map(revived));
-    }
-  });
+  test.each<any>([...cases, ...RECORDED.filter(({expected}) => !expected)])(
+    '$op with $attrs does what TensorFlow does (%#)',
+    async (given) => {
+      const running = run(modelOf({...given, inputs: given.inputs.map(revived)}));
+      if (!given.expected) return expect(running).rejects.toThrow(`The node 'y' (${given.op}) failed.`);
+      for (const outputs of await running) {
+        if (given.op === 'Cast') expect(outputs).toEqual(given.expected.map(revived));
+        else expectOutputs(outputs, given.expected.map(revived));
+      }
+    },
+  );
 
   test.each([
     ['RandomUniform', [ints([4])]],

@@ -44,8 +44,8 @@ export const functionAttr = (name: string) => ({func: {name}});
 /** An attribute from a plain value. Text that starts with DT_ is a type, and an object is taken as it is. */
 function attribute(value: any) {
   if (Array.isArray(value)) {
-    const kind = typeof value[0] === 'string' ? 's' : 'i';
-    return {list: {[kind]: value.map((item) => attribute(item)[kind])}};
+    const kind = typeof value[0] === 'string' ? 's' : value.every(Number.isInteger) ? 'i' : 'f';
+    return {list: {[kind]: kind === 'f' ? value : value.map((item) => attribute(item)[kind])}};
   }
   if (typeof value === 'string')
     return value.startsWith('DT_') ? {type: value} : {s: Buffer.from(value).toString('base64')};

@@ -14,6 +14,7 @@ import {
   strings,
   wave,
 } from './build.js';
+import recorded from './fixtures/tensorflow-cases.json';
 
 export interface OpCase {
   op: string;
@@ -55,6 +56,17 @@ const boxes = [
 const spectrum = complexes([1, 0, 2, -1, 0, 3, -1, 1], [4]);
 const fused = (ops: string[], count: number) => ({fused_ops: ops, num_args: count, leakyrelu_alpha: 0.3});
 const random = {isRandom: true};
+
+/** JSON holds NaN and the infinities as text. */
+export const revived = (tensor) =>
+  tensor.dtype === 'float32' ? {...tensor, values: tensor.values.map(Number)} : tensor;
+
+/** `fixtures/make-ops.py` has asked TensorFlow. It refuses those without `expected`. */
+export const RECORDED: OpCase[] = (recorded as any[]).map((given) => ({
+  ...given,
+  inputs: given.inputs.map(revived),
+  expected: given.expected?.map(revived),
+}));
 
 export const OP_CASES: OpCase[] = [
   each(
@@ -483,6 +495,9 @@ export const OP_CASES: OpCase[] = [
   ),
   each('StringSplit', [strings(['a b', 'c']), strings(' ')], {skip_empty: true}, {outputs: 3}),
   each('StringToHashBucketFast', [strings(['a', 'hello'])], {num_buckets: 1000}),
+  each('Assert', [bools(1), matrix], {summarize: 2}, gives(bools(1))),
+  each('PrintV2', [strings('hello')], {output_stream: 'stdout'}, gives(strings('hello'))),
+  RECORDED.filter(({expected}) => expected),
 ].flat();
 
 /** A model of the case's one node, whose inputs are all weights or all placeholders, and the names to fetch. */

@@ -143,6 +143,32 @@ export const STATEFUL_CASES: StatefulCase[] = [
     expected: [p ? floats([1]) : floats([4, 9, 5])],
     isBeyondTfjs: p === 1,
   })),
+  ...['Case', 'StatelessCase'].flatMap((op) =>
+    [
+      [0, -3],
+      [1, 9],
+      [-1, 9],
+    ].map(([index, y]) => ({
+      name: `${op} calls the branch for the index ${index}`,
+      artifacts: artifacts(
+        [
+          placeholder('index', 'int32'),
+          placeholder('x'),
+          node('y', op, ['index', 'x'], {branches: {list: {func: [{name: 'Neg'}, {name: 'Square'}]}}}),
+        ],
+        {},
+        {
+          functions: ['Neg', 'Square'].map((name) =>
+            functionDef(name, ['x'], [node('result', name, ['x'])], ['result:y:0']),
+          ),
+        },
+      ),
+      feeds: {index: ints(index), x: floats(3)},
+      fetches: ['y'],
+      expected: [floats(y)],
+      isBeyondTfjs: true,
+    })),
+  ),
   ...Object.entries({
     frames: doublingFrames,
     While: doublingWhile(),

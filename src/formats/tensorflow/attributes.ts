@@ -9,8 +9,12 @@ export type Attributes = Each<
   | 'Truncate'
   | 'adj_x'
   | 'adj_y'
+  | 'adjoint_a'
+  | 'adjoint_b'
   | 'align_corners'
+  | 'antialias'
   | 'binary_output'
+  | 'clip_boxes'
   | 'dynamic_size'
   | 'exclusive'
   | 'half_pixel_centers'
@@ -20,11 +24,15 @@ export type Attributes = Each<
   | 'is_training'
   | 'keep_dims'
   | 'narrow_range'
+  | 'pad_per_class'
   | 'pad_to_max_output_size'
   | 'preserve_short_sequences'
+  | 'replace_control_characters'
   | 'replace_global'
   | 'resize_if_index_out_of_bounds'
   | 'reverse'
+  | 'scientific'
+  | 'shortest'
   | 'skip_empty'
   | 'sorted'
   | 'transpose_a'
@@ -35,6 +43,7 @@ export type Attributes = Each<
     | 'OUTPUT_RAGGED_RANK'
     | 'alpha'
     | 'axis'
+    | 'batch_dim'
     | 'batch_dims'
     | 'begin_mask'
     | 'beta'
@@ -49,8 +58,12 @@ export type Attributes = Each<
     | 'exponential_avg_factor'
     | 'extrapolation_value'
     | 'first_n'
+    | 'groups'
+    | 'iou_threshold'
+    | 'k'
     | 'leakyrelu_alpha'
     | 'max'
+    | 'maxsplit'
     | 'maxval'
     | 'means'
     | 'min'
@@ -60,46 +73,66 @@ export type Attributes = Each<
     | 'num_bits'
     | 'num_buckets'
     | 'num_elements'
+    | 'num_partitions'
     | 'num_split'
     | 'pad_width'
+    | 'precision'
+    | 'replacement_char'
     | 'seed'
     | 'seed2'
+    | 'seq_dim'
     | 'shrink_axis_mask'
     | 'stddev'
     | 'stride'
-    | 'summarize',
+    | 'summarize'
+    | 'tolerance'
+    | 'width',
     number
   > &
   Each<
+    | 'align'
     | 'body'
     | 'cond'
     | 'container'
     | 'data_format'
     | 'else_branch'
+    | 'encoding'
+    | 'end'
     | 'equation'
+    | 'errors'
     | 'f'
+    | 'fill'
     | 'fill_mode'
     | 'frame_name'
+    | 'input_encoding'
     | 'interpolation'
+    | 'kernel_type'
     | 'left_pad'
     | 'message'
     | 'method'
     | 'mode'
+    | 'output_encoding'
+    | 'output_stream'
     | 'padding'
     | 'pattern'
+    | 'placeholder'
     | 'rewrite'
     | 'right_pad'
     | 'separator'
     | 'shared_name'
-    | 'then_branch',
+    | 'template'
+    | 'then_branch'
+    | 'unit',
     string
   > &
   Each<
+    | 'boundaries'
     | 'dilations'
     | 'element_shape'
     | 'element_shape_except0'
     | 'explicit_paddings'
     | 'ksize'
+    | 'ksizes'
     | 'ngram_widths'
     | 'rates'
     | 'shape'
@@ -107,8 +140,8 @@ export type Attributes = Each<
     | 'strides',
     number[]
   > &
-  Each<'fused_ops' | 'row_partition_types', string[]> &
-  Each<'DstT' | 'T' | 'dtype' | 'element_dtype' | 'key_dtype' | 'value_dtype', DataType>;
+  Each<'branches' | 'fused_ops' | 'row_partition_types', string[]> &
+  Each<'DstT' | 'T' | 'dtype' | 'element_dtype' | 'key_dtype' | 'out_type' | 'value_dtype', DataType>;
 
 /** TensorFlow's dtypes that are not integers or handles, by name and by number. */
 const DTYPES: Record<string, DataType | undefined> = {

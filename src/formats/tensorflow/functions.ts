@@ -12,6 +12,7 @@ import {graphDefsOf} from './reader.js';
 
 /** In a function, outputs go by name. These are the names for the ops that have more than one, in order. */
 const OUTPUT_NAMES: [RegExp, string[]][] = [
+  [/^CombinedNonMaxSuppression$/, ['nmsed_boxes', 'nmsed_scores', 'nmsed_classes', 'valid_detections']],
   [/^FusedBatchNorm(V[23])?$/, ['y', 'batch_mean', 'batch_variance']],
   [/^MaxPoolWithArgmax$/, ['output', 'argmax']],
   [/^ListDiff$/, ['out', 'idx']],
@@ -19,17 +20,19 @@ const OUTPUT_NAMES: [RegExp, string[]][] = [
   [/^NonMaxSuppressionV4$/, ['selected_indices', 'valid_outputs']],
   [/^NonMaxSuppressionV5$/, ['selected_indices', 'selected_scores', 'valid_outputs']],
   [/^RaggedRange$/, ['rt_nested_splits', 'rt_dense_values']],
+  [/^RaggedTensorToSparse$/, ['sparse_indices', 'sparse_values', 'sparse_dense_shape']],
   [/^SparseFillEmptyRows$/, ['output_indices', 'output_values', 'empty_row_indicator', 'reverse_index_map']],
   [/^SparseReshape$/, ['output_indices', 'output_shape']],
   [/^StringNGrams$/, ['ngrams', 'ngrams_splits']],
-  [/^StringSplit$/, ['indices', 'values', 'shape']],
+  [/^StringSplit(V2)?$/, ['indices', 'values', 'shape']],
   [/^Switch$/, ['output_false', 'output_true']],
   [/^TensorArrayConcatV3$/, ['value', 'lengths']],
   [/^TensorArrayV3$/, ['handle', 'flow']],
   [/^TensorListConcat(V2)?$/, ['tensor', 'lengths']],
   [/^TensorListPopBack$/, ['output_handle', 'tensor']],
   [/^TopKV2$/, ['values', 'indices']],
-  [/^Unique(V2)?$/, ['y', 'idx']],
+  [/^UnicodeDecode(WithOffsets)?$/, ['row_splits', 'char_values', 'char_to_byte_starts']],
+  [/^Unique(WithCounts)?(V2)?$/, ['y', 'idx', 'count']],
 ];
 
 /** The edge that `node:output:0` names. */

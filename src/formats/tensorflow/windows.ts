@@ -2,7 +2,7 @@
 import {fail} from '../../core/errors.js';
 import type {Tensor} from '../../core/tensor.js';
 import type {Tensor4D} from '../../core/types.js';
-import type {ExplicitPadding, Pair} from '../../contracts/geometry/window.js';
+import type {ExplicitPadding, Pair, WindowAttrs} from '../../contracts/geometry/window.js';
 import {transpose} from '../../ops/movement.js';
 import type {Attributes} from './attributes.js';
 
@@ -18,7 +18,7 @@ export function byAxis(list: number[], {data_format}: Attributes): number[] {
 /** The entries for the spatial axes, of an attribute with one for each axis. Without it, all are 1. */
 export function spatial<T extends number[] = Pair>(
   attrs: Attributes,
-  name: 'strides' | 'dilations' | 'rates' | 'ksize',
+  name: 'strides' | 'dilations' | 'rates' | 'ksize' | 'ksizes',
 ): NoInfer<T> | 1 {
   if (!attrs[name]?.length) return 1;
   const [batch, ...others] = byAxis(attrs[name], attrs);
@@ -43,14 +43,24 @@ export function paddingOf<T = ExplicitPadding>(attrs: Attributes): 'same' | 'val
   ] as T;
 }
 
+/** The attributes of a convolution's kernel, with the channels last. */
+export function windowOf(attrs: Attributes): WindowAttrs {
+  return {strides: spatial(attrs, 'strides'), dilations: spatial(attrs, 'dilations'), pad: paddingOf(attrs)};
+}
+
+/** A tensor in the node's format, with its channels last. */
+export function toChannelsLast(x: Tensor, attrs: Attributes): Tensor {
+  return isChannelsFirst(attrs.data_format) ? transpose(x, byAxis([...x.shape.keys()], attrs)) : x;
+}
+
 /** Applies a function of tensors with the channels last to a tensor in the node's format. */
 export function channelsLast<T extends Tensor = Tensor4D>(
   x: Tensor,
-  {data_format}: Attributes,
+  attrs: Attributes,
   apply: (x: T) => Tensor,
 ): Tensor {
-  if (!isChannelsFirst(data_format)) return apply(x as T);
+  const result = apply(toChannelsLast(x, attrs) as T);
+  if (!isChannelsFirst(attrs.data_format)) return result;
   const [, ...axes] = x.shape.keys();
-  const result = apply(transpose(x, [0, ...axes.slice(1), 1]) as T);
   return transpose(result, [0, axes.length, ...axes.slice(0, -1)]);
 }

@@ -11,6 +11,7 @@ import {
   min,
   mul,
   mulAdd,
+  neg,
   round,
   select,
   selectRare,
@@ -18,7 +19,7 @@ import {
   shiftRight,
   sub,
 } from '../expression.js';
-import {clamp, LN2_HIGH, LN2_LOW, odd, polynomial} from './floats.js';
+import {clamp, leadingBits, LN2_HIGH, LN2_LOW, odd, polynomial} from './floats.js';
 
 /** Adding this to a small whole number leaves that number in the low bits, which is quicker than `toInt`. */
 const LOW_BITS = 0xc00000;
@@ -113,4 +114,21 @@ export function erf(x: Expression): Expression {
     );
     return select(less(a, 1), mulAdd(a, near, a), sub(1, quickExp(logOfRest)));
   });
+}
+
+export function erfc(x: Expression): Expression {
+  const value = convert(x, 'float');
+  const a = min(abs(value), 10.5);
+  const high = leadingBits(a);
+  const gaussian = scale(reduce(neg(mul(high, high)), mul(sub(high, a), add(high, a))));
+  const width = add(a, 2);
+  const ratio = polynomial(
+    div(sub(2, a), add(width, width)),
+    [
+      0.51079136, 0.68716073, 0.55894375, 0.1457659, -0.172054, -0.1035733, 0.098101445, 0.052730624,
+      -0.07597661, -0.009761133, 0.033509918,
+    ],
+  );
+  const tail = mul(gaussian, div(add(ratio, ratio), width));
+  return select(less(value, 0), sub(2, tail), tail);
 }

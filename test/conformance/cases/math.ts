@@ -14,6 +14,7 @@ export const Floor = unaryCase();
 export const Round = unaryCase();
 export const Expm1 = unaryCase();
 export const Erf = unaryCase();
+export const Erfc = unaryCase();
 export const Sin = unaryCase();
 export const Cos = unaryCase();
 export const Atan = unaryCase();

@@ -16,6 +16,14 @@ function errorFunction(x: number): number {
   return (2 / Math.sqrt(Math.PI)) * Math.exp(-x * x) * sum;
 }
 
+/** In the tail, Laplace's continued fraction. */
+function complementaryErrorFunction(x: number): number {
+  if (!(x > 2)) return 1 - errorFunction(x);
+  let fraction = x;
+  for (let depth = 40; depth > 0; depth--) fraction = x + depth / 2 / fraction;
+  return Math.exp(-x * x) / Math.sqrt(Math.PI) / fraction;
+}
+
 export const negKernel = implementUnary(contracts.Neg, (x) => -x, {complex64: ([a, b]) => [-a, -b]});
 
 export const squareKernel = implementUnary(contracts.Square, (x) => x * x, {
@@ -31,6 +39,7 @@ export const roundKernel = implementUnary(contracts.Round, roundHalfToEven);
 export const reciprocalKernel = implementUnary(contracts.Reciprocal, (x) => 1 / x);
 export const rsqrtKernel = implementUnary(contracts.Rsqrt, (x) => 1 / Math.sqrt(x));
 export const erfKernel = implementUnary(contracts.Erf, errorFunction);
+export const erfcKernel = implementUnary(contracts.Erfc, complementaryErrorFunction);
 export const absKernel = implementUnary(contracts.Abs, Math.abs);
 export const signKernel = implementUnary(contracts.Sign, Math.sign);
 export const ceilKernel = implementUnary(contracts.Ceil, Math.ceil);

@@ -26,6 +26,16 @@ export const If = ignoring(
 
 export const StatelessIf: Executor = If;
 
+/** An index that no branch has takes the last. */
+export const Case = ignoring(
+  ['output_shapes'],
+  reading([0], ([index, ...inputs], {branches}, run) =>
+    callFunction(branches[number(index)] ?? branches.at(-1), inputs, run),
+  ),
+);
+
+export const StatelessCase: Executor = Case;
+
 export const While = ignoring(
   ['output_shapes', 'parallel_iterations'],
   eager([], (inputs, {cond, body}, run) => repeatWhile(cond, body, inputs, run)),

@@ -1,17 +1,12 @@
 import {fail} from '../../../core/errors.js';
+import {showShape, sizeOf} from '../../../core/shapes.js';
+import {run} from '../../../core/tensor.js';
 import type {Tensor3D, Tensor4D, Tensor5D} from '../../../core/types.js';
+import * as contracts from '../../../contracts/convolution.js';
 import type {Triple} from '../../../contracts/geometry/window.js';
-import {
-  conv1d,
-  conv2d,
-  conv2dTranspose,
-  conv3d,
-  depthwiseConv2d,
-  dilation2d,
-} from '../../../ops/convolution.js';
-import {type Executor, ignoring, reading} from '../executor.js';
-import {numbers} from '../../../graph/values.js';
-import {byAxis, channelsLast, paddingOf, spatial} from '../windows.js';
+import {conv1d, conv2d, conv3d, depthwiseConv2d, dilation2d} from '../../../ops/convolution.js';
+import {type Executor, ignoring} from '../executor.js';
+import {channelsLast, paddingOf, spatial, windowOf} from '../windows.js';
 
 export const Conv1D: Executor = ([x, filter], attrs) =>
   channelsLast<Tensor3D>(x, attrs, (input) =>
@@ -57,26 +52,23 @@ export const DepthwiseConv2dNative: Executor = ([x, filter], attrs) =>
 
 export const DepthwiseConv2d: Executor = DepthwiseConv2dNative;
 
-export const Conv2DBackpropInput = ignoring(
-  ['use_cudnn_on_gpu'],
-  reading([0], ([sizes, filter, x], attrs) => {
-    if (attrs.dilations?.some((rate) => rate > 1))
-      fail(`a transposed convolution cannot be dilated, but has dilations=${attrs.dilations}.`);
-    const given = numbers(sizes);
-    const [height, width] = given.length === 2 ? given : byAxis(given, attrs).slice(1);
-    return channelsLast(x, attrs, (input) =>
-      conv2dTranspose(
-        input,
-        filter as Tensor4D,
-        [x.shape[0], height, width, filter.shape[2] as number],
-        spatial(attrs, 'strides'),
-        paddingOf(attrs),
-      ),
+/** Any of them by the rank of its filter. It has formats of its own, and may have more than one axis of batch. */
+export const Conv: Executor = ([x, filter], attrs) => {
+  const {batch_dims = 1, groups = 1, data_format = 'CHANNELS_LAST'} = attrs;
+  if (data_format !== 'CHANNELS_LAST') fail(`its attribute data_format=${data_format} is not supported.`);
+  if (x.shape.at(-1) !== groups * (filter.shape.at(-2) as number))
+    fail(
+      `the input ${showShape(x.shape)} does not have ${groups} groups for the filter ${showShape(filter.shape)}.`,
     );
-  }),
-);
-
-export const Conv2dTranspose: Executor = Conv2DBackpropInput;
+  const batch = x.shape.slice(0, batch_dims);
+  const images = x.reshape([sizeOf(batch), ...x.shape.slice(batch_dims)]);
+  const y = run(
+    filter.rank === 5 ? contracts.Conv3D : contracts.Conv2D,
+    {x: images, filter},
+    windowOf(attrs),
+  );
+  return y.reshape([...batch, ...y.shape.slice(1)]);
+};
 
 export const Dilation2D: Executor = ([x, filter], attrs) =>
   dilation2d(

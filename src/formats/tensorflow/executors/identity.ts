@@ -1,8 +1,7 @@
 import {fail} from '../../../core/errors.js';
 import {state} from '../../../core/state.js';
 import {scalar} from '../../../ops/creation.js';
-import {eager, everyInput, type Executor, ignoring, reading} from '../executor.js';
-import type {Node} from '../../../graph/graph.js';
+import {type Executor, ignoring, reading} from '../executor.js';
 import {isNarrow, typeName} from '../narrow-types.js';
 import {narrowed} from '../narrowing.js';
 import {rawAttrsOf} from '../nodes.js';
@@ -10,6 +9,8 @@ import {valuesOf} from '../../../graph/values.js';
 
 export const Identity: Executor = ([x]) => x;
 export const Snapshot: Executor = ([x]) => x;
+export const DeepCopy: Executor = ([x]) => x;
+export const GuaranteeConst: Executor = ([x]) => x;
 export const PlaceholderWithDefault = ignoring(['shape'], ([x]) => x);
 export const IdentityN: Executor = (inputs) => inputs;
 
@@ -41,18 +42,4 @@ export const StopGradient: Executor = ([x]) => {
   }
 };
 
-const printed = new WeakMap<Node, number>();
-
-export const Print = eager(
-  (inputs) => everyInput(inputs).slice(1),
-  ([x, ...data], {message = '', summarize = 3, first_n = -1}, _, node) => {
-    const count = printed.get(node) ?? 0;
-    if (count === first_n) return x;
-    printed.set(node, count + 1);
-    const shown = data.map(
-      (each) => `[${valuesOf(each).slice(0, summarize).join(' ')}${each.size > summarize ? '...' : ''}]`,
-    );
-    console.log(`${message}${shown.join('')}`);
-    return x;
-  },
-);
+export const PreventGradient = ignoring(['message'], (...args) => StopGradient(...args));

@@ -1,6 +1,8 @@
 import type {Tensor} from '../../../core/tensor.js';
+import {sub} from '../../../ops/arithmetic.js';
 import {scalar} from '../../../ops/creation.js';
 import * as logic from '../../../ops/logic.js';
+import {abs} from '../../../ops/math.js';
 import type {Attributes} from '../attributes.js';
 import type {Executor} from '../executor.js';
 
@@ -15,6 +17,8 @@ export const Equal: Executor = ([a, b], attrs) =>
   differInShape(a, b, attrs) ? scalar(false) : logic.equal(a, b);
 export const NotEqual: Executor = ([a, b], attrs) =>
   differInShape(a, b, attrs) ? scalar(true) : logic.notEqual(a, b);
+export const ApproximateEqual: Executor = ([a, b], {tolerance = 1e-5}) =>
+  logic.less(abs(sub(a, b)), tolerance);
 export const Greater: Executor = ([a, b]) => logic.greater(a, b);
 export const GreaterEqual: Executor = ([a, b]) => logic.greaterEqual(a, b);
 export const Less: Executor = ([a, b]) => logic.less(a, b);

@@ -1,12 +1,9 @@
-import {fail} from '../../../core/errors.js';
-import {clipByValue} from '../../../ops/activation.js';
-import {add, maximum, minimum, mul, sub} from '../../../ops/arithmetic.js';
+import {atan2, maximum, minimum} from '../../../ops/arithmetic.js';
 import {complex, imag, real} from '../../../ops/complex.js';
 import {isFinite, isInf, isNaN} from '../../../ops/logic.js';
 import * as math from '../../../ops/math.js';
-import {type Executor, reading} from '../executor.js';
+import type {Executor} from '../executor.js';
 import {wrapping} from '../narrow-types.js';
-import {number} from '../../../graph/values.js';
 
 export const Abs = wrapping(([x]) => math.abs(x));
 export const ComplexAbs: Executor = ([x]) => math.abs(x);
@@ -44,15 +41,8 @@ export const Imag: Executor = ([x]) => imag(x);
 export const Complex: Executor = ([realPart, imaginaryPart]) => complex(realPart, imaginaryPart);
 export const ClipByValue: Executor = ([x, low, high]) => maximum(minimum(x, high), low);
 
-/** Rounds to the levels that quantised training has used: a grid over the range, shifted so that it holds zero. */
-export const FakeQuantWithMinMaxVars = reading([1, 2], ([x, low, high], attrs) => {
-  const {num_bits = 8, narrow_range} = attrs;
-  const [from, to] = low ? [number(low), number(high)] : [attrs.min, attrs.max];
-  if (from === 0 && to === 0) return mul(x, 0);
-  if (!(from < to)) fail(`the range [${from}, ${to}] is empty.`);
-  const steps = 2 ** num_bits - (narrow_range ? 2 : 1);
-  const scale = Math.fround((to - from) / steps);
-  const start = -Math.min(steps, Math.max(0, Math.round(Math.fround(-from / scale)))) * scale;
-  const clipped = clipByValue(x, start, start + steps * scale);
-  return add(mul(math.floor(add(mul(sub(clipped, start), 1 / scale), 0.5)), scale), start);
-});
+export const Erfc: Executor = ([x]) => math.erfc(x);
+export const Inv: Executor = Reciprocal;
+export const Rint: Executor = Round;
+export const Angle: Executor = ([x]) => atan2(imag(x), real(x));
+export const Conj: Executor = ([x]) => (x.dtype === 'complex64' ? complex(real(x), math.neg(imag(x))) : x);

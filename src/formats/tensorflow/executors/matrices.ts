@@ -14,6 +14,7 @@ export const BatchMatMul = ignoring(
   wrapping(([a, b], {adj_x, adj_y}) => matMul(a, b, adj_x, adj_y)),
 );
 export const BatchMatMulV2: Executor = BatchMatMul;
+export const BatchMatMulV3: Executor = BatchMatMul;
 export const Einsum: Executor = (inputs, {equation}) => einsum(equation, ...inputs);
 
 /** TensorFlow allows a band that is wider than the matrix. */

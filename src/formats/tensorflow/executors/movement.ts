@@ -1,16 +1,7 @@
-import type {Tensor4D} from '../../../core/types.js';
-import {
-  batchToSpaceND,
-  depthToSpace,
-  reverse,
-  spaceToBatchND,
-  tile,
-  transpose,
-} from '../../../ops/movement.js';
+import {reverse, tile, transpose} from '../../../ops/movement.js';
 import {mirrorPad, pad} from '../../../ops/padding.js';
-import {type Executor, reading} from '../executor.js';
+import {reading} from '../executor.js';
 import {number, numbers, pairs} from '../../../graph/values.js';
-import {isChannelsFirst} from '../windows.js';
 
 export const Transpose = reading([1], ([x, order]) => transpose(x, numbers(order)));
 export const ReverseV2 = reading([1], ([x, axes]) => reverse(x, numbers(axes)));
@@ -27,13 +18,3 @@ export const PadV2 = reading([1, 2], ([x, paddings, value]) => pad(x, pairs(padd
 export const MirrorPad = reading([1], ([x, paddings], {mode}) =>
   mirrorPad(x, pairs(paddings), mode.toLowerCase() as 'reflect' | 'symmetric'),
 );
-
-export const SpaceToBatchND = reading([1, 2], ([x, block, paddings]) =>
-  spaceToBatchND(x, numbers(block), pairs(paddings)),
-);
-export const BatchToSpaceND = reading([1, 2], ([x, block, crops]) =>
-  batchToSpaceND(x, numbers(block), pairs(crops)),
-);
-
-export const DepthToSpace: Executor = ([x], {block_size, data_format}) =>
-  depthToSpace(x as Tensor4D, block_size, isChannelsFirst(data_format) ? 'NCHW' : 'NHWC');

@@ -1,9 +1,12 @@
 import {fail} from '../../../core/errors.js';
 import {sizeOf} from '../../../core/shapes.js';
+import type {Tensor} from '../../../core/tensor.js';
 import type {Tensor4D, Tensor5D} from '../../../core/types.js';
 import type {Triple} from '../../../contracts/geometry/window.js';
 import {avgPool, avgPool3d, maxPool, maxPool3d, maxPoolWithArgmax} from '../../../ops/pooling.js';
-import type {Executor} from '../executor.js';
+import {numbers} from '../../../graph/values.js';
+import type {Attributes} from '../attributes.js';
+import {type Executor, reading} from '../executor.js';
 import {byAxis, channelsLast, paddingOf, spatial} from '../windows.js';
 
 export const AvgPool: Executor = ([x], attrs) =>
@@ -11,8 +14,8 @@ export const AvgPool: Executor = ([x], attrs) =>
     avgPool(input, spatial(attrs, 'ksize'), spatial(attrs, 'strides'), paddingOf(attrs)),
   );
 
-export const MaxPool: Executor = ([x], attrs) =>
-  channelsLast(x, attrs, (input) => {
+function pooledMaxima(x: Tensor, attrs: Attributes): Tensor {
+  return channelsLast(x, attrs, (input) => {
     const depth = byAxis(attrs.ksize ?? [], attrs)[3];
     if (!(depth > 1))
       return maxPool(input, spatial(attrs, 'ksize'), spatial(attrs, 'strides'), paddingOf(attrs));
@@ -30,6 +33,13 @@ export const MaxPool: Executor = ([x], attrs) =>
     const groups = input.reshape<Tensor4D>([batch, height * width, channels, 1]);
     return maxPool(groups, [1, depth], [1, depth], 'valid').reshape([batch, height, width, channels / depth]);
   });
+}
+
+export const MaxPool: Executor = ([x], attrs) => pooledMaxima(x, attrs);
+
+export const MaxPoolV2 = reading([1, 2], ([x, ksize, strides], {padding, data_format}) =>
+  pooledMaxima(x, {padding, data_format, ksize: numbers(ksize), strides: numbers(strides)} as Attributes),
+);
 
 export const AvgPool3D: Executor = ([x], attrs) =>
   channelsLast<Tensor5D>(x, attrs, (input) =>

@@ -1,14 +1,19 @@
 import {fail} from '../../../core/errors.js';
 import {parseAxis, sameShape} from '../../../core/shapes.js';
+import type {Tensor} from '../../../core/tensor.js';
+import {tensorScatterUpdate} from '../../../ops/gathering.js';
 import {concat, stack} from '../../../ops/joining.js';
+import {broadcastTo} from '../../../ops/movement.js';
+import {range} from '../../../ops/sequences.js';
 import {slice, split, stridedSlice, unstack} from '../../../ops/slicing.js';
+import type {Attributes} from '../attributes.js';
 import {type Executor, reading} from '../executor.js';
 import {number, numbers} from '../../../graph/values.js';
 
 export const Slice = reading([1, 2], ([x, begin, size]) => slice(x, numbers(begin), numbers(size)));
 
-export const StridedSlice = reading([1, 2, 3], ([x, begin, end, strides], attrs) =>
-  stridedSlice(
+function sliced(x: Tensor, [begin, end, strides]: Tensor[], attrs: Attributes): Tensor {
+  return stridedSlice(
     x,
     numbers(begin),
     numbers(end),
@@ -18,8 +23,16 @@ export const StridedSlice = reading([1, 2, 3], ([x, begin, end, strides], attrs)
     attrs.ellipsis_mask,
     attrs.new_axis_mask,
     attrs.shrink_axis_mask,
-  ),
-);
+  );
+}
+
+export const StridedSlice = reading([1, 2, 3], ([x, ...bounds], attrs) => sliced(x, bounds, attrs));
+
+export const TensorStridedSliceUpdate = reading([1, 2, 3], ([x, begin, end, strides, values], attrs) => {
+  const places = sliced(range(0, x.size, 1, 'int32').reshape(x.shape), [begin, end, strides], attrs);
+  const updates = broadcastTo(values, places.shape).flatten();
+  return tensorScatterUpdate(x.flatten(), places.reshape([places.size, 1]), updates).reshape(x.shape);
+});
 
 export const Concat = reading([0], ([axis, ...parts]) => concat(parts, number(axis)));
 export const ConcatV2 = reading(
