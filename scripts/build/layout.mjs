@@ -55,6 +55,7 @@ export const LANDMARKS = {
   compiler: 'compiler/compile',
   graphModels: 'graph/graph-model',
   layers: 'layers/',
+  loops: 'compiler/loops/link',
   settings: 'core/settings',
   tape: 'core/tape.js#Tape',
   tensor: 'core/tensor.js#Tensor',
@@ -78,6 +79,7 @@ export const BRANCHES = {
   downloads: {name: 'browserDownloads', files: ['io/routers.js']},
   indexeddb: {name: 'indexedDBHandler', files: ['io/routers.js']},
   localstorage: {name: 'localStorageHandler', files: ['io/routers.js']},
+  loops: {name: 'compileLoop', files: ['backends/wasm/create-backend.js']},
   channelsFirst: {
     name: 'transpose',
     files: ['formats/tensorflow/windows.js', 'formats/tensorflow/executors/fused.js'],

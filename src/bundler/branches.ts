@@ -1,5 +1,6 @@
 // Branches of the library that are large, seldom taken, and ruled out by facts that the code's structure cannot show.
 import {isNarrow, typeName} from '../formats/tensorflow/narrow-types.js';
+import type {Landmark} from './manifest.js';
 import type {ModelOutline} from './models.js';
 import type {Usage} from './usage.js';
 
@@ -8,6 +9,8 @@ export interface Branch {
   /** Ends the sentence "This bundle was made without". */
   remedy: string;
   isNeeded(usage: Usage, models: ModelOutline[]): boolean;
+  /** The only code that takes it, if that is known. */
+  takenBy?: Landmark;
 }
 
 function storage(scheme: string): Branch {
@@ -34,6 +37,7 @@ export const BRANCHES: Record<string, Branch> = {
   downloads: storage('downloads'),
   indexeddb: storage('indexeddb'),
   localstorage: storage('localstorage'),
+  loops: {remedy: "compiled loops. Import 'tenonjs/layers'.", isNeeded: () => true, takenBy: 'loops'},
   channelsFirst: {
     remedy: 'channels-first ops. Pass this model to `tenon bundle`.',
     isNeeded: (_, models) => !models.some(({nodes}) => nodes) || models.some(hasChannelsFirst),

@@ -50,6 +50,17 @@ function partOf(path: string): string {
   return path.includes('node_modules') ? 'other packages' : 'program';
 }
 
+/**
+ * The entries that register the backends, unless the program's own imports do. An injected file costs bytes: every
+ * module imports it, so one that loads late has esbuild wrap all of the backend's modules in functions.
+ */
+function backendsToInject(usage: Usage, {backends}: Selection): string[] {
+  const {entries} = installed();
+  const wholes = [entries.tenonjs, entries['tenonjs/compat']];
+  if ([...usage.entries].every((entry) => wholes.includes(entry))) return [];
+  return backends.map((name) => pathOf(entries[`tenonjs/backend/${name}`]));
+}
+
 async function explainingErrors<T>(building: Promise<T>): Promise<T> {
   try {
     return await building;
@@ -88,7 +99,7 @@ export async function bundle({entry, exports = '', isQuick, ...wishes}: BundleOp
   const {outputFiles, metafile} = await explainingErrors(
     esbuild.build({
       ...options,
-      inject: selection.backends.map((name) => pathOf(installed().entries[`tenonjs/backend/${name}`])),
+      inject: backendsToInject(usage, selection),
       plugins: [resolveTenon, {name: 'trim', setup: (build) => loadTrimmed(build, () => selection)}],
       minify: true,
       legalComments: 'eof',

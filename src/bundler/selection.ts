@@ -70,10 +70,12 @@ export function select(usage: Usage, wishes: Wishes): Selection {
   const kernels = new Map<string, string[]>();
   const problems = new Set<string>();
   let dropped = new Set<number>();
+  let untaken = isWhole ? [] : Object.entries(BRANCHES);
   for (const backend of backends) {
     const selector = new Selector(usage, wishes, cut);
     const {reach} = selector;
     selector.addBackend(backend);
+    untaken = untaken.filter(([, {takenBy}]) => takenBy && !reach.touches(takenBy));
     for (const problem of selector.problems) problems.add(problem);
     for (const [file, names] of reach.members)
       members.set(file, new Set([...(members.get(file) ?? []), ...names]));
@@ -90,7 +92,7 @@ export function select(usage: Usage, wishes: Wishes): Selection {
     backends,
     isWhole,
     dropped,
-    cut,
+    cut: [...cut, ...untaken.map(([name]) => name)],
     blanked: isWhole ? new Map() : unreadExports(usage),
     members: isWhole ? new Map() : members,
     kernels,

@@ -1,20 +1,8 @@
 import type {DataType} from '../../core/dtypes.js';
 import {fail} from '../../core/errors.js';
+import {looksNumeric, SPELLINGS} from './spellings.js';
 
 export type DecimalSeparator = '.' | ',';
-
-/** A number in any country's spelling: a sign, whole digits that may be in groups, a fraction and an exponent. */
-const SPELLINGS = {
-  '.': /^[+-]?(\d+|[1-9]\d{0,2}([,'’ \xa0\u202f]\d{3})+)(\.\d+)?(e[+-]?\d+)?$/i,
-  ',': /^[+-]?(\d+|[1-9]\d{0,2}([.'’ \xa0\u202f]\d{3})+)(,\d+)?(e[+-]?\d+)?$/i,
-};
-
-/** Says whether a cell is a number in some spelling. */
-export function looksNumeric(cell: string): boolean {
-  return (
-    cell !== '' && (!Number.isNaN(Number(cell)) || SPELLINGS['.'].test(cell) || SPELLINGS[','].test(cell))
-  );
-}
 
 /** The decimal separator that a cell proves: `1,5` proves the comma, while `1,500` and `15` prove nothing. */
 function decimalSeparatorOf(cell: string): DecimalSeparator | undefined {

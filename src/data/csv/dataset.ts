@@ -6,7 +6,8 @@ import {LazyIterator} from '../lazy-iterator.js';
 import {type DataSource, URLDataSource} from '../sources.js';
 import {END} from '../stages.js';
 import {readLines, TextLineDataset} from '../text-lines.js';
-import {type DecimalSeparator, detectStyles, looksNumeric, type NumberStyle, readCell} from './cells.js';
+import {type DecimalSeparator, detectStyles, type NumberStyle, readCell} from './cells.js';
+import {looksNumeric} from './spellings.js';
 import type * as layout from './layout.js';
 import type {Row, RowReader} from './rows.js';
 

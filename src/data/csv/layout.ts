@@ -1,7 +1,7 @@
 // Works out from the start of a file how its table is written. A guess applies only where the file does not read
 // cleanly as TensorFlow.js reads it: with commas, and with the header first.
-import {looksNumeric} from './cells.js';
 import {type Row, RowReader} from './rows.js';
+import {looksNumeric} from './spellings.js';
 
 export {RowReader};
 
