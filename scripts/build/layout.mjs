@@ -53,6 +53,7 @@ export const ENABLES_TRAINING = 'enableTraining';
 /** Code by which the bundler tells what a program does: the start of a path, or `file#declaration`. */
 export const LANDMARKS = {
   compiler: 'compiler/compile',
+  divisions: ['formulas/expression.js#quotient', 'formulas/expression.js#remainder'],
   graphModels: 'graph/graph-model',
   layers: 'layers/',
   loops: 'compiler/loops/link',
@@ -80,6 +81,12 @@ export const BRANCHES = {
   indexeddb: {name: 'indexedDBHandler', files: ['io/routers.js']},
   localstorage: {name: 'localStorageHandler', files: ['io/routers.js']},
   loops: {name: 'compileLoop', files: ['backends/wasm/create-backend.js']},
+  divisions: {name: 'divide', files: ['codegen/render-formula.js']},
+  depthPools: {name: 'poolChannels', files: ['formats/tensorflow/executors/pooling.js']},
+  fusedActivations: {
+    name: 'rareActivation',
+    files: ['compiler/fused-epilogue.js', 'ops/fused/activation.js'],
+  },
   channelsFirst: {
     name: 'transpose',
     files: ['formats/tensorflow/windows.js', 'formats/tensorflow/executors/fused.js'],

@@ -140,7 +140,7 @@ export async function makeManifest(library, entries) {
     classes: membersBy('className', values.get(layout.LISTS.classes)),
     passTriggers: layout.PASS_TRIGGERS,
     registrations: listRegistrations(library, idOf),
-    landmarks: mapValues(layout.LANDMARKS, piecesAt),
+    landmarks: mapValues(layout.LANDMARKS, (places) => [places].flat().flatMap((place) => piecesAt(place))),
   };
   return {manifest, parsed};
 }

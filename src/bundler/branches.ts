@@ -33,11 +33,46 @@ function hasNarrowTypes({nodes = []}: ModelOutline): boolean {
   return nodes.some((node) => [node?.attr?.T, node?.attr?.DstT].some((type) => isNarrow(typeName(type))));
 }
 
+function poolsChannels({nodes = []}: ModelOutline): boolean {
+  return nodes.some((node) => node?.op === 'MaxPool' && Number(node.attr?.ksize?.list?.i?.[3]) > 1);
+}
+
+function fusesRareActivation({nodes = []}: ModelOutline): boolean {
+  return nodes
+    .flatMap((node): unknown[] => node?.attr?.fused_ops?.list?.s ?? [])
+    .some((name) => !/^(BiasAdd|NoOp|Relu6?)$/i.test(`${Buffer.from(name as string, 'base64')}`));
+}
+
+/** Says whether a program can reach a fused kernel other than through a graph model. */
+function mayFuse({uses}: Usage): boolean {
+  const names = /fused|backend_util|layers|^models?$|sequential|kernel|engine/i;
+  return uses.some(
+    ({entry, path}) => path.length === 0 || /layers/.test(entry) || path.some((name) => names.test(name)),
+  );
+}
+
 export const BRANCHES: Record<string, Branch> = {
   downloads: storage('downloads'),
   indexeddb: storage('indexeddb'),
   localstorage: storage('localstorage'),
   loops: {remedy: "compiled loops. Import 'tenonjs/layers'.", isNeeded: () => true, takenBy: 'loops'},
+  divisions: {
+    remedy: 'floorDiv and mod. Name them in the program.',
+    isNeeded: () => true,
+    takenBy: 'divisions',
+  },
+  depthPools: {
+    remedy: 'pools over channels. Pass this model to `tenon bundle`.',
+    isNeeded: (_, models) =>
+      !models.some(({nodes}) => nodes) || models.some(hasChannelsFirst) || models.some(poolsChannels),
+  },
+  fusedActivations: {
+    remedy: 'this fused activation. Pass this model to `tenon bundle`.',
+    isNeeded: (usage, models) =>
+      mayFuse(usage) ||
+      !models.some(({nodes}) => nodes) ||
+      models.some((model) => !model.nodes || fusesRareActivation(model)),
+  },
   channelsFirst: {
     remedy: 'channels-first ops. Pass this model to `tenon bundle`.',
     isNeeded: (_, models) => !models.some(({nodes}) => nodes) || models.some(hasChannelsFirst),

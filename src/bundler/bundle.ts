@@ -110,7 +110,9 @@ export async function bundle({entry, exports = '', isQuick, ...wishes}: BundleOp
   if (outputFiles.length > 1)
     fail(`${entry} imports styles or other files, which one module cannot hold. Use the plugin.`);
   const [{text, contents: first}] = outputFiles;
-  const code = isQuick ? text : ((await minify(text, {module: true})).code as string);
+  const code = isQuick
+    ? text
+    : ((await minify(text, {module: true, ecma: 2020, compress: {passes: 2}})).code as string);
   const [bytes, gzipped] = [Buffer.byteLength(code), gzipSync(code, {level: 9}).length];
   const parts: Bundle['parts'] = {};
   for (const [path, {bytesInOutput}] of Object.entries(metafile.outputs['bundle.js'].inputs)) {

@@ -35,7 +35,8 @@ export interface Edits {
   own: string[];
 }
 
-export type Landmark = 'compiler' | 'graphModels' | 'layers' | 'loops' | 'settings' | 'tape' | 'tensor';
+export type Landmark =
+  'compiler' | 'divisions' | 'graphModels' | 'layers' | 'loops' | 'settings' | 'tape' | 'tensor';
 
 export interface Manifest {
   pieces: Piece[];

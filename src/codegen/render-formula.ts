@@ -1,24 +1,10 @@
 import type {Expression, Primitive} from '../formulas/expression.js';
+import {divide} from './division.js';
 import type {FunctionBuilder} from './function-builder.js';
-import {bits, cast, doubles, familyOf, floats, ints, masks} from './instructions.js';
+import {bits, cast, familyOf, floats, ints, masks} from './instructions.js';
 import type {Expr} from './ir.js';
-import {interleave, upperHalf} from './lanes.js';
 
 type Render = (...operands: Expr[]) => Expr;
-
-/** Applies a function of doubles to the lower and the upper lanes, and joins what it gives. */
-function inDoubles(
-  fn: FunctionBuilder,
-  widen: Render,
-  narrow: Render,
-  operands: Expr[],
-  compute: Render,
-): Expr {
-  const [low, high] = [operands, operands.map((operand) => upperHalf(fn, operand))].map((half) =>
-    narrow(compute(...half.map((operand) => widen(operand)))),
-  );
-  return interleave(fn, low, high, fn.lanes / 2);
-}
 
 /** The primitives that are not instructions of the same name on their operands' type. */
 const SPECIAL: Partial<Record<Primitive, (operands: Expr[], fn: FunctionBuilder) => Expr>> = {
@@ -27,16 +13,8 @@ const SPECIAL: Partial<Record<Primitive, (operands: Expr[], fn: FunctionBuilder)
   toInt: ([x]) => ints.fromFloats(x),
   bitsOf: ([x]) => cast(x, 'ints'),
   fromBits: ([x]) => cast(x, 'floats'),
-  // Doubles hold every int32, and their quotient never rounds up to the next integer.
-  quotient: (operands, fn) =>
-    bits.drop(
-      inDoubles(fn, doubles.fromInts, ints.fromDoubles, operands, doubles.div),
-      ints.equal(operands[1], ints.splat(0)),
-    ),
-  remainder: (operands, fn) =>
-    inDoubles(fn, doubles.fromFloats, floats.fromDoubles, operands, (x, y) =>
-      doubles.sub(x, doubles.mul(doubles.trunc(doubles.div(x, y)), y)),
-    ),
+  quotient: (operands, fn) => divide(fn, operands, 'quotient'),
+  remainder: (operands, fn) => divide(fn, operands, 'remainder'),
 };
 
 /** Emits formulas on vectors. What they share is computed once. An input's bits are read as its kind. */

@@ -1,25 +1,9 @@
-import type {Spec} from '../core/types.js';
-import {
-  eluFormula,
-  leakyReluFormula,
-  preluFormula,
-  relu6Formula,
-  reluFormula,
-  sigmoidFormula,
-} from '../formulas/activation.js';
-import {addFormula} from '../formulas/arithmetic.js';
 import * as contracts from '../contracts/fused.js';
+import type {Spec} from '../core/types.js';
+import {relu6Formula, reluFormula} from '../formulas/activation.js';
+import {addFormula} from '../formulas/arithmetic.js';
 import {addStep, type Chain} from './fusion.js';
-
-const ACTIVATIONS = {
-  linear: undefined,
-  relu: reluFormula,
-  relu6: relu6Formula,
-  elu: eluFormula,
-  prelu: preluFormula,
-  leakyrelu: leakyReluFormula,
-  sigmoid: sigmoidFormula,
-};
+import {rareActivation} from './rare-activations.js';
 
 /** The bias and the activation of a fused kernel, as the epilogue of its product. */
 export function fusedEpilogue<Operand extends Spec>(
@@ -38,9 +22,10 @@ export function fusedEpilogue<Operand extends Spec>(
   });
   const epilogue: Chain<Operand> = {sources: [out], steps: []};
   const x = bias ? addStep(epilogue, addFormula, {a: 0, b: spread(bias)}, {}, 'float32') : 0;
-  const formula = ACTIVATIONS[activation];
+  if (activation === 'linear') return epilogue;
+  const formula =
+    activation === 'relu' ? reluFormula : activation === 'relu6' ? relu6Formula : rareActivation(activation);
   const operands = {x, alpha: activation === 'prelu' ? spread(weights as Operand) : undefined};
-  if (formula)
-    addStep(epilogue, formula, operands, {alpha: alpha ?? contracts.DEFAULT_LEAKY_ALPHA}, 'float32');
+  addStep(epilogue, formula, operands, {alpha: alpha ?? contracts.DEFAULT_LEAKY_ALPHA}, 'float32');
   return epilogue;
 }

@@ -12,6 +12,8 @@ import {BatchMatMul} from './matmul.js';
 const ACTIVATIONS = ['linear', 'relu', 'prelu', 'elu', 'relu6', 'leakyrelu', 'sigmoid'] as const;
 
 export type Activation = (typeof ACTIVATIONS)[number];
+/** Those that a bundle leaves out unless a model or the program may fuse them. */
+export type RareActivation = Exclude<Activation, 'linear' | 'relu' | 'relu6'>;
 export type FusedInputs = {bias?: TensorInfo; preluActivationWeights?: TensorInfo};
 export type FusedAttrs = {activation?: Activation; leakyreluAlpha?: number; dataFormat?: string};
 export type Fused<I, A> = Contract<I & FusedInputs, A & FusedAttrs>;

@@ -6,9 +6,11 @@ import {registerBackend} from '../core/backend-registry.js';
 import {offerKernels} from '../core/kernel-registry.js';
 
 // Firefox looks for finished work only every 100 ms, which each read must wait for. There it ranks between webgl and wasm.
-const priority = /\bFirefox\//.test(globalThis.navigator?.userAgent) ? 2.5 : 4;
-
-registerBackend('webgpu', createBackend, priorityInBrowsers(priority));
+registerBackend(
+  'webgpu',
+  createBackend,
+  priorityInBrowsers(/\bFirefox\//.test(globalThis.navigator?.userAgent) ? 2.5 : 4),
+);
 offerKernels('webgpu', () => Object.values(kernels));
 registerFlags('WEBGPU', {
   DEFERRED_SUBMIT_BATCH_SIZE: 256,

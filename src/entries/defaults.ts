@@ -6,13 +6,13 @@ import {isBrowser} from '../compat/util/device.js';
 import * as optimizers from '../train/classes.js';
 import {registerLegacyFlags} from './legacy/flags.js';
 
-const agent = globalThis.navigator?.userAgent ?? '';
+const agent = (): string => globalThis.navigator?.userAgent ?? '';
 
 const defaults: Record<string, () => FlagValue> = {
   IS_BROWSER: isBrowser,
   IS_NODE: () => globalThis.process?.versions?.node !== undefined,
-  IS_CHROME: () => /Chrome/.test(agent) && /Google Inc/.test(navigator.vendor),
-  IS_SAFARI: () => /Safari/.test(agent) && /Apple/.test(navigator.vendor),
+  IS_CHROME: () => /Chrome/.test(agent()) && /Google Inc/.test(navigator.vendor),
+  IS_SAFARI: () => /Safari/.test(agent()) && /Apple/.test(navigator.vendor),
   IS_TEST: () => false,
   PROD: () => false,
   DEPRECATION_WARNINGS_ENABLED: () => true,

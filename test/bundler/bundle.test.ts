@@ -1,6 +1,7 @@
 import {existsSync, readFileSync} from 'node:fs';
 import {describe, expect, test} from 'vitest';
 import {bundle} from '../../src/bundler/bundle.js';
+import {artifacts, floats, node, placeholder} from '../graph/build.js';
 import {handlerSource, makeWorkspace, modelNamed} from './workspace.js';
 
 const {path, write, writeGraph, tenon, run} = makeWorkspace();
@@ -52,6 +53,42 @@ describe('a bundle for a model', () => {
     const model = writeGraph('nested', [], {modelInitializer: {node: [{name: 'b', op: 'Cos'}]}}, library);
     const {selection} = await bundle({models: [model], isQuick: true});
     expect(selection.ops).toEqual(['Cos', 'Sin']);
+  });
+
+  test('holds a fused elu and a pool over channels only for a model that has them', async () => {
+    const model = (name: string, activation: string, depth: number) => {
+      const window = {ksize: [1, 1, 1, depth], strides: [1, 1, 1, depth], padding: 'VALID'};
+      const fusion = {strides: [1, 1, 1, 1], padding: 'VALID', fused_ops: ['BiasAdd', activation]};
+      const nodes = [
+        placeholder('x'),
+        node('fused', '_FusedConv2D', ['x', 'filter', 'bias'], fusion),
+        node('y', 'MaxPool', ['fused'], window),
+      ];
+      const {modelTopology, weightSpecs, weightData} = artifacts(nodes, {
+        filter: floats([1, 2], [1, 1, 1, 2]),
+        bias: floats([0, 0]),
+      });
+      write(`${name}/weights.bin`, new Uint8Array(weightData));
+      const weightsManifest = [{paths: ['weights.bin'], weights: weightSpecs}];
+      const source = `{modelTopology: ${JSON.stringify(modelTopology)}, weightSpecs: ${JSON.stringify(weightSpecs)}, weightData: Float32Array.of(1, 2, 0, 0).buffer}`;
+      return {source, file: write(`${name}/model.json`, JSON.stringify({modelTopology, weightsManifest}))};
+    };
+    const models = [model('plain', 'Relu', 1), model('elu', 'Elu', 1), model('deep', 'Relu', 2)];
+    const program = `import {loadGraphModelSync, tensor} from 'tenonjs';
+      console.log(JSON.stringify([${models.map(({source}) => source)}].map((source) => {
+        try {
+          return [...loadGraphModelSync(source).predict(tensor([[[[-1]]]])).dataSync()];
+        } catch ({message}) {
+          return message;
+        }
+      })));`;
+    const missing = expect.stringMatching(/bundle was made without.*tenon bundle/);
+    expect((await bundled(program, {models: [models[0].file]})).printed).toEqual([[0, 0], missing, missing]);
+    expect((await bundled(program, {models: models.map(({file}) => file)})).printed).toEqual([
+      [0, 0],
+      [expect.closeTo(Math.expm1(-1)), expect.closeTo(Math.expm1(-2))],
+      [0],
+    ]);
   });
 
   test('--why follows a kernel back to the model', async () => {
@@ -110,6 +147,12 @@ describe('a bundle for a program', () => {
   ])('stays small with %s', async (start) => {
     const {printed, gzipped} = await bundled(`${start} console.log(neg(2).arraySync());`);
     expect([printed, gzipped < 35_000]).toEqual([-2, true]);
+  });
+
+  test('holds the divisions of a program that has them', async () => {
+    const {printed} = await bundled(`import {floorDiv, mod, scalar} from 'tenonjs';
+      console.log(JSON.stringify([floorDiv(scalar(7, 'int32'), scalar(2, 'int32')), mod(7.5, 2)].map((y) => y.arraySync())));`);
+    expect(printed).toEqual([3, 1.5]);
   });
 
   test('finds gradients, and those of the kernels that gradients run', async () => {

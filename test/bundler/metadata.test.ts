@@ -97,12 +97,12 @@ test('code that cannot be followed is an error with its file and line', async ()
   const executors = readFileSync(path('src/formats/tensorflow/executors/math.ts'), 'utf8');
   write(
     'src/formats/tensorflow/executors/math.ts',
-    `import * as math from '../../ops/math.js';\n\ntype Name = 'abs';\nconst pick = (name: Name) => math[name];\n` +
+    `import * as math from '../../../ops/math.js';\n\ntype Name = 'abs';\nconst pick = (name: Name) => math[name];\n` +
       `export const Chosen = ([x]) => pick('abs')(x);\n${executors}`,
   );
   const sources = await readSources(path('src'));
   expect(() => makeTables(sources)).toThrow(
-    /^src\/graph\/executors\/math.ts:4: 'math' is used as a whole module/,
+    /^src\/formats\/tensorflow\/executors\/math.ts:4: 'math' is used as a whole module/,
   );
 });
 

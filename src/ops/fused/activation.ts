@@ -1,7 +1,7 @@
-import {fail} from '../../core/errors.js';
 import {run, type Tensor} from '../../core/tensor.js';
-import {Elu, LeakyRelu, Prelu, Relu, Relu6, Sigmoid} from '../../contracts/activation.js';
-import {type Activation, DEFAULT_LEAKY_ALPHA} from '../../contracts/fused.js';
+import {Relu, Relu6} from '../../contracts/activation.js';
+import type {Activation} from '../../contracts/fused.js';
+import {rareActivation} from './rare-activations.js';
 
 /** Applies one of the activations that fused ops take. 'linear' gives `x` itself. */
 export function applyActivation(
@@ -11,14 +11,7 @@ export function applyActivation(
   leakyreluAlpha?: number,
 ): Tensor {
   if (activation === 'linear') return x;
-  if (activation === 'leakyrelu') return run(LeakyRelu, {x}, {alpha: leakyreluAlpha ?? DEFAULT_LEAKY_ALPHA});
-  if (activation === 'prelu') {
-    return run(
-      Prelu,
-      {x, alpha: preluActivationWeights ?? fail(`the activation 'prelu' needs weights.`)},
-      {},
-    );
-  }
-  const contract = {relu: Relu, relu6: Relu6, elu: Elu, sigmoid: Sigmoid}[activation];
-  return run(contract ?? fail(`'${activation}' is not a fused activation.`), {x}, {});
+  if (activation === 'relu' || activation === 'relu6')
+    return run(activation === 'relu' ? Relu : Relu6, {x}, {});
+  return rareActivation(x, activation, preluActivationWeights, leakyreluAlpha);
 }

@@ -1,5 +1,3 @@
-import {fail} from '../../../core/errors.js';
-import {sizeOf} from '../../../core/shapes.js';
 import type {Tensor} from '../../../core/tensor.js';
 import type {Tensor4D, Tensor5D} from '../../../core/types.js';
 import type {Triple} from '../../../contracts/geometry/window.js';
@@ -7,6 +5,7 @@ import {avgPool, avgPool3d, maxPool, maxPool3d, maxPoolWithArgmax} from '../../.
 import {numbers} from '../../../graph/values.js';
 import type {Attributes} from '../attributes.js';
 import {type Executor, reading} from '../executor.js';
+import {poolChannels} from '../channel-pool.js';
 import {byAxis, channelsLast, paddingOf, spatial} from '../windows.js';
 
 export const AvgPool: Executor = ([x], attrs) =>
@@ -17,21 +16,9 @@ export const AvgPool: Executor = ([x], attrs) =>
 function pooledMaxima(x: Tensor, attrs: Attributes): Tensor {
   return channelsLast(x, attrs, (input) => {
     const depth = byAxis(attrs.ksize ?? [], attrs)[3];
-    if (!(depth > 1))
-      return maxPool(input, spatial(attrs, 'ksize'), spatial(attrs, 'strides'), paddingOf(attrs));
-    // TensorFlow pools either pixels or whole groups of channels, and pads no group.
-    const [batch, height, width, channels] = input.shape;
-    if (
-      sizeOf(attrs.ksize) > depth ||
-      `${attrs.strides}` !== `${attrs.ksize}` ||
-      channels % depth > 0 ||
-      Array.isArray(paddingOf(attrs))
-    )
-      fail(
-        `ksize=${attrs.ksize} and strides=${attrs.strides} must cut only the ${channels} channels, into equal groups.`,
-      );
-    const groups = input.reshape<Tensor4D>([batch, height * width, channels, 1]);
-    return maxPool(groups, [1, depth], [1, depth], 'valid').reshape([batch, height, width, channels / depth]);
+    return depth > 1
+      ? poolChannels(input, depth, attrs)
+      : maxPool(input, spatial(attrs, 'ksize'), spatial(attrs, 'strides'), paddingOf(attrs));
   });
 }
 
