@@ -58,7 +58,7 @@ export const LANDMARKS = {
   layers: 'layers/',
   loops: 'compiler/loops/link',
   settings: 'core/settings',
-  tape: 'core/tape.js#Tape',
+  tape: 'core/differentiation.js#differentiate',
   tensor: 'core/tensor.js#Tensor',
 };
 

@@ -1,12 +1,27 @@
 // What bundlers and browsers get: one ES module for each source file, and one file for a <script> tag.
 import {isBuiltin} from 'node:module';
-import {join, relative, sep} from 'node:path';
+import {join, posix, relative, sep} from 'node:path';
 import {build} from 'esbuild';
 import {common, portableFiles, reach, root, writeOutput} from './entries.mjs';
 import {guardFunctions} from './guard.mjs';
 import {Library} from './library.mjs';
 import {makeManifest} from './manifest.mjs';
 import {markPure} from './pure.mjs';
+
+const isEntry = (file) => /^entries\/[^/]+$/.test(file);
+
+/**
+ * A module with the names of each `export *` spelt out. esbuild drops a module that is reached only through a star,
+ * and with it the call that initialises what lies behind, if an `import()` reaches that too.
+ */
+function withoutStars(library, file) {
+  const {code, exports} = library.module(file);
+  const taken = new Set(exports.keys());
+  return code.replace(/^export \* from "(\..*)";$/gm, (_, specifier) => {
+    const names = library.exportNames(posix.join(file, '..', specifier));
+    return `export { ${names.filter((name) => !taken.has(name) && taken.add(name)).join(', ')} } from "${specifier}";`;
+  });
+}
 
 /** Writes dist/esm, with the manifest that describes it. */
 export async function buildModules(entries, graph) {
@@ -29,10 +44,12 @@ export async function buildModules(entries, graph) {
   const codes = new Map();
   for (const {path, text} of outputFiles) {
     const file = relative(join(root, 'dist/esm'), path).replaceAll(sep, '/');
-    codes.set(file, guardFunctions(/^entries\/[^/]+$/.test(file) ? text : markPure(text)));
-    writeOutput(`esm/${file}`, codes.get(file));
+    codes.set(file, guardFunctions(isEntry(file) ? text : markPure(text)));
   }
-  const {manifest} = await makeManifest(new Library(codes), portableFiles(entries));
+  const library = new Library(codes);
+  for (const [file, code] of codes)
+    writeOutput(`esm/${file}`, isEntry(file) ? code : withoutStars(library, file));
+  const {manifest} = await makeManifest(library, portableFiles(entries));
   writeOutput('esm/manifest.json', JSON.stringify(manifest));
 }
 

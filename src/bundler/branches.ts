@@ -34,7 +34,10 @@ function hasNarrowTypes({nodes = []}: ModelOutline): boolean {
 }
 
 function poolsChannels({nodes = []}: ModelOutline): boolean {
-  return nodes.some((node) => node?.op === 'MaxPool' && Number(node.attr?.ksize?.list?.i?.[3]) > 1);
+  return nodes.some(
+    (node) =>
+      node?.op === 'MaxPoolV2' || (node?.op === 'MaxPool' && Number(node.attr?.ksize?.list?.i?.[3]) > 1),
+  );
 }
 
 function fusesRareActivation({nodes = []}: ModelOutline): boolean {

@@ -20,6 +20,9 @@ export function trim(file: string, {dropped, members, cut, blanked}: Selection):
   const {effects, namespaces, cuts, own} = installed().modules[file].edits as Edits;
   const code = readFileSync(pathOf(file), 'utf8');
   const text = new MagicString(code);
+  const isIdle = effects.length > 0 && effects.every(({piece}) => dropped.has(piece));
+  // Even an unused import costs, where it leads to an `import()`: esbuild wraps all that this reaches in functions.
+  if (isIdle && !/^(export |import ")/m.test(code)) return text.remove(0, code.length);
   const replace = (statement: string, replacement: string): void => {
     const start = `\n${code}`.indexOf(`\n${statement}`);
     if (start < 0) fail(`${pathOf(file)} has been changed, and lacks \`${statement}\`. Install Tenon again.`);

@@ -24,6 +24,16 @@ test('a page that adds two tensors works, in 8 kB gzipped', async () => {
   expect(gzipSync(code, {level: 9}).length).toBeLessThanOrEqual(8000);
 });
 
+test('an op works in a page whose model formats load the same op late', async () => {
+  const code = await bundle(`
+    import {atanh} from 'tenonjs/core';
+    import 'tenonjs/backend/cpu';
+    import {loadGraphModel} from 'tenonjs/graph';
+    globalThis.load = loadGraphModel;
+    console.log(atanh(0).dataSync().join());`);
+  expect(`${execFileSync(process.execPath, ['--input-type=module'], {input: code})}`).toBe('0\n');
+});
+
 test('only a page that reads CSV holds the library that splits it', async () => {
   const [plain, reading] = await Promise.all(
     ['array', 'csv'].map((name) => bundle(`import {${name}} from 'tenonjs/data'; ${name}(input);`)),
