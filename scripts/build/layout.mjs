@@ -28,6 +28,7 @@ export const DEFERRED = {
   gpu: ['backends/webgl/backend.js', 'backends/webgpu/create-backend.js'],
   kernels: [KERNEL_LISTS.cpu, KERNEL_LISTS.webgl, KERNEL_LISTS.webgpu],
   onnx: ['formats/onnx/format.js'],
+  tflite: ['formats/tflite/format.js'],
 };
 
 /** The public ops, and the namespaces of more. */
@@ -44,6 +45,7 @@ export const REGISTRARS = {
   graph: 'entries/graph.js',
   layers: 'entries/layers.js',
   onnx: 'entries/format-onnx.js',
+  tflite: 'entries/format-tflite.js',
   ...Object.fromEntries(Object.keys(KERNEL_LISTS).map((name) => [name, `entries/backend-${name}.js`])),
 };
 
@@ -117,6 +119,7 @@ export const PLAIN_LISTS = [
   LISTS.gradients,
   LISTS.executors,
   'formats/onnx/executors/all.js',
+  'formats/tflite/executors/all.js',
   '../test/conformance/cases/all.js',
 ];
 

@@ -59,7 +59,8 @@ export class Selector {
       this.reach.kernels.has(name),
     );
     if (this.decide('graph', this.reach.touches('graphModels'))) this.addExecutors();
-    this.decide('onnx', this.reach.touches('graphModels') && !wishes.models.some(({nodes}) => nodes));
+    for (const format of ['onnx', 'tflite'] as const)
+      this.decide(format, this.reach.touches('graphModels') && !wishes.models.some(({nodes}) => nodes));
     const hasLayers = this.reach.touches('layers');
     const trains = hasLayers && (wishes.gradients || this.callsAny(...TRAINING_METHODS));
     this.decide('training', trains);

@@ -1,6 +1,7 @@
 // `tenonjs/graph`: graph models, in every format, run through the compiler.
 import './compiler.js';
 import './format-onnx.js';
+import './format-tflite.js';
 
 import {env} from '../core/flags.js';
 import {MAX_LOOP_ITERATIONS} from '../graph/control/guards.js';

@@ -10,7 +10,7 @@ export type Outputs = (Tensor | undefined)[];
 export type Task<T> = Generator<Promise<unknown>, T, unknown>;
 
 /** Things that hold tensors, by handle. */
-export type Resources = Map<number, {dispose(): void}>;
+export type Resources = Map<number, {dispose(): void; reset?(): void}>;
 
 /** What a format's reader makes of a file. */
 export interface Model {

@@ -195,6 +195,11 @@ export class GraphModel<Source extends ModelSource = string | IOHandler> {
     this.executor.disposeIntermediates();
   }
 
+  /** Puts the variables and recurrent states of a `.tflite` file back to what they were at load. */
+  resetStates(): void {
+    for (const resource of this.executor.context.resources.values()) resource.reset?.();
+  }
+
   /** Frees the weights, the tables and the compiled programs. */
   dispose(): void {
     this.executor?.dispose();

@@ -48,6 +48,8 @@ export interface PortInfo {
   declaredType?: string;
   /** The name that the file gives each free length, such as `batch`, or else an empty one. */
   axisNames?: string[];
+  /** A stored value `q` of a `.tflite` file's quantized tensor stands for `(q - zeroPoint) * scale`. */
+  quantization?: {scale: number; zeroPoint: number};
 }
 
 /** An input or output of a graph, under the name by which callers know it. */
@@ -64,6 +66,8 @@ export interface Graph {
   outputs: Port[];
   /** Values by name, where the format names them apart from nodes. */
   values?: Map<string, Edge>;
+  /** The names that signatures give, for the roles `input` and `output`. */
+  aliases?: Record<string, Map<string, Edge>>;
   /** How many of the last inputs are values of the graph around it. They are the last inputs of its node too. */
   captures?: number;
 }

@@ -9,9 +9,15 @@ export function describePort({node, info}: Edge & Pick<Port, 'info'>): PortInfo 
 }
 
 /** The port, the value or the node that a caller means by a name. */
-export function resolveName({nodes, values}: Graph, ports: Port[], name: string, role: string): Edge {
+export function resolveName(
+  {nodes, values, aliases}: Graph,
+  ports: Port[],
+  name: string,
+  role: string,
+): Edge {
   return (
     ports.find(({key}) => key === name) ??
+    aliases?.[role].get(name) ??
     values?.get(name) ??
     findEdge(nodes, name) ??
     fail(

@@ -1,12 +1,12 @@
 // From a tensor in a file to its values in one of Tenon's dtypes.
-import {type BackendValues, type TypedArray, zeroValues} from '../../core/dtypes.js';
+import {type BackendValues, zeroValues} from '../../core/dtypes.js';
 import {fail} from '../../core/errors.js';
 import {checkLimit, checkShape, showShape, stridesOf} from '../../core/shapes.js';
 import {type Tensor, tensorOf} from '../../core/tensor.js';
 import {CompositeArrayBuffer} from '../../io/composite-array-buffer.js';
 import {refuseImpostor} from '../../io/impostors.js';
 import {weightTensor} from '../../io/weights/decode.js';
-import {fromHalves} from '../../io/weights/values.js';
+import {fromBytes, saturated} from '../../io/weights/elements.js';
 import {bitsOf, dtypeOf, type ElementType, elementType} from './element-types.js';
 import type {SparseTensorProto, TensorProto} from './schema.js';
 
@@ -53,59 +53,6 @@ function externalBytes(tensor: TensorProto, path: string, needed: number, files:
 function joined(runs: Uint8Array[]): Uint8Array {
   const whole = new CompositeArrayBuffer(runs);
   return whole.view(0, whole.byteLength);
-}
-
-function saturated(value: number): number {
-  return Math.min(Math.max(value, -(2 ** 31)), 2 ** 31 - 1);
-}
-
-/** Integers of fewer than 8 bits, the first in the lowest bits of a byte. */
-function unpacked(bytes: Uint8Array, size: number, bits: number, isSigned: boolean): Int32Array {
-  const values = new Int32Array(size);
-  for (let index = 0, perByte = 8 / bits; index < size; index++) {
-    const top = bytes[Math.floor(index / perByte)] << (32 - bits * (1 + (index % perByte)));
-    values[index] = isSigned ? top >> (32 - bits) : top >>> (32 - bits);
-  }
-  return values;
-}
-
-/** The values of little-endian bytes. Those of float32 and int32 are a view, if they are aligned. */
-function fromBytes(type: ElementType, stored: Uint8Array, size: number): TypedArray {
-  const bits = bitsOf(type);
-  if (bits < 8) return unpacked(stored, size, bits, type.startsWith('i'));
-  const {buffer, byteOffset} = stored.byteOffset % (bits / 8) === 0 ? stored : stored.slice();
-  const view = <T>(kind: new (buffer: ArrayBuffer, offset: number, length: number) => T, length = size): T =>
-    new kind(buffer as ArrayBuffer, byteOffset, length);
-  switch (type) {
-    case 'float32':
-      return view(Float32Array);
-    case 'float64':
-      return new Float32Array(view(Float64Array));
-    case 'float16':
-      return fromHalves(view(Uint16Array));
-    case 'bfloat16':
-      return new Float32Array(new Int32Array(view(Uint16Array)).map((half) => half << 16).buffer);
-    case 'bool':
-      return stored.map((byte) => Number(byte !== 0));
-    case 'int32':
-      return view(Int32Array);
-    case 'uint32':
-      return Int32Array.from(view(Uint32Array), saturated);
-    case 'int64':
-    case 'uint64': {
-      const words = view(Uint32Array, 2 * size);
-      const high = (index: number): number => (type === 'int64' ? words[index] | 0 : words[index]);
-      return new Int32Array(size).map((_, index) =>
-        saturated(high(2 * index + 1) * 2 ** 32 + words[2 * index]),
-      );
-    }
-    case 'int16':
-      return new Int32Array(view(Int16Array));
-    case 'uint16':
-      return new Int32Array(view(Uint16Array));
-    default:
-      return new Int32Array(type === 'int8' ? view(Int8Array) : stored);
-  }
 }
 
 export function readTensor(tensor: TensorProto, files: DataFiles = {}): StoredTensor {

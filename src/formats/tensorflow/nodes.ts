@@ -23,9 +23,9 @@ export class TensorFlowNode implements Node<Attributes> {
   }
 }
 
-/** The attributes of one of TensorFlow's nodes, with their exact types. */
+/** The attributes of one of TensorFlow's nodes, with their exact types. Another format's node has none. */
 export function rawAttrsOf(node: Node): Record<string, IAttrValue> {
-  return (node as TensorFlowNode).rawAttrs;
+  return (node as TensorFlowNode).rawAttrs ?? {};
 }
 
 /** Makes the nodes of a graph and joins them. */
