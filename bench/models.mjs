@@ -1,9 +1,11 @@
 // Published models on Tenon's wasm backend and on TensorFlow.js's, in one process.
 // Options: --only a,b (any model of the catalogue), --all, --threads n, --seconds s, --interpret.
+// TENON_TARGET chooses the instructions.
 import * as tenon from 'tenonjs';
 import {setThreadsCount} from 'tenonjs/backend/wasm';
 import {loadTfjs} from '../peers/index.mjs';
 import {chooseModels, disagreement, fileHandler, outputsOf, photoInputs} from '../test/models/catalogue.mjs';
+import {preparePeak} from './models/peak.mjs';
 import {describeMachine, geometricMean, readOptions, startTable, timeInTurn} from './timing.mjs';
 
 const options = readOptions({all: {type: 'boolean'}, interpret: {type: 'boolean'}});
@@ -24,13 +26,10 @@ function flopsOf({name, inputShapes: [first, second], outputShapes: [output]}) {
   return /MatMul/.test(name) ? (2 * product(first) * product(output)) / product(output.slice(0, -1)) : 0;
 }
 
-const GEMM_FLOPS = 2 * 32 * 32 * 256 * 256;
-
-/** A large 1×1 convolution. */
-function prepareGemm(tf) {
-  const x = tf.randomUniform([1, 32, 32, 256]);
-  const filter = tf.randomUniform([1, 1, 256, 256]);
-  return () => tf.conv2d(x, filter, 1, 'valid').dispose();
+/** A product of 1024 × 512 by 512 × 512. */
+function prepareGemm() {
+  const [x, weights] = [tenon.randomUniform([1024, 512]), tenon.randomUniform([512, 512])];
+  return {run: () => tenon.matMul(x, weights).dispose(), flops: 2 * 1024 * 512 * 512};
 }
 
 /** Runs a model and reads its outputs. TensorFlow.js needs `executeAsync` for some, and then both use it. */
@@ -48,24 +47,17 @@ async function prepare(tf, entry, isAsync) {
   };
 }
 
-// A plain generated GEMM runs at 1.4 times TensorFlow.js's rate, or 1.8 times with fused multiply-adds. A model is
-// at the limit when all its multiply-adds run at that rate on every thread, and all else takes no time.
-const hasFma =
-  Number(process.versions.node.split('.')[0]) >= 21 ||
-  process.execArgv.some((flag) => /relaxed-simd/.test(flag));
-const headroom = (hasFma ? 1.8 : 1.4) * options.threads;
-const gemms = [tfjs, tenon].map(prepareGemm);
-// Timing these first also warms the one that is then timed beside each model.
-const [peerGemm, ownGemm] = (await timeInTurn(gemms, options.seconds)).map((time) => GEMM_FLOPS / time / 1e6);
+const peak = preparePeak(tenon.backend());
+const rateOf = ({flops}, milliseconds) => flops / milliseconds / 1e6;
 
-const print = startTable(`Models on wasm, median ms (${describeMachine(options.threads)})`, [
+const print = startTable(`Models on ${peak.name}, median ms (${describeMachine(options.threads)})`, [
   'model',
   'MFLOP',
   'TensorFlow.js',
   'Tenon',
   'speed-up',
   'GFLOP/s',
-  'of limit',
+  'of peak',
 ]);
 const rows = [];
 for (const entry of chooseModels(options)) {
@@ -79,10 +71,10 @@ for (const entry of chooseModels(options)) {
   } else {
     const {kernels} = await tfjs.profile(peer.run);
     const flops = kernels.reduce((sum, kernel) => sum + flopsOf(kernel), 0);
-    const [gemmTime, peerTime, ownTime] = await timeInTurn([gemms[0], peer.run, own.run], options.seconds);
-    const limit = (headroom * GEMM_FLOPS) / gemmTime / 1e6;
+    const [peakTime, peerTime, ownTime] = await timeInTurn([peak.run, peer.run, own.run], options.seconds);
+    const most = options.threads * rateOf(peak, peakTime);
     const rate = flops / ownTime / 1e6;
-    rows.push({speedUp: peerTime / ownTime, share: rate / limit});
+    rows.push({speedUp: peerTime / ownTime, share: rate / most});
     print([
       entry.name,
       Math.round(flops / 1e6),
@@ -90,7 +82,7 @@ for (const entry of chooseModels(options)) {
       ownTime.toFixed(2),
       `${(peerTime / ownTime).toFixed(2)}×`,
       rate.toFixed(1),
-      `${Math.round((100 * rate) / limit)}%`,
+      `${Math.round((100 * rate) / most)}%`,
     ]);
   }
   for (const library of libraries) library.dispose();
@@ -105,7 +97,11 @@ print([
   '',
   `${Math.round(100 * mean('share'))}%`,
 ]);
+
+const gemm = prepareGemm();
+const times = await timeInTurn([peak.run, gemm.run], options.seconds);
+const [peakRate, gemmRate] = [rateOf(peak, times[0]), rateOf(gemm, times[1])];
 console.log(
-  `\n1×1 convolution, 32×32×256 to 256: TensorFlow.js ${peerGemm.toFixed(1)} GFLOP/s, Tenon ${ownGemm.toFixed(1)} ` +
-    `(${(ownGemm / peerGemm).toFixed(2)}×). The limit is ${headroom.toFixed(1)} times TensorFlow.js's rate.`,
+  `\nA core's peak is ${peakRate.toFixed(0)} GFLOP/s. A product of 1024 × 512 by 512 × 512 runs at ${gemmRate.toFixed(0)}, ` +
+    `${Math.round((100 * gemmRate) / peakRate / options.threads)}% of it.`,
 );

@@ -1,15 +1,18 @@
-// An epoch of `fit` beside TensorFlow.js's cpu and wasm backends, and with `--python path` beside Keras.
-// Options: --only MLP,CNN,LSTM,Keras, --seconds s, --python path (or PYTHON), which must have TensorFlow.
+// Training beside TensorFlow.js's cpu and wasm backends, and beside peers that run in a process of their own.
+// Options: --only MLP,CNN,LSTM,Keras,GPT,tfjs-node, --seconds s, --python path (or PYTHON), which must have TensorFlow,
+// and --tfjs-node folder, where that package is installed with its addon.
 import {spawn} from 'node:child_process';
+import {resolve} from 'node:path';
 import {createInterface} from 'node:readline';
 import {fileURLToPath} from 'node:url';
 import * as tf from 'tenonjs';
 import {setThreadsCount} from 'tenonjs/backend/wasm';
 import {loadTfjs} from '../peers/index.mjs';
 import {describeMachine, median, readOptions, startTable} from './timing.mjs';
+import {prepareGpt} from './training/gpt.mjs';
 import {MODELS, prepare} from './training/models.mjs';
 
-const options = readOptions({python: {type: 'string'}}, 4);
+const options = readOptions({python: {type: 'string'}, 'tfjs-node': {type: 'string'}}, 4);
 setThreadsCount(options.threads);
 await tf.setBackend('wasm');
 
@@ -67,36 +70,60 @@ async function besideTfjs(entries) {
   }
 }
 
-async function besideKeras(python) {
-  // Keras spends some time on each epoch whatever its length, so this one is long.
-  const entry = {...MODELS.find(({name}) => name === 'CNN'), examples: 4096};
-  const script = fileURLToPath(new URL('training/keras_cnn.py', import.meta.url));
-  const env = {...process.env, OMP_NUM_THREADS: '1', TF_CPP_MIN_LOG_LEVEL: '3'};
-  const child = spawn(python, [script, entry.examples, entry.batchSize], {
-    env,
+/** Starts a script of `training/` on one thread. For each line that it reads, it works and prints milliseconds and more. */
+function startPeer(command, script, ...args) {
+  const oneThread = {OMP_NUM_THREADS: '1', TF_NUM_INTRAOP_THREADS: '1', TF_NUM_INTEROP_THREADS: '1'};
+  const child = spawn(command, [fileURLToPath(new URL(`training/${script}`, import.meta.url)), ...args], {
+    env: {...process.env, ...oneThread, TF_CPP_MIN_LOG_LEVEL: '3'},
     stdio: ['pipe', 'pipe', 'ignore'],
   });
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
-  const keras = async () => {
+  const ask = async () => {
     child.stdin.write('\n');
     const {value} = await lines.next();
-    if (!value) throw new Error(`${python} could not run ${script}.`);
-    return Number(value);
+    if (!value) throw new Error(`${command} could not run ${script}.`);
+    return value.split(' ').map(Number);
   };
-  const {epoch} = prepare(tf, entry);
-  await epoch();
-  await keras();
-  const [own, theirs] = await inTurn([() => time(epoch), keras]);
-  child.stdin.end();
-  const print = startTable(
-    'Training beside Keras on one thread, median ms for an epoch',
-    ['model', 'examples', 'Tenon', 'Keras', 'Tenon ÷ Keras'],
-    8,
-  );
-  print([entry.name, entry.examples, own.toFixed(0), theirs.toFixed(0), (own / theirs).toFixed(2)]);
+  return {ask, end: () => child.stdin.end()};
+}
+
+/** A table's row. Where the peer gives its first loss, Tenon's must agree. */
+async function beside(name, work, {ask, end}) {
+  const [loss, [, theirLoss = loss]] = [await work(), await ask()];
+  if (!(Math.abs(loss - theirLoss) < 1e-3))
+    throw new Error(`${name}: the losses are ${loss} and ${theirLoss}.`);
+  const [own, theirs] = await inTurn([() => time(work), async () => (await ask())[0]]);
+  end();
+  return [name, own.toFixed(0), theirs.toFixed(0), (own / theirs).toFixed(2)];
 }
 
 const chosen = MODELS.filter(({name}) => options.only(name));
-const python = options.python ?? process.env.PYTHON;
 if (chosen.length > 0) await besideTfjs(chosen);
-if (python && options.only('Keras')) await besideKeras(python);
+
+// Keras spends some time on each epoch whatever its length, so this one is long.
+const cnn = {...MODELS.find(({name}) => name === 'CNN'), examples: 4096};
+const python = options.python ?? process.env.PYTHON;
+const addon = options['tfjs-node'] && resolve(options['tfjs-node']);
+const rows = [];
+if (addon && options.only('tfjs-node'))
+  rows.push(
+    await beside(
+      'CNN epoch, tfjs-node',
+      prepare(tf, cnn).epoch,
+      startPeer(process.execPath, 'tfjs-node.mjs', addon, cnn.examples),
+    ),
+  );
+if (python && options.only('Keras'))
+  rows.push(
+    await beside(
+      'CNN epoch, Keras',
+      prepare(tf, cnn).epoch,
+      startPeer(python, 'keras_cnn.py', cnn.examples, cnn.batchSize),
+    ),
+  );
+if (python && options.only('GPT'))
+  rows.push(await beside('GPT step, tf.function', prepareGpt(tf), startPeer(python, 'gpt.py')));
+if (rows.length > 0)
+  rows.forEach(
+    startTable('Training on one thread, median ms', ['work and peer', 'Tenon', 'peer', 'Tenon ÷ peer']),
+  );

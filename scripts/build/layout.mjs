@@ -26,6 +26,7 @@ export const NATIVE_KERNELS = 'backends/tensorflow/kernels/all.js';
  */
 export const DEFERRED = {
   gpu: ['backends/webgl/backend.js', 'backends/webgpu/create-backend.js'],
+  machine: ['node/machine-code/machine.js'],
   kernels: [KERNEL_LISTS.cpu, KERNEL_LISTS.webgl, KERNEL_LISTS.webgpu],
   onnx: ['formats/onnx/format.js'],
   tflite: ['formats/tflite/format.js'],

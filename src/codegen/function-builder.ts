@@ -29,6 +29,7 @@ export class FunctionBuilder {
   /** The lanes of a whole vector. */
   readonly lanes: number;
   private readonly locals: Type[] = [];
+  private readonly variables = new Set<number>();
   private readonly constants = new Map<number, Expr>();
   private readonly prologue: Statement[] = [];
   private block: Statement[] = [];
@@ -44,7 +45,10 @@ export class FunctionBuilder {
   /** A new variable. */
   variable(initial: Dim): Local {
     const local = this.declare(initial, this.block) as Local;
-    local.set = (value) => void this.block.push(set(local.immediate, value));
+    local.set = (value) => {
+      this.variables.add(local.immediate);
+      this.block.push(set(local.immediate, value));
+    };
     return local;
   }
 
@@ -198,6 +202,6 @@ export class FunctionBuilder {
   }
 
   finish(): FunctionCode {
-    return {locals: this.locals, body: this.prologue.concat(this.block)};
+    return {locals: this.locals, variables: this.variables, body: this.prologue.concat(this.block)};
   }
 }

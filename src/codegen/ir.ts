@@ -47,6 +47,8 @@ export const PARAMETERS = 4;
 export interface FunctionCode {
   /** The types of the locals that follow the parameters. */
   locals: Type[];
+  /** The locals that are written more than once. */
+  variables?: Set<number>;
   body: Statement[];
 }
 

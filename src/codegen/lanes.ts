@@ -17,18 +17,28 @@ export function upperHalf(fn: FunctionBuilder, vector: Expr): Expr {
   return shuffle(fn, vector, vector, (lane) => lane | (fn.lanes / 2));
 }
 
-/** Runs of `unit` lanes from `a` and `b` in turn, from the lane `start` on. */
-export function interleave(fn: FunctionBuilder, a: Expr, b: Expr, unit: number, start = 0): Expr {
+/** Runs of `unit` lanes from `a` and `b` in turn. */
+export function interleave(fn: FunctionBuilder, a: Expr, b: Expr, unit: number): Expr {
   const sourceOf = (lane: number): number => unit * Math.floor(lane / unit / 2) + (lane % unit);
-  return shuffle(fn, a, b, (lane) => start + sourceOf(lane) + (lane & unit ? fn.lanes : 0));
+  return shuffle(fn, a, b, (lane) => sourceOf(lane) + (lane & unit ? fn.lanes : 0));
 }
 
-/** As many vectors as one has lanes, as the rows of a matrix, transposed. */
-export function transposeLanes(fn: FunctionBuilder, rows: Expr[]): Expr[] {
+/**
+ * As many vectors as one has lanes, as the rows of a matrix, transposed; or with `fold`, one vector with the fold of
+ * each row. Most steps stay within groups of four lanes, which is cheapest.
+ */
+export function transposeLanes(fn: FunctionBuilder, rows: Expr[], fold?: (a: Expr, b: Expr) => Expr): Expr[] {
   if (rows.length === 1) return rows;
   const half = rows.length / 2;
-  const [top, bottom] = [0, half].map((first) => transposeLanes(fn, rows.slice(first, first + half)));
-  return top.flatMap((columns, index) =>
-    [0, fn.lanes / 2].map((start) => fn.let(interleave(fn, columns, bottom[index], half, start))),
+  const [top, bottom] = [0, half].map((first) => transposeLanes(fn, rows.slice(first, first + half), fold));
+  const sourceOf = (lane: number, side: number): number =>
+    (lane & half ? fn.lanes : 0) +
+    (half < 4
+      ? (lane & ~3) + 2 * side + (half === 1 ? (lane & 2) / 2 : lane & 1)
+      : (lane & ~half) + side * half);
+  const pairs = top.map((columns, index) =>
+    [0, 1].map((side) => fn.let(shuffle(fn, columns, bottom[index], (lane) => sourceOf(lane, side)))),
   );
+  if (fold) return [fn.let(fold(pairs[0][0], pairs[0][1]))];
+  return half < 4 ? pairs.flat() : [0, 1].flatMap((side) => pairs.map((pair) => pair[side]));
 }

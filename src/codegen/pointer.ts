@@ -92,7 +92,9 @@ export class Pointer {
     return this.access('loadLane', vector.type, vector, undefined, [lane]);
   }
 
-  /** Reads exactly `lanes` elements, from 1 to a whole vector, that lie `stride` apart. Other lanes are unspecified. */
+  /**
+   * Reads exactly `lanes` elements, from 1 to a whole vector, that lie `stride` apart. Other lanes are unspecified.
+   * In machine code they are zero, and a count that is not known may be any number. */
   load(lanes: Dim = this.fn.target.lanes, stride: Dim = 1): Expr {
     const {target} = this.fn;
     const {type} = this.encoding;
@@ -121,6 +123,11 @@ export class Pointer {
       fn.emit(this.laneAt(lane, lanes, stride).access('storeLane', 'none', value, undefined, [lane]));
     }
     if (startsWithPair) fn.emit(this.access('storePair', 'none', value, undefined, [0]));
+  }
+
+  /** Starts to bring this address into the second cache. It never faults, and only machine code has it. */
+  prefetch(): void {
+    this.fn.emit(this.access('prefetch', 'none'));
   }
 
   /** Copies `count` elements from here, as the host's `memcpy` does. */

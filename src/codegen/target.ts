@@ -1,5 +1,16 @@
 import type {FunctionCode} from './ir.js';
 
+/** Printed functions, ready to call. */
+export interface Module {
+  /** About how much memory it takes. */
+  readonly bytes: number;
+  isDisposed: boolean;
+  call(index: number, args: number, start: number, end: number, workspace: number): void;
+  /** The words by which a worker finds a function. */
+  locate(index: number): number[];
+  dispose(): void;
+}
+
 /** What code is generated for. Routines read their widths and tiles from it, and assume none. */
 export interface Target {
   /** Part of the key of all code and packed weights: two targets that differ in anything have different names. */
@@ -14,6 +25,10 @@ export interface Target {
   hasFma: boolean;
   /** Whether `loadFirst` and `storeFirst` move a vector's first lanes at once. Otherwise they go one by one. */
   hasMaskedMoves?: boolean;
+  /** The same instructions on half as many lanes, which a launch may take for a narrow layer. */
+  narrower?: Target;
   /** A function's bytes. */
   print(code: FunctionCode): Uint8Array;
+  /** Only machine code has this. All else is wasm, for the engine to compile. */
+  load?(functions: Uint8Array[]): Module;
 }

@@ -42,6 +42,12 @@ export function allOperandsOf(call: Call): Value[] {
   return call.epilogue ? partsOf(call).flatMap(operandsOf) : operandsOf(call);
 }
 
+/** The inputs of a call, and then those of its epilogue that neither makes. */
+export function outsideOperandsOf(call: Call): Value[] {
+  const made = new Set(partsOf(call).flatMap((part) => part.outputs));
+  return allOperandsOf(call).filter((value) => !made.has(value));
+}
+
 /** Says whether any call has one of these roles. A pass asks first, as a first run waits for every pass. */
 export function hasRole({calls}: Program, ...roles: (Role | undefined)[]): boolean {
   return calls.some((call) => roles.includes(roleOf(call)));

@@ -1,6 +1,6 @@
 import type {Call, Program, Value} from '../core/program.js';
 import {sizeOf, stridesOf} from '../core/shapes.js';
-import {contractOf, operandsOf, partsOf} from './calls.js';
+import {contractOf, operandsOf, outsideOperandsOf, partsOf} from './calls.js';
 
 /** Where a value lies: `offset` bytes into the buffer of `base` (an input, constant or output) or else the arena. */
 export interface Place {
@@ -161,10 +161,7 @@ export function planMemory({inputs, calls, outputs}: Program, options: PlanOptio
     const root = rootOf(blockOf(value));
     return !root.base && root.bytes === blockOf(value).bytes ? root : undefined;
   };
-  const reads = calls.map((call) => {
-    const made = new Set(partsOf(call).flatMap((part) => part.outputs));
-    return partsOf(call).flatMap((part) => operandsOf(part).filter((value) => !made.has(value)));
-  });
+  const reads = calls.map(outsideOperandsOf);
   const read = new Set([...reads.flat(), ...outputs]);
   const stores = calls.map((call) =>
     call.epilogue?.length

@@ -49,6 +49,8 @@ export interface EngineState {
   tapes: {record(call: CallRecord<LiveTensor>): void}[];
   /** Above zero inside a kernel, where tapes do not record. */
   kernelDepth: number;
+  /** Above zero during a graph's first run, in which starting soon counts for more than running fast. */
+  firstRuns: number;
   /** Stands in for `launchKernel` while profiling, debugging or tracing. */
   launch?: Launch;
   tracer?: Tracer;
@@ -82,4 +84,5 @@ export const state: EngineState = {
   kernelsVersion: 0,
   tapes: [],
   kernelDepth: 0,
+  firstRuns: 0,
 };

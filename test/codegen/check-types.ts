@@ -39,6 +39,7 @@ const RULES = {
   'memory: loadLane': 'i32 N N',
   'memory: store storeLane storePair': 'i32 N none',
   'memory: storeFirst': 'i32 N i32 none',
+  'memory: prefetch': 'i32 none',
   'memory: copy': 'i32 i32 i32 none',
   'control: leave': 'none',
 };

@@ -1,5 +1,6 @@
 // Targets with 8 and 16 lanes that run on any engine: each vector is printed as a group of 128-bit ones.
-import {bits, i32, ints} from '../../src/codegen/instructions.js';
+import {lesser} from '../../src/codegen/dims.js';
+import {bits, doubles, floats, i32, ints} from '../../src/codegen/instructions.js';
 import {
   type Dim,
   type Expr,
@@ -25,8 +26,11 @@ const shuffle = (a: Expr, b: Expr, lanes: number[]) =>
   node('bits', 'shuffle', a.type, a, b, undefined, 0, lanes);
 const assign = ({immediate}: Expr, value: Dim) => set(immediate, value);
 
-/** The same function with four lanes. A vector becomes a list of its groups, and an i32 a list of one. */
-function narrowed(wide: FunctionCode, lanes: number): FunctionCode {
+/**
+ * The same function with four lanes. A vector becomes a list of its groups, and an i32 a list of one. With `isTwin`
+ * it gives machine code's bits: unspecified lanes are zero, and a multiply-add rounds once.
+ */
+export function narrowed(wide: FunctionCode, lanes: number, isTwin = false): FunctionCode {
   const groups = [...Array(lanes / 4).keys()];
   const locals: Type[] = [];
   let block: Statement[] = [];
@@ -45,7 +49,7 @@ function narrowed(wide: FunctionCode, lanes: number): FunctionCode {
     block.push(assign(local, value));
     return local;
   };
-  const poison = () => constant(FOUR.map(() => POISON));
+  const poison = () => constant(FOUR.map(() => (isTwin ? 0 : POISON)));
 
   /** A vector of any lanes of held groups. */
   const pick = (held: Expr[], sourceOf: (lane: number) => number): Expr[] =>
@@ -65,9 +69,15 @@ function narrowed(wide: FunctionCode, lanes: number): FunctionCode {
 
   /** Runs `visit` for each of the first `count` lanes, with its number and its address. */
   const forFirst = (count: Dim, address: Dim, visit: (lane: Expr, address: Expr) => Statement[]) => {
-    const [lane, end, start] = [hold(0), hold(count), hold(address)];
+    const [lane, end, start] = [hold(0), hold(lesser(count, lanes)), hold(address)];
     const body = [...visit(lane, i32.add(start, i32.mul(lane, 4))), assign(lane, i32.add(lane, 1))];
-    block.push({op: 'doWhile', condition: i32.less(lane, end), body, otherwise: []});
+    const condition = i32.less(lane, end);
+    block.push({
+      op: 'when',
+      condition,
+      body: [{op: 'doWhile', condition, body, otherwise: []}],
+      otherwise: [],
+    });
   };
 
   function lowerAccess(expr: Expr, [address]: Dim[], b: Expr[], c: Expr[]): Expr[] {
@@ -119,9 +129,21 @@ function narrowed(wide: FunctionCode, lanes: number): FunctionCode {
         ]);
         return [];
       }
+      case 'prefetch':
+        return [];
       default:
         return [{...expr, a: address, b: b[0], c: c[0]}];
     }
+  }
+
+  /** A double holds the product of two floats exactly. */
+  function fusedMultiplyAdd(operands: Expr[]): Expr {
+    const held = operands.map(hold);
+    const [low, high] = [0, 2].map((first) => {
+      const [a, b, c] = held.map((each) => doubles.fromFloats(shuffle(each, each, [first, first + 1, 0, 0])));
+      return floats.fromDoubles(doubles.add(doubles.mul(a, b), c));
+    });
+    return shuffle(low, high, [0, 1, 4, 5]);
   }
 
   function lower(expr: Dim | undefined): Expr[] {
@@ -132,6 +154,8 @@ function narrowed(wide: FunctionCode, lanes: number): FunctionCode {
     const each = (vectors: Expr[]) => vectors.map((vector) => ({...expr, a: vector}));
     if (op === 'set') return homes[expr.immediate].map((home, group) => assign(home, a[group]));
     if (family === 'memory') return lowerAccess(expr, a, b, c);
+    if (op === 'mulAdd' && isTwin)
+      return groups.map((group) => fusedMultiplyAdd([a[group], b[group], c[group]]));
     if (op === 'constant')
       return groups.map((group) => constant(expr.lanes!.slice(4 * group, 4 * group + 4)));
     if (op === 'shuffle') return pick([...a, ...b].map(hold), (lane) => expr.lanes![lane]);

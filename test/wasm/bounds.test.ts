@@ -12,18 +12,24 @@ const ROUNDS = Number(process.env.ROUNDS ?? 8);
 const GUARD = 32;
 /** A NaN as a float and far out of range as an index, so that using it shows. */
 const POISON = 0x7fc12345;
+const AREA = 2 ** 22;
+let area: number;
 
 beforeAll(async () => {
   await tf.setBackend('wasm');
-  // The tensors are laid out from the end of this, far from what the allocator hands out.
-  tf.zeros([2 ** 23]).dispose();
+  // One target must give both the expected values and the guarded ones. Machine code runs this suite by its name.
+  if (tf.env().get('TENON_TARGET') === 'auto') tf.env().set('TENON_TARGET', 'wasm');
+  const {heap} = sharedRuntime();
+  area = heap.allocate(AREA) / 4;
+  // This leaves the end of memory far from what the allocator hands out.
+  heap.free(heap.allocate(8 * AREA), 8 * AREA);
 });
 
 /** Runs a body with tensor number `last` at the end of memory, and describes the first thing that is amiss. */
 function faultOf(body, call: KernelCase, expected: TensorData[], last: number) {
   const {ints, floats} = sharedRuntime().heap;
   const placed: {data: TensorData; start: number; end: number}[] = [];
-  let next = ints.length / 2;
+  let next = area;
   const lay = (data: TensorData, isInput: boolean): Operand => {
     const {shape, dtype, values} = data;
     const start = placed.length === last ? ints.length - values.length : next + GUARD;
@@ -34,7 +40,7 @@ function faultOf(body, call: KernelCase, expected: TensorData[], last: number) {
     return {shape, dtype, place: {address: 4 * start, buffer: {}}, offset: 0};
   };
   sharedRuntime().calls.run(
-    (tf.backend() as any).settings,
+    (tf.backend() as any).settingsFor(0),
     body,
     mapCaseInputs(call, (data) => lay(data, true)),
     call.attrs ?? {},

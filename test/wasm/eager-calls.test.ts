@@ -40,10 +40,11 @@ describeBackends(
         bytes: sharedRuntime().heap.ints.byteLength,
         buffers: tf.memory().numDataBuffers,
       });
-      for (let step = 0; step < 60; step++) train(step);
+      // Machine code has a variant of a routine for each width of vector.
+      for (let step = 0; step < 210; step++) train(step);
       train(23 * 29 * 19 - 1);
       const warm = usage();
-      for (let step = 60; step < 360; step++) train(step);
+      for (let step = 210; step < 360; step++) train(step);
       expect(usage()).toEqual(warm);
     });
 

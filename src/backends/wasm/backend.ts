@@ -1,15 +1,26 @@
 import {BufferBackend} from '../../core/buffer-backend.js';
 import {type Attributes, type Inputs, mapInputs} from '../../core/contract.js';
 import {type BackendValues, type DataType, isBoxed} from '../../core/dtypes.js';
+import {sizeOf} from '../../core/shapes.js';
 import type {DataId, TensorInfo} from '../../core/types.js';
 import {wasmTarget} from '../../codegen/wasm/target.js';
 import type {Body, Launcher, Operand, Settings, Shortcut} from './launch.js';
-import {Module} from './runtime/module.js';
+import {loadModule} from './runtime/module.js';
 import type {Residence, WasmBuffer} from './runtime/residency.js';
 import {sharedRuntime} from './runtime/runtime.js';
 
-/** Runs kernels as SIMD WebAssembly that it generates. Strings and complex numbers stay on the host. */
+type Chooser = (portable: Settings, elements: number) => Settings;
+
+let choose: Chooser | undefined;
+
+/** Lets a platform that can run machine code choose the target of each call, by its number of elements. */
+export function installTargetChooser(chooser: Chooser): void {
+  choose = chooser;
+}
+
+/** Runs kernels as SIMD code that it generates. Strings and complex numbers stay on the host. */
 export class WasmBackend extends BufferBackend<Residence, Operand, Launcher> {
+  /** Those for wasm. */
   settings: Settings;
   readonly runtime = sharedRuntime();
 
@@ -18,7 +29,12 @@ export class WasmBackend extends BufferBackend<Residence, Operand, Launcher> {
     const target = wasmTarget();
     this.settings = {target, shortcuts};
     // Throws here, where another backend can still be chosen, if the host forbids wasm or lacks SIMD.
-    new Module(this.runtime.residency, [target.print({locals: ['floats'], body: []})]).dispose();
+    loadModule(this.runtime.residency, target, [target.print({locals: ['floats'], body: []})]).dispose();
+  }
+
+  /** The settings for a call on that many elements, or for a program. */
+  settingsFor(elements = Infinity): Settings {
+    return choose?.(this.settings, elements) ?? this.settings;
   }
 
   override operand({dataId, shape, dtype}: TensorInfo): Operand {
@@ -33,11 +49,18 @@ export class WasmBackend extends BufferBackend<Residence, Operand, Launcher> {
 
   override execute(body: Body, inputs: Inputs<TensorInfo>, attrs: Attributes, outputs: TensorInfo[]): void {
     this.runtime.residency.beginUse();
-    const operand = (info: TensorInfo): Operand => this.operand(info);
+    let elements = 0;
+    const operand = (info: TensorInfo): Operand => {
+      elements += sizeOf(info.shape);
+      return this.operand(info);
+    };
     // On a repeat the outputs are no longer new, and so no longer known to be zero.
-    this.runtime.threads.survivingWorkers(() =>
-      this.runtime.calls.run(this.settings, body, mapInputs(inputs, operand), attrs, outputs.map(operand)),
-    );
+    this.runtime.threads.survivingWorkers(() => {
+      elements = 0;
+      const operands = mapInputs(inputs, operand);
+      const results = outputs.map(operand);
+      this.runtime.calls.run(this.settingsFor(elements), body, operands, attrs, results);
+    });
   }
 
   override write(values: BackendValues, shape: number[], dtype: DataType): DataId {

@@ -3,6 +3,7 @@
 import type {KernelBody} from '../../core/buffer-backend.js';
 import type {Chain} from '../../compiler/fusion.js';
 import type {TypedArray} from '../../core/dtypes.js';
+import type {Call, Program, Value} from '../../core/program.js';
 import type {Spec} from '../../core/types.js';
 import type {FunctionBuilder} from '../../codegen/function-builder.js';
 import type {Dim, Expr} from '../../codegen/ir.js';
@@ -33,6 +34,8 @@ export interface Operand extends Spec, Address {
   read?: () => TypedArray;
   /** What a kernel made with `withEpilogue` must apply to its result before it stores it. */
   epilogue?: Chain<Operand>;
+  /** For the output of a convolution that lies inside a wider one: the elements from one pixel to the next. */
+  pitch?: number;
 }
 
 /** A float argument. A routine sees it in every lane of a vector. */
@@ -63,6 +66,8 @@ export type Seen<A> = A extends number
 export type Routine<A, V = undefined> = (fn: FunctionBuilder, args: Seen<A>, variant: V) => void;
 
 export interface Work {
+  /** A narrower form of the launcher's target, or one with another tile. */
+  target?: Target;
   /** The number of tasks, by default one. It must follow from shapes alone, never from the number of threads. */
   tasks?: number;
   /** The whole launch's time, in multiply-adds of a GEMM; copying an element is about 4. It decides on threads. */
@@ -88,7 +93,15 @@ export interface Launch extends Work {
  */
 export interface Shortcut {
   gemm?(launcher: Launcher, left: Operand, right: Matrices<Operand>, out: Operand, gemm: Gemm): boolean;
-  convolution?(launcher: Launcher, x: Operand, filter: Operand, window: Window, out: Operand): boolean;
+  /** With `isTransposed`, the filter's taps are in reverse and its two axes of channels exchanged. */
+  convolution?(
+    launcher: Launcher,
+    x: Operand,
+    filter: Operand,
+    window: Window,
+    out: Operand,
+    isTransposed?: boolean,
+  ): boolean;
 }
 
 /** All that decides a kernel's launches, beside its shapes and attributes. Plans are kept by its identity. */
@@ -96,6 +109,13 @@ export interface Settings {
   readonly target: Target;
   /** In the order in which they are tried. */
   readonly shortcuts: Shortcut[];
+  /** Puts joined calls in place of some of a program's. */
+  readonly join?: (program: Program) => Program;
+}
+
+/** A call that does the work of several. Its inputs are all that those read. */
+export interface JoinedCall extends Call {
+  launch?(launcher: Launcher, operandOf: (value: Value) => Operand): void;
 }
 
 /** What a kernel's body is given to do its work with. */

@@ -1,6 +1,7 @@
 import {type Command, InvalidArgumentError} from 'commander';
 import {getThreadsCount} from '../../backends/wasm/runtime/runtime.js';
 import {getBackend} from '../../core/backend-registry.js';
+import {chosenTarget} from '../../node/machine-code/choice.js';
 import {showShape} from '../../core/shapes.js';
 import {countFlops, quantile, type StepTime, timeSteps} from '../portable/measuring.js';
 import {printTable, showBytes, showTime, toJSON} from '../report.js';
@@ -65,8 +66,10 @@ async function bench(location: string, options: BenchOptions): Promise<void> {
   const gflops = flops / medianMs / 1e6;
   const backend = getBackend();
   const threads = backend === 'wasm' ? getThreadsCount() : undefined;
+  const target = backend === 'wasm' ? chosenTarget() : undefined;
   if (options.json) {
     const figures = {
+      target: target && {name: target.name, reason: target.reason},
       loadMs,
       firstRunMs,
       runs: times.length,
@@ -83,6 +86,7 @@ async function bench(location: string, options: BenchOptions): Promise<void> {
   printTable(
     `${location} on ${backend}${threads ? `, ${threads} thread${threads > 1 ? 's' : ''}` : ''}`,
     [
+      ...(target ? [['code', target.name, `since ${target.reason}`]] : []),
       ['load', showTime(loadMs)],
       ['first run', showTime(firstRunMs)],
       ['median', showTime(medianMs), `of ${times.length} runs`],

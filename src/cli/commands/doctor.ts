@@ -6,6 +6,7 @@ import {getThreadsCount} from '../../backends/wasm/runtime/runtime.js';
 import {findBackendFactory, getBackend} from '../../core/backend-registry.js';
 import {messageOf} from '../../core/errors.js';
 import {version} from '../../core/version.js';
+import {chosenTarget} from '../../node/machine-code/choice.js';
 import {printTable, toJSON} from '../report.js';
 
 interface Finding {
@@ -43,21 +44,39 @@ function wasmFeatures(hasWasm: boolean): Record<string, Finding> {
     simd: finding(hasWasm, 'It needs WebAssembly, and SSE4.1 or NEON. Is Node.js started with --jitless?'),
     fma: finding(
       hasWasm && wasmTarget().hasFma,
-      'Node.js 22 and later have it, and multiply matrices faster with it.',
+      'Node.js 22 and later have it, and multiply matrices in wasm faster with it.',
     ),
     threads: {works: threads > 1, note: `${threads} on ${availableParallelism()} cores`},
   };
+}
+
+function findTarget(): Finding & {name?: string} {
+  try {
+    const {name, reason} = chosenTarget();
+    return {works: name !== 'wasm', name, note: `${name}, since ${reason}`};
+  } catch (error) {
+    return {works: false, note: messageOf(error)};
+  }
 }
 
 async function doctor({json}: {json?: boolean}): Promise<void> {
   const backends: Record<string, Finding> = {};
   for (const name in BACKENDS) backends[name] = await tryBackend(name);
   const wasm = wasmFeatures(backends.wasm.works);
+  const target = backends.wasm.works ? findTarget() : backends.wasm;
   const system = `${process.platform} ${process.arch}`;
   const defaultBackend = getBackend();
   if (json) {
     console.log(
-      toJSON({tenon: version.tenon, node: process.versions.node, system, defaultBackend, backends, wasm}),
+      toJSON({
+        tenon: version.tenon,
+        node: process.versions.node,
+        system,
+        defaultBackend,
+        backends,
+        wasm,
+        target,
+      }),
     );
     return;
   }
@@ -67,7 +86,7 @@ async function doctor({json}: {json?: boolean}): Promise<void> {
     `Tenon ${version.tenon} in Node.js ${process.versions.node} on ${system}. The default backend is ${defaultBackend}.`,
   );
   printTable('Backends', rows(backends));
-  printTable('WebAssembly', rows(wasm));
+  printTable('WebAssembly', rows({...wasm, 'machine code': target}));
 }
 
 export function addDoctorCommand(program: Command): void {

@@ -4,6 +4,7 @@ import {canCompile} from '../../compiler/compile.js';
 import {type Cached, ProgramCache, runCached} from '../../compiler/program-cache.js';
 import {backend} from '../../core/backend-registry.js';
 import {flag} from '../../core/flags.js';
+import {state} from '../../core/state.js';
 import type {Tensor} from '../../core/tensor.js';
 import type {Context, Run, Task} from '../executor.js';
 import {type Accelerator, type Frame, interpret} from '../interpreter.js';
@@ -45,6 +46,7 @@ class Stage {
   readonly varying: number[];
   /** Set once it is freed, so that a run which has waited adds nothing to it. */
   isGone = false;
+  hasRun = false;
 
   constructor(readonly remainder: Remainder) {
     const made = new Set(remainder.steps.map(({slot}) => slot));
@@ -144,7 +146,14 @@ function* runInStretches(plan: Plan, frame: Frame, run: Run): Task<void> {
     yield* interpret(branch.stretch.eager, frame, run);
     stage = branch.next;
   }
-  yield* interpret(stage.remainder.steps, frame, run);
+  const firstRuns = Number(wait > 0 && !stage.hasRun);
+  stage.hasRun = true;
+  state.firstRuns += firstRuns;
+  try {
+    yield* interpret(stage.remainder.steps, frame, run);
+  } finally {
+    state.firstRuns -= firstRuns;
+  }
 }
 
 /** Runs a plan through the compiler, unless something must see its nodes or kernels one by one. */

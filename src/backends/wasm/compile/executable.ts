@@ -1,3 +1,4 @@
+import type {Module} from '../../../codegen/target.js';
 import {operandsOf} from '../../../compiler/calls.js';
 import {release} from '../../../compiler/replay.js';
 import {mapInputs} from '../../../core/contract.js';
@@ -10,13 +11,10 @@ import type {WasmBackend} from '../backend.js';
 import type {Operand, Place} from '../launch.js';
 import {writeWord} from '../runtime/arguments.js';
 import type {Heap} from '../runtime/heap.js';
-import {Module} from '../runtime/module.js';
+import {loadModule} from '../runtime/module.js';
 import {Constants} from './constants.js';
 import {Linker} from './link.js';
 import {record} from './record.js';
-
-/** About what an engine's machine code takes for each byte of a module, in both of its tiers. */
-const CODE_GROWTH = 6;
 
 function runOnHost(
   heap: Heap,
@@ -51,7 +49,8 @@ export interface Bound extends Omit<Executable, 'run'> {
 
 /** A program as one module, with its sizes as constants and its weights packed. */
 export function linkProgram(backend: WasmBackend, program: Program, firstShared?: number): Bound {
-  const {stages, arena, arenaBytes, ports, operandOf} = record(program, backend.settings, true, firstShared);
+  const settings = backend.settingsFor();
+  const {stages, arena, arenaBytes, ports, operandOf} = record(program, settings, true, firstShared);
   const {runtime} = backend;
   const {heap, residency, threads} = runtime;
   const linker = new Linker();
@@ -60,8 +59,14 @@ export function linkProgram(backend: WasmBackend, program: Program, firstShared?
     return launches.map((launch) => linker.link(launch));
   });
   const {words} = linker;
-  const module = new Module(residency, linker.functions);
   const constants = new Constants(backend, linker);
+  let module: Module;
+  try {
+    module = loadModule(residency, settings.target, linker.functions);
+  } catch (error) {
+    constants.dispose();
+    throw error;
+  }
   const {own, shared} = constants;
 
   const write = (index: number): void => writeWord(words[index], own.address / 4 + index, heap);
@@ -79,7 +84,7 @@ export function linkProgram(backend: WasmBackend, program: Program, firstShared?
 
   const bound: Bound = {
     arenaBytes,
-    bytes: own.bytes + CODE_GROWTH * module.bytes.length,
+    bytes: own.bytes + module.bytes,
     constants,
     ports,
     bind,

@@ -12,6 +12,7 @@ import type {FormulaConfig} from '../elementwise.js';
 import {
   type Address,
   type Fill,
+  type JoinedCall,
   type Launch,
   Launcher,
   type Operand,
@@ -119,25 +120,29 @@ function configOf({kernelName}: Call): Partial<FormulaConfig & HostConfig> {
   return ownKernelOf(kernelName) ?? {};
 }
 
-/** Launches a call with its epilogue. `isStored` says which results of an elementwise chain are read later. */
-function launchCall(
+/** Where a call that is not elementwise stores its result, with the epilogue that it applies first. */
+export function outputOf(call: Call, operandOf: (value: Value) => Operand): Operand {
+  const epilogue = lowerCalls(call.epilogue ?? [], operandOf, call.outputs[0]);
+  return {...operandOf((call.epilogue?.at(-1) ?? call).outputs[0]), epilogue};
+}
+
+/** Launches a call with its epilogue. `places` has the results of an elementwise chain that are read later. */
+export function launchCall(
   launcher: Launcher,
-  call: Call,
+  call: JoinedCall,
   operandOf: (value: Value) => Operand,
-  isStored: (value: Value) => boolean,
+  places?: MemoryPlan['places'],
 ): void {
+  if (call.launch) return call.launch(launcher, operandOf);
   const {body, formula, contract} = configOf(call);
   const inputs = contract?.shapeOnly ? {} : mapInputs(call.inputs, operandOf);
-  if (!call.epilogue?.length && body) return body(inputs, call.attrs, call.outputs.map(operandOf), launcher);
+  if (!call.epilogue?.length) return body?.(inputs, call.attrs, call.outputs.map(operandOf), launcher);
+  if (!formula) return body?.(inputs, call.attrs, [outputOf(call, operandOf)], launcher);
 
   const results = partsOf(call).map(({outputs}) => outputs[0]);
-  if (formula) {
-    const stored = results.filter(isStored);
-    const references = stored.map((value) => ~results.indexOf(value));
-    return runChain(launcher, lowerCalls(partsOf(call), operandOf), references, stored.map(operandOf));
-  }
-  const epilogue = lowerCalls(call.epilogue ?? [], operandOf, results[0]);
-  body?.(inputs, call.attrs, [{...operandOf(results.at(-1) as Value), epilogue}], launcher);
+  const stored = results.filter((value) => places?.has(value) ?? true);
+  const references = stored.map((value) => ~results.indexOf(value));
+  runChain(launcher, lowerCalls(partsOf(call), operandOf), references, stored.map(operandOf));
 }
 
 /**
@@ -150,6 +155,7 @@ export function record(
   readsConstants = true,
   firstShared = Infinity,
 ): Recording {
+  program = settings.join?.(program) ?? program;
   const arena = {address: 0};
   const bases = new Map<Value, Place>(
     [...program.inputs, ...program.outputs].map((value) => [value, {address: 0}]),
@@ -192,7 +198,7 @@ export function record(
         wholeView(call.outputs[0].shape),
         operandOf(call.outputs[0]),
       );
-    else if (body) launchCall(recorder, call, operandOf, (value) => plan?.places.has(value) ?? true);
+    else if (body) launchCall(recorder, call, operandOf, plan?.places);
     return recorder;
   };
 

@@ -1,4 +1,4 @@
-import {stridesOf} from '../../../core/shapes.js';
+import {sizeOf, stridesOf} from '../../../core/shapes.js';
 import type {Window} from '../../../contracts/geometry/window.js';
 import type {Launcher, Operand} from '../launch.js';
 import {convolveParts, type Part, runGemmOver} from './convolution-parts.js';
@@ -52,6 +52,23 @@ function phasesOf({input, filter, strides, dilations, padBefore}: Window, axis: 
   });
 }
 
+/** With a stride of one, the window that slides the reversed filter over `dy`. */
+function reversedWindow(window: Window): Window {
+  const {input, output, inChannels, outChannels, filter, dilations} = window;
+  const rest = (pad: number, axis: number): number => (filter[axis] - 1) * dilations[axis] - pad;
+  return {
+    ...window,
+    input: output,
+    output: input,
+    inChannels: outChannels,
+    outChannels: inChannels,
+    inShape: window.outShape,
+    outShape: window.inShape,
+    padBefore: window.padBefore.map(rest),
+    padAfter: window.padAfter.map(rest),
+  };
+}
+
 /** The gradient by the input, which is also a transposed convolution: a plain one of `dy` for each phase. */
 export function convolveForInput(
   launcher: Launcher,
@@ -67,10 +84,16 @@ export function convolveForInput(
   const before = phases.map((parts) => Math.max(0, ...parts.map(({source}) => -source.first)));
   const after = phases.map((parts, axis) => Math.max(0, ...parts.map((part) => endOf(part) - output[axis])));
   phases.forEach((parts, axis) => parts.forEach(({source}) => (source.first += before[axis])));
-  computeImage(launcher, out, channelsFirst, (result) =>
+  computeImage(launcher, out, channelsFirst, (result) => {
+    const reversed = !channelsFirst && sizeOf(window.strides) === 1 && reversedWindow(window);
+    if (
+      reversed &&
+      launcher.shortcuts.some((each) => each.convolution?.(launcher, dy, filter, reversed, result, true))
+    )
+      return;
     convolveParts(launcher, paddedImage(launcher, dy, channelsFirst, before, after), filter, phases, result, {
       groups: window.groups,
       isTransposed: true,
-    }),
-  );
+    });
+  });
 }

@@ -10,6 +10,7 @@ import {repeatChannels} from './image-layout.js';
 import {isLongSum, sumInPieces} from './long-sums.js';
 import {forBlocks} from './parts.js';
 import {type Layout, layoutOf} from './window-layout.js';
+import {targetForRuns} from './widths.js';
 
 type Correlation = {x: Address; dy: Address; out: Address; layout: Layout};
 
@@ -83,6 +84,10 @@ export function depthwiseFilterGradient(
     emitCorrelation,
     isLongSum(window.output[1]),
     {x: repeated, dy, out, layout},
-    {tasks: window.filter[0], cost: 3 * sizeOf(dy.shape) * sizeOf(window.filter)},
+    {
+      target: targetForRuns(launcher.target, layout.channels),
+      tasks: window.filter[0],
+      cost: 3 * sizeOf(dy.shape) * sizeOf(window.filter),
+    },
   );
 }

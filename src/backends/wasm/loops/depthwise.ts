@@ -30,8 +30,9 @@ import {
 import {computeImage, paddedImage, repeatChannels} from './image-layout.js';
 import {evenPart} from './parts.js';
 import {type Axis, layoutOf} from './window-layout.js';
+import {targetForRuns} from './widths.js';
 
-type Depthwise = {
+export type Depthwise = {
   x: Address;
   filter: Address;
   sources: EpilogueSources;
@@ -40,7 +41,7 @@ type Depthwise = {
   across: Axis;
 };
 
-interface DepthwiseVariant {
+export interface DepthwiseVariant {
   epilogue: EpilogueVariant;
   channelClass: number;
   /** The filter's width, stride and dilation, where its taps along a row are unrolled. */
@@ -195,7 +196,7 @@ function emitTiles(fn: FunctionBuilder, args: Seen<Depthwise>, row: Row, unrolle
 }
 
 /** Gives a function that emits the output's row of that index, over all images, to a pointer. */
-function depthwiseRows(
+export function depthwiseRows(
   fn: FunctionBuilder,
   args: Seen<Depthwise>,
   {epilogue, unrolled}: DepthwiseVariant,
@@ -229,7 +230,7 @@ const emitDepthwise: Routine<{depthwise: Depthwise; out: Address}, DepthwiseVari
 };
 
 /** The arguments and variant of a depthwise convolution whose result, with channels last, is `out`. */
-function planDepthwise(
+export function planDepthwise(
   launcher: Launcher,
   x: Operand,
   filter: Operand,
@@ -252,14 +253,14 @@ function planDepthwise(
     },
     {
       epilogue,
-      channelClass: channelClassOf(window.outChannels, launcher.target),
+      channelClass: channelClassOf(window.outChannels, targetForRuns(launcher.target, window.outChannels)),
       unrolled: isUsual ? [across.filter, across.stride, across.dilation] : undefined,
     },
   ];
 }
 
 /** The time of a depthwise convolution, in a GEMM's multiply-adds. */
-function depthwiseCost({outShape, filter}: Window): number {
+export function depthwiseCost({outShape, filter}: Window): number {
   return sizeOf(outShape) * (1.5 * sizeOf(filter) + 4);
 }
 
@@ -277,7 +278,12 @@ export function convolveDepthwise(
       emitDepthwise,
       variant,
       {depthwise, out: result},
-      {tasks: window.batch * window.output[0], cost: depthwiseCost(window), specializesWhenHot: true},
+      {
+        target: targetForRuns(launcher.target, window.outChannels),
+        tasks: window.batch * window.output[0],
+        cost: depthwiseCost(window),
+        specializesWhenHot: true,
+      },
     );
   });
 }

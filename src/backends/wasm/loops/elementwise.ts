@@ -6,6 +6,7 @@ import {Pointer} from '../../../codegen/pointer.js';
 import {renderFormulas} from '../../../codegen/render-formula.js';
 import type {Address, Float, Launcher, Operand, Routine} from '../launch.js';
 import {emitWalk, planWalk, type Walk} from './walk.js';
+import {targetForRuns} from './widths.js';
 
 type ChainArguments = {sources: (Address | Float)[]; outputs: Address[]; walk: Walk};
 
@@ -64,6 +65,6 @@ export function runChain(
     emitChain,
     {key, chain, results, steps},
     {sources, outputs, walk},
-    {tasks, cost: size * (3 + 3 * chain.steps.length)},
+    {target: targetForRuns(launcher.target, walk.run), tasks, cost: size * (3 + 3 * chain.steps.length)},
   );
 }

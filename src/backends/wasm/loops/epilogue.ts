@@ -2,17 +2,20 @@
 import {type Chain, chainFormulas, chainKey, resultOf, withHead} from '../../../compiler/fusion.js';
 import {Add} from '../../../core/contracts.js';
 import {sizeOf} from '../../../core/shapes.js';
-import {plus} from '../../../codegen/dims.js';
+import {minus, plus, quotient, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
-import {cast, ints} from '../../../codegen/instructions.js';
+import {cast, i32, ints} from '../../../codegen/instructions.js';
 import type {Dim, Expr} from '../../../codegen/ir.js';
 import {Pointer} from '../../../codegen/pointer.js';
 import {renderFormulas} from '../../../codegen/render-formula.js';
 import type {Address, Float, Launcher, Operand, Seen} from '../launch.js';
 import {runChain} from './elementwise.js';
 
-/** How a source lines up with the output: one value, one for each channel, or one for each element. */
-type Spread = 'scalar' | 'channel' | 'full';
+/**
+ * How a source lines up with the output: one value, one for each channel, or one for each element. Two
+ * numbers are its channels and the output's, where it has fewer and the rest count as zeros.
+ */
+type Spread = 'scalar' | 'channel' | 'full' | [number, number];
 
 export type EpilogueSources = (Address | Float | undefined)[];
 
@@ -29,7 +32,9 @@ function spreadOf(source: Operand | Float, {shape}: Operand): Spread | undefined
   const size = 'shape' in source ? sizeOf(source.shape) : 1;
   if (size === 1) return 'scalar';
   if (size === shape.at(-1) && (source as Operand).shape.at(-1) === size) return 'channel';
-  return size === sizeOf(shape) ? 'full' : undefined;
+  if (size === sizeOf(shape)) return 'full';
+  const [own, all] = [(source as Operand).shape, shape].map((lengths) => lengths.at(-1) as number);
+  return own > 1 && own < all ? [own, all] : undefined;
 }
 
 /** The arguments and the variant of `out.epilogue`, which may be absent. With `isSum`, a bias goes into `initial`. */
@@ -97,15 +102,32 @@ export function emitEpilogue(
     source instanceof Pointer && spreads[index] === 'scalar' ? fn.let(source.loadSplat()) : source,
   );
   return (channel, element) => {
-    const here = fixed.map((source, index) =>
-      source instanceof Pointer
-        ? fn.cursor(source.at(spreads[index] === 'channel' ? channel : element))
-        : source,
-    );
+    const within = (spread: Spread | undefined, elements: Dim): Dim =>
+      Array.isArray(spread) ? times(quotient(elements, spread[1]), spread[0]) : elements;
+    const here = fixed.map((source, index) => {
+      const spread = spreads[index];
+      if (!(source instanceof Pointer)) return source;
+      return fn.cursor(
+        source.at(
+          spread === 'full'
+            ? element
+            : spread === 'channel'
+              ? channel
+              : plus(within(spread, element), channel),
+        ),
+      );
+    });
     const load = (index: number, channels: Dim, elements: Dim, lanes: Dim): Expr => {
       const source = here[index] as Pointer | Expr;
       if (!(source instanceof Pointer)) return source;
-      if (spreads[index] === 'channel')
+      const spread = spreads[index];
+      if (Array.isArray(spread))
+        return fn.let(
+          source
+            .at(plus(channels, within(spread, elements)))
+            .load(i32.sub(minus(spread[0], channels), channel)),
+        );
+      if (spread === 'channel')
         return fn.let(source.at(channels).load(lanes, laneStride === undefined ? 1 : 0));
       return fn.let(source.at(plus(channels, elements)).load(lanes, laneStride));
     };

@@ -7,6 +7,7 @@ import type {Dim} from '../../../codegen/ir.js';
 import type {Address, Launcher, Routine} from '../launch.js';
 import {emitRunCopy} from './strided-copy.js';
 import {emitWalk, planWalk, type Walk} from './walk.js';
+import {widest} from './widths.js';
 
 /** Ends the routine with a fault for `failOnIndex`, unless an axis of that length has the index. */
 export function emitIndexCheck(fn: FunctionBuilder, index: Dim, length: Dim): void {
@@ -75,6 +76,11 @@ export function gather(
     emitGather,
     undefined,
     {operands: [x, indices, out], walk, steps, length, inner},
-    {tasks, cost: batch * outer * count * (4 * inner + 16), onFault: failOnIndex},
+    {
+      target: widest(launcher.target, (lanes) => lanes <= inner),
+      tasks,
+      cost: batch * outer * count * (4 * inner + 16),
+      onFault: failOnIndex,
+    },
   );
 }

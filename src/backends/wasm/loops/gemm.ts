@@ -4,16 +4,24 @@ import {plus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import type {Dim} from '../../../codegen/ir.js';
 import {INT32} from '../../../codegen/pointer.js';
-import type {Address, Launcher, Operand, Routine, Seen} from '../launch.js';
+import {type Address, type Launcher, offsetBy, type Operand, type Routine, type Seen} from '../launch.js';
 import {emitEpilogue, type EpilogueSources, type EpilogueVariant, planEpilogue} from './epilogue.js';
 import type {Gemm, Matrices} from './gemm-layout.js';
 import {type Block, emitBlock} from './gemm-tiles.js';
 import {isLongSum} from './long-sums.js';
 import {pack, packedSize, panelWidth} from './packing.js';
 import {evenPart, partSize} from './parts.js';
+import {targetForColumns} from './widths.js';
 
 /** The weights of one block of columns stay in the second-level cache while all rows pass. */
 const BLOCK_WEIGHTS = 32 * 1024;
+/** With fewer rows than this, the time to fetch weights from beyond that cache shows. */
+const FEW_ROWS = 400;
+const FEW_WEIGHTS = 8 * 1024;
+/** A left operand that is read across its rows takes a cache line for each step, and few of those lines stay cached. */
+const STRIDED_DEPTH = 128;
+/** The most parts that a depth is cut into, each of which is a launch. */
+const MAX_PARTS = 256;
 const TASK_COST = 100_000;
 
 /** A GEMM cut into tasks. */
@@ -21,6 +29,10 @@ export type Blocks = {
   left: Address;
   packed: Address;
   packedSize: number;
+  depth: number;
+  earlier?: Address;
+  /** The rows of all lines, if they fetch the next panel as they go. */
+  allRows?: number;
   out: Address;
   sources: EpilogueSources;
   gemm: Gemm;
@@ -49,9 +61,26 @@ export function emitBlocks(
       packed: fn.cursor(args.packed.at(times(along(gemm.matrixLineStrides), args.packedSize))),
       out: args.out,
       element: fn.let(plus(gemm.outOffset, along(gemm.outLineStrides), times(firstRow, gemm.outRowStride))),
+      depth: args.depth,
+      earlier: args.earlier,
+      ahead:
+        args.allRows === undefined
+          ? undefined
+          : {
+              distance: times(args.depth, panelWidth(fn.target)),
+              rows: args.allRows,
+              firstRow: plus(
+                times(
+                  line.reduce((index, at, axis) => plus(times(index, gemm.lines[axis]), at), 0),
+                  gemm.rows,
+                ),
+                firstRow,
+              ),
+            },
       rows: partSize(fn, gemm.rows, firstRow, blockRows),
       firstColumn,
       columns: partSize(fn, gemm.columns, firstColumn, blockColumns),
+      blockColumns,
       siteAt: (column, element) => siteAt(plus(firstChannel, column), element),
     });
   });
@@ -95,6 +124,13 @@ export function runGemm(
   gemm: Gemm,
 ): void {
   const {rows, columns, lines, depths, depthStrides} = gemm;
+  const widen = (elements: number): number => (out.pitch ? (elements / columns) * out.pitch : elements);
+  gemm = {
+    ...gemm,
+    outRowStride: widen(gemm.outRowStride),
+    outLineStrides: gemm.outLineStrides.map(widen),
+    outOffset: widen(gemm.outOffset),
+  };
   const isInt = left.dtype === 'int32';
   if (
     rows * columns === 0 ||
@@ -102,27 +138,65 @@ export function runGemm(
   )
     return;
   const depth = sizeOf(depths);
-  const {tile} = launcher.target;
-  const width = panelWidth(launcher.target);
-  const blocks = cutIntoBlocks(gemm, evenPart(columns, BLOCK_WEIGHTS / (depth || 1), 2 * width), tile.rows);
-  const [sources, epilogue] = planEpilogue(out);
+  const target = targetForColumns(launcher.target, columns);
+  const {tile} = target;
+  const width = panelWidth(target);
+  const packed = pack(launcher, right, target);
+  const allRows = sizeOf(lines) * rows;
+  const prefetches =
+    target.load && allRows > tile.rows && allRows < FEW_ROWS && depth * columns > FEW_WEIGHTS;
   const unit = depthStrides.at(-1) === 1 ? 'depth' : gemm.rowStride === 1 ? 'rows' : undefined;
-  launcher.launch(
-    emitGemm,
-    {epilogue, isInt, isLong: !isInt && isLongSum(depth), unit: launcher.specializes ? undefined : unit},
-    {
-      left,
-      packed: pack(launcher, right, width),
-      packedSize: packedSize(right, width),
-      out,
-      sources,
-      ...blocks,
-    },
-    // A few rows are bound by reading the weights, which takes as long as a whole tile would.
-    {
-      specializesWhenHot: true,
-      tasks: sizeOf(blocks.grid),
-      cost: sizeOf(lines) * Math.max(rows, tile.rows) * columns * (depth + 4),
-    },
-  );
+
+  // A panel that outgrows the cache is cut across its outermost axis, and the parts' sums are carried in memory.
+  const [outer, ...inner] = depths;
+  const mostDepth = unit === 'rows' && inner.length === 0 ? STRIDED_DEPTH : BLOCK_WEIGHTS / width;
+  const isCut = target.load && depth > 2 * mostDepth && allRows > 1;
+  const step = isCut
+    ? evenPart(outer, Math.max(Math.floor(mostDepth / sizeOf(inner)), outer / MAX_PARTS), 1)
+    : outer;
+  const plain = {...out, epilogue: undefined};
+  // An epilogue may read what the output's memory held before.
+  const sums =
+    step < outer && planEpilogue(out)[1].spreads.includes('full', 1)
+      ? {...plain, ...launcher.scratch(sizeOf(out.shape))}
+      : plain;
+  for (let first = 0; first === 0 || first < outer; first += step || 1) {
+    const part = [Math.min(step, outer - first), ...inner];
+    const terms = sizeOf(part);
+    const result = first + step < outer ? sums : out;
+    const blockColumns = evenPart(
+      columns,
+      prefetches ? width : BLOCK_WEIGHTS / (terms || 1),
+      (target.load && rows > 2 ? 1 : 2) * width,
+    );
+    const blocks = cutIntoBlocks({...gemm, depths: part}, blockColumns, tile.rows);
+    const [sources, epilogue] = planEpilogue(result);
+    launcher.launch(
+      emitGemm,
+      {
+        epilogue,
+        isInt,
+        isLong: !isInt && isLongSum(terms),
+        unit: launcher.specializes ? undefined : unit,
+      },
+      {
+        left: offsetBy(left, first * depthStrides[0]),
+        packed: offsetBy(packed, first * sizeOf(inner) * width),
+        packedSize: packedSize(right, width),
+        depth,
+        allRows: prefetches ? allRows : undefined,
+        earlier: first > 0 ? sums : undefined,
+        out: result,
+        sources,
+        ...blocks,
+      },
+      // A few rows are bound by reading the weights, which takes as long as a whole tile would.
+      {
+        target,
+        specializesWhenHot: true,
+        tasks: sizeOf(blocks.grid),
+        cost: sizeOf(lines) * Math.max(rows, tile.rows) * columns * (terms + 4),
+      },
+    );
+  }
 }

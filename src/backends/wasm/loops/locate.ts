@@ -104,8 +104,8 @@ export function locate(launcher: Launcher, x: Operand, axis: number, choice: Fol
   const {outer, length, inner} = lanesAlong(x.shape, axis);
   const cost = 4 * outer * length * inner;
   if (inner === 1) {
-    const {blocks, tasks} = planRows(outer, length);
-    launcher.launch(emitRows, choice, {x, out, blocks}, {tasks, cost});
+    const {blocks, tasks, target} = planRows(launcher, outer, length);
+    launcher.launch(emitRows, choice, {x, out, blocks}, {target, tasks, cost});
   } else {
     const blocks = Math.ceil(inner / COLUMN_BLOCK);
     launcher.launch(emitColumns, choice, {x, out, length, inner, blocks}, {tasks: outer * blocks, cost});

@@ -95,17 +95,32 @@ export function packedSize({depths, columns}: Matrices<Operand>, width: number):
   return roundUp(columns, width) * sizeOf(depths);
 }
 
-/** The matrices in panels of `width` columns, which is 1 or the target's. Constant ones are packed only once. */
-export function pack(launcher: Launcher, matrices: Matrices<Operand>, width: number): Address {
+/** The matrices in a target's panels, or in panels of one column. Constant ones are packed only once. */
+export function pack(
+  launcher: Launcher,
+  matrices: Matrices<Operand>,
+  target: Target,
+  width = panelWidth(target),
+): Address {
   const {source, ...layout} = matrices;
-  const size = layout.count * packedSize(matrices, width);
-  const panels = Math.ceil(layout.columns / width);
-  return launcher.derived(source, JSON.stringify([launcher.target.name, layout, width]), size, (to, setup) =>
+  const {count, stride, depths, depthStrides, columns, columnStride} = layout;
+  const panelSize = width * sizeOf(depths);
+  const isContiguous = columnStride === 1;
+  if (
+    isContiguous &&
+    columns === width &&
+    `${depthStrides}` === `${width}` &&
+    (count === 1 || stride === panelSize)
+  )
+    return source;
+  const size = count * packedSize(matrices, width);
+  const panels = Math.ceil(columns / width);
+  return launcher.derived(source, JSON.stringify([target.name, layout, width]), size, (to, setup) =>
     setup.launch(
       emitPack,
-      {width, isContiguous: layout.columnStride === 1},
-      {to, matrices, panels, panelSize: width * sizeOf(layout.depths)},
-      {tasks: size && layout.count * panels, cost: 4 * size},
+      {width, isContiguous},
+      {to, matrices, panels, panelSize},
+      {target, tasks: size && count * panels, cost: 4 * size},
     ),
   );
 }

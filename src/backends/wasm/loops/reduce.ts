@@ -17,6 +17,7 @@ import {
   type RowBlocks,
   shortRows,
 } from './rows.js';
+import {targetForRuns} from './widths.js';
 
 // A long lane is cut into pieces, whose totals are reduced in turn. Sums stay accurate, and threads share the work.
 const ROW_PIECE = 16384;
@@ -123,12 +124,12 @@ function reduceLanes(
   const divisor = divideBy === undefined ? undefined : {float: pieces > 1 ? 1 : divideBy};
   const cost = 2 * outer * length * inner;
   if (inner === 1) {
-    const {blocks, tasks} = planRows(outer, length);
+    const {blocks, tasks, target} = planRows(launcher, outer, length);
     launcher.launch(
       emitRows,
       fold,
       {x, out, pieces, divisor, blocks, piece: ROW_PIECE},
-      {tasks: tasks * pieces, cost},
+      {target, tasks: tasks * pieces, cost},
     );
   } else {
     const blocks = Math.ceil(inner / COLUMN_BLOCK);
@@ -136,7 +137,7 @@ function reduceLanes(
       emitColumns,
       fold,
       {x, out, pieces, divisor, length, inner, blocks},
-      {tasks: outer * pieces * blocks, cost},
+      {target: targetForRuns(launcher.target, inner), tasks: outer * pieces * blocks, cost},
     );
   }
   if (pieces > 1) reduceLanes(launcher, out, {outer, length: pieces, inner}, fold, result, divideBy);

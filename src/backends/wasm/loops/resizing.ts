@@ -17,6 +17,7 @@ import {
 } from './epilogue.js';
 import {forBlocks} from './parts.js';
 import {emitRunCopy} from './strided-copy.js';
+import {targetForRuns} from './widths.js';
 
 /** A table along one axis. A nearest resize has only `lower`. Columns are counted in elements. */
 type Samples = {lower: Address; upper?: Address; fraction?: Address};
@@ -210,6 +211,7 @@ export function resize(
   out: Operand,
 ): void {
   const [batch, height, width, channels] = out.shape;
+  const target = targetForRuns(launcher.target, channels);
   const isLinear = method === 'bilinear';
   const rows = samplesOf(launcher, isLinear, x.shape[1], height, 1, options);
   const columns = samplesOf(launcher, isLinear, x.shape[2], width, channels, options);
@@ -219,7 +221,7 @@ export function resize(
       !result.epilogue?.steps.length && (!isLinear || (height >= x.shape[1] && width * channels <= MAX_ROW));
     launcher.launch(
       emitResize,
-      {epilogue, channelClass: channelClassOf(channels, launcher.target)},
+      {epilogue, channelClass: channelClassOf(channels, target)},
       {
         x,
         out: result,
@@ -232,9 +234,10 @@ export function resize(
         blendsFirst: Number(isLinear && width > x.shape[2]),
       },
       {
+        target,
         tasks: batch * height,
         cost: 8 * sizeOf(out.shape),
-        workspace: launcher.target.lanes + (isLinear ? 2 * width * channels : 0),
+        workspace: target.lanes + (isLinear ? 2 * width * channels : 0),
       },
     );
   });

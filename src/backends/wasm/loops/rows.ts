@@ -5,12 +5,18 @@ import {bits, ints} from '../../../codegen/instructions.js';
 import type {Dim, Expr} from '../../../codegen/ir.js';
 import {laneNumbers, shuffle} from '../../../codegen/lanes.js';
 import type {Local, Pointer} from '../../../codegen/pointer.js';
+import type {Target} from '../../../codegen/target.js';
+import type {Launcher} from '../launch.js';
 import type {Fold} from './folds.js';
 import {partSize} from './parts.js';
 import {TASK_SIZE} from './walk.js';
+import {widest} from './widths.js';
 
 /** The vectors of one step, which hide the latency of an addition and fill a cache line or more. */
 export const UNROLL = 4;
+
+/** Shorter rows lie one in each lane. */
+const LONG_ROW = 16;
 
 /** A long row is folded in blocks of this many elements, which keeps the error of a sum small. */
 const BLOCK = 1024;
@@ -109,10 +115,18 @@ export function shortRows(fn: FunctionBuilder, operands: Pointer[], length: Dim,
 /** Rows cut into tasks. */
 export type RowBlocks = {rows: number; length: number; rowsPerTask: number};
 
-export function planRows(rows: number, length: number): {blocks: RowBlocks; tasks: number} {
+export function planRows(
+  {target}: Launcher,
+  rows: number,
+  length: number,
+): {blocks: RowBlocks; tasks: number; target: Target} {
   const wanted = Math.ceil(TASK_SIZE / Math.max(length, 1));
   const rowsPerTask = Math.min(rows, wanted);
-  return {blocks: {rows, length, rowsPerTask}, tasks: Math.ceil(rows / rowsPerTask)};
+  return {
+    blocks: {rows, length, rowsPerTask},
+    tasks: Math.ceil(rows / rowsPerTask),
+    target: widest(target, (lanes) => length >= Math.max(LONG_ROW, 2 * lanes)),
+  };
 }
 
 /** Visits the rows of one task: each long one by its index, and short ones, one in each lane, by the index of the first. */
@@ -126,7 +140,7 @@ export function forEachRow(
   const first = fn.let(times(task, rowsPerTask));
   const count = partSize(fn, rows, first, rowsPerTask);
   fn.when(
-    isLess(length, UNROLL * fn.lanes),
+    isLess(length, LONG_ROW),
     () => fn.vectors(count, (row, lanes) => visitShort(fn.let(plus(first, row)), lanes)),
     () => fn.repeat(count, (row) => visitLong(fn.let(plus(first, row)))),
   );

@@ -8,6 +8,7 @@ import {interleave, upperHalf} from '../../../codegen/lanes.js';
 import {FLOAT32, INT32} from '../../../codegen/pointer.js';
 import {type Address, type Launcher, offsetBy, type Operand, type Routine} from '../launch.js';
 import {emitWalk, planWalk, TASK_SIZE, type Walk} from './walk.js';
+import {targetForRuns} from './widths.js';
 
 type Variant = {operation: 'add' | 'mul'; isFloat: boolean; exclusive: boolean};
 
@@ -70,6 +71,6 @@ export function scan(
     emitScan,
     {operation, isFloat: x.dtype === 'float32', exclusive},
     {ends, walk, stride: steps[0], length, step: reverse ? -inner : inner},
-    {tasks, cost: 12 * outer * length * inner},
+    {target: targetForRuns(launcher.target, inner), tasks, cost: 12 * outer * length * inner},
   );
 }

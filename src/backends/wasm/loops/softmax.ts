@@ -84,6 +84,11 @@ const emitRows: Routine<{ends: Address[]; blocks: RowBlocks}, Normalizer> = (fn,
 /** Normalizes along the last axis. Each row is finished while it is still in the cache. */
 export function normalize(launcher: Launcher, logits: Operand, normalizer: Normalizer, out: Operand): void {
   const {outer, length} = lanesAlong(logits.shape, -1);
-  const {blocks, tasks} = planRows(outer, length);
-  launcher.launch(emitRows, normalizer, {ends: [logits, out], blocks}, {tasks, cost: 24 * outer * length});
+  const {blocks, tasks, target} = planRows(launcher, outer, length);
+  launcher.launch(
+    emitRows,
+    normalizer,
+    {ends: [logits, out], blocks},
+    {target, tasks, cost: 24 * outer * length},
+  );
 }

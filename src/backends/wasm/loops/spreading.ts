@@ -9,6 +9,7 @@ import {FEW_CHANNELS, forCommon} from './channels.js';
 import {isLongSum, sumInPieces} from './long-sums.js';
 import {forBlocks} from './parts.js';
 import type {Axis} from './window-layout.js';
+import {targetForRuns} from './widths.js';
 
 /** Along one axis, the `dy` at `output` flows to `input`: with a weight or, where there is a filter, through a tap. */
 export interface Link {
@@ -152,6 +153,7 @@ export function spread(
     isLongSum(sizeOf(axes.map(({links, input}) => links.length / input))),
     {dy, filter, dx, images, channels, multiplier, axes: axes.map((axis) => tableOf(launcher, axis))},
     {
+      target: targetForRuns(launcher.target, multiplier > 1 ? 1 : channels),
       tasks: size / channels / axes[axes.length - 1].input,
       cost: 4 * size + 4 * images * channels * multiplier * sizeOf(axes.map(({links}) => links.length)),
     },

@@ -7,8 +7,9 @@ import type {Cursor, Pointer} from '../../../codegen/pointer.js';
 import {type Address, type Launcher, offsetBy, type Routine} from '../launch.js';
 import {copyByTiles} from './transpose.js';
 import {emitWalk, planWalk, type Walk} from './walk.js';
+import {widest} from './widths.js';
 
-/** From this many elements on, the engine's own copy makes up for the cost of calling it. */
+/** From this many elements on, the engine's own copy makes up for the cost of calling it. Machine code has none. */
 const LONG_RUN = 256;
 
 /** A task of fewer elements than this spends longer on finding them than on copying them. */
@@ -25,7 +26,7 @@ export function emitRunCopy(fn: FunctionBuilder, from: Pointer, to: Pointer, cou
   fn.when(
     isLess(count, fn.lanes),
     () => to.store(from.load(count), count),
-    () => fn.when(isLess(count, LONG_RUN), byVectors, () => from.copyTo(to, count)),
+    () => fn.when(fn.target.load ? 1 : isLess(count, LONG_RUN), byVectors, () => from.copyTo(to, count)),
   );
 }
 
@@ -76,12 +77,18 @@ export function stridedCopy(
   // The compiler may have put a part in its place in the whole already.
   if (x.place === out.place && ends[0].offset === ends[1].offset && sameShape(strides[0], strides[1])) return;
   const last = shape.length - 1;
-  const {lanes} = launcher.target;
+  const contiguous = strides[0].lastIndexOf(1);
+  // Lanes that lie apart move one by one, and gain nothing from a wide vector.
+  const run =
+    strides[1][last] !== 1
+      ? 1
+      : Math.min(shape[last], strides[0][last] === 0 ? Infinity : (shape[contiguous] ?? 1));
+  const target = widest(launcher.target, (lanes) => lanes <= run);
+  const {lanes} = target;
   const moveAxis = (axis: number, place: number): void => {
     for (const list of [shape, ...strides]) list.splice(place, 0, list.splice(axis, 1)[0]);
   };
 
-  const contiguous = strides[0].lastIndexOf(1);
   if (
     contiguous >= 0 &&
     contiguous < last &&
@@ -89,7 +96,7 @@ export function stridedCopy(
     Math.min(shape[contiguous], shape[last]) >= lanes
   ) {
     moveAxis(contiguous, last - 1);
-    return copyByTiles(launcher, ends, shape, strides);
+    return copyByTiles(launcher, target, ends, shape, strides);
   }
   // The order of a copy is free, so a long axis stands in for short ones.
   const long = shape.map((length) => length >= 2 * lanes).lastIndexOf(true);
@@ -99,5 +106,5 @@ export function stridedCopy(
     moveAxis(outer.lastIndexOf(Math.max(...outer)), last - 1);
   }
   const {walk, steps, tasks} = planWalk(shape, strides);
-  launcher.launch(emitCopy, undefined, {ends, walk, steps}, {tasks, cost: 4 * size});
+  launcher.launch(emitCopy, undefined, {ends, walk, steps}, {target, tasks, cost: 4 * size});
 }

@@ -148,11 +148,11 @@ const emitTopK: Routine<TopArguments, boolean> = (
 
 export function topK(launcher: Launcher, x: Operand, k: number, values: Operand, indices: Operand): void {
   const {outer, length} = lanesAlong(x.shape, -1);
-  const {blocks, tasks} = planRows(outer, length);
+  const {blocks, tasks, target} = planRows(launcher, outer, length);
   launcher.launch(
     emitTopK,
     x.dtype === 'float32',
     {x, values, indices, blocks, k},
-    {tasks, cost: outer * (4 * length + 1000 * k), workspace: 2 * k},
+    {target, tasks, cost: outer * (4 * length + 1000 * k), workspace: 2 * k},
   );
 }

@@ -3,6 +3,7 @@ import {lesser, minus, plus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import type {Dim} from '../../../codegen/ir.js';
 import {transposeLanes} from '../../../codegen/lanes.js';
+import type {Target} from '../../../codegen/target.js';
 import type {Address, Launcher, Routine} from '../launch.js';
 import {TASK_SIZE} from './walk.js';
 
@@ -69,7 +70,13 @@ const emitTiles: Routine<TileArguments> = (fn, {ends, grid, block, rows, columns
  * Copies in square tiles, where the source is contiguous along the second last axis and the destination along the
  * last. Both axes are at least a vector long.
  */
-export function copyByTiles(launcher: Launcher, ends: Address[], shape: number[], strides: number[][]): void {
+export function copyByTiles(
+  launcher: Launcher,
+  target: Target,
+  ends: Address[],
+  shape: number[],
+  strides: number[][],
+): void {
   const [rows, columns] = shape.slice(-2);
   const width = strides[0][shape.length - 1] % ALIASING_STRIDE === 0 ? LINE : BLOCK_COLUMNS;
   const block = [LINE * Math.ceil(TASK_SIZE / LINE / Math.min(width, columns)), width];
@@ -78,6 +85,6 @@ export function copyByTiles(launcher: Launcher, ends: Address[], shape: number[]
     emitTiles,
     undefined,
     {ends, grid, block, rows, columns, strides},
-    {tasks: sizeOf(grid), cost: 6 * sizeOf(shape)},
+    {target, tasks: sizeOf(grid), cost: 6 * sizeOf(shape)},
   );
 }

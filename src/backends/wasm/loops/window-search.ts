@@ -12,6 +12,7 @@ import type {Address, Launcher, Operand, Routine, Seen} from '../launch.js';
 import {FEW_CHANNELS, forCommon} from './channels.js';
 import {fill} from './fill.js';
 import {type Layout, layoutOf} from './window-layout.js';
+import {targetForRuns} from './widths.js';
 
 /** What a search is for. All but `x` may be absent. */
 export interface Search {
@@ -164,6 +165,10 @@ export function searchWindows(launcher: Launcher, {countsImages, ...operands}: S
       uses: Object.keys(operands),
     },
     {...operands, layout, rows, imageStep: countsImages ? sizeOf(x.shape.slice(1)) : 0},
-    {tasks: allRows / rows, cost: 12 * sizeOf(window.outShape) * sizeOf(window.filter)},
+    {
+      target: targetForRuns(launcher.target, layout.channels),
+      tasks: allRows / rows,
+      cost: 12 * sizeOf(window.outShape) * sizeOf(window.filter),
+    },
   );
 }

@@ -102,7 +102,7 @@ export class EagerCalls {
     if (!known) plans.set(body, (known = new BoundedCache(MAX_PLANS)));
     const {hash, isStable} = signature;
     let planned = known.get(hash);
-    if (!planned || !isStable || !planned.plan.isCurrent || !signature.equals(planned.tokens)) {
+    if (!planned || !isStable || !signature.equals(planned.tokens)) {
       planned = this.plan(settings, body, inputs, attrs, outputs);
       if (isStable && planned.plan.tableSize <= MAX_TABLE_SIZE) known.set(hash, planned);
     }

@@ -1,8 +1,9 @@
+import type {Module} from '../../../codegen/target.js';
 import {weightOf} from '../../../compiler/weight-store.js';
 import {BoundedCache} from '../../../core/bounded-cache.js';
 import {type Address, type Fill, type Launch, Launcher, type Place, type Settings} from '../launch.js';
 import {describeLaunch, generate, type Word, writeWord} from './arguments.js';
-import {Module} from './module.js';
+import {loadModule} from './module.js';
 import type {Block, Residence} from './residency.js';
 import type {Threads} from './threads.js';
 
@@ -15,7 +16,6 @@ const HOT_COST = 400_000_000;
 
 /** The code of single launches. */
 export class EagerCode {
-  evictions = 0;
   private readonly modules = new Map<Launch['routine'], BoundedCache<string, Module>>();
   private readonly argumentBlock: Block = {address: 0, bytes: 0};
 
@@ -25,15 +25,11 @@ export class EagerCode {
   moduleOf(launch: Launch, words: Word[], specialize = false): Module {
     let variants = this.modules.get(launch.routine);
     if (!variants) {
-      variants = new BoundedCache(MAX_VARIANTS, (module) => {
-        module.dispose();
-        this.evictions++;
-      });
+      variants = new BoundedCache(MAX_VARIANTS, (module) => module.dispose());
       this.modules.set(launch.routine, variants);
     }
-    return variants.obtain(
-      describeLaunch(launch, words, specialize),
-      () => new Module(this.threads.residency, [generate(launch, specialize)]),
+    return variants.obtain(describeLaunch(launch, words, specialize), () =>
+      loadModule(this.threads.residency, launch.target, [generate(launch, specialize)]),
     );
   }
 
@@ -69,19 +65,12 @@ export class EagerPlan extends Launcher {
   private steps: (() => void)[] = [];
   private readonly temporaries: Block[] = [];
   private readonly newlyPacked: Residence[] = [];
-  private readonly evictions: number;
 
   constructor(
     settings: Settings,
     private readonly code: EagerCode,
   ) {
     super(settings);
-    this.evictions = code.evictions;
-  }
-
-  /** Says whether all of its code is still held. */
-  get isCurrent(): boolean {
-    return this.evictions === this.code.evictions;
   }
 
   protected add(launch: Launch): void {
@@ -98,7 +87,7 @@ export class EagerPlan extends Launcher {
       for (const slot of slots)
         if (!slot.address && slot.residence)
           slot.address = code.threads.residency.reside(slot.residence.buffer).address;
-      if (runsLeft-- === 0) module = code.moduleOf(launch, (words = []), true);
+      if (runsLeft-- === 0 || module.isDisposed) module = code.moduleOf(launch, (words = []), runsLeft < 0);
       code.call(module, words, launch);
     });
   }

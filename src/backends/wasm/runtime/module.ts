@@ -1,43 +1,42 @@
+import type {Module, Target} from '../../../codegen/target.js';
 import {type Code, encodeModule} from '../../../codegen/wasm/encoder.js';
 import type {Block, Residency} from './residency.js';
 
-export type WasmFunction = (args: number, start: number, end: number, workspace: number) => void;
+/** About what an engine's machine code takes for each byte of a module, in both of its tiers. */
+const CODE_GROWTH = 6;
 
 let modulesMade = 0;
 
-/** How many modules have been compiled so far. */
+/** How many modules have been made so far. */
 export function moduleCount(): number {
   return modulesMade;
 }
 
-/** Generated functions, ready to call. */
-export class Module {
-  readonly id = ++modulesMade;
-  readonly functions: WasmFunction[];
-  readonly bytes: Uint8Array<ArrayBuffer>;
-  private published?: Block;
-
-  constructor(
-    private readonly residency: Residency,
-    bodies: Code[],
-  ) {
-    const {memory, shared} = this.residency.heap;
-    this.bytes = encodeModule(bodies, shared);
-    const {exports} = new WebAssembly.Instance(new WebAssembly.Module(this.bytes), {env: {memory}});
-    this.functions = Object.values(exports) as WasmFunction[];
-  }
-
-  /** The module's bytes in shared memory: the one way to reach a worker that never returns to its event loop. */
-  publish(): Block {
-    if (!this.published) {
-      this.published = this.residency.allocate(this.bytes.length);
-      new Uint8Array(this.residency.heap.memory.buffer, this.published.address).set(this.bytes);
-    }
-    return this.published;
-  }
-
-  dispose(): void {
-    if (this.published) this.residency.free(this.published);
-    this.published = undefined;
-  }
+/** Makes functions that were printed for a target ready to call. */
+export function loadModule(residency: Residency, target: Target, bodies: Code[]): Module {
+  const id = ++modulesMade;
+  if (target.load) return target.load(bodies);
+  const {memory, shared} = residency.heap;
+  const bytes = encodeModule(bodies, shared);
+  const {exports} = new WebAssembly.Instance(new WebAssembly.Module(bytes), {env: {memory}});
+  const functions = Object.values(exports) as ((...numbers: number[]) => void)[];
+  let published: Block | undefined;
+  return {
+    bytes: CODE_GROWTH * bytes.length,
+    isDisposed: false,
+    call: (index, args, start, end, workspace) => functions[index](args, start, end, workspace),
+    // Shared memory is the one way to reach a worker that never returns to its event loop.
+    locate(): number[] {
+      if (!published) {
+        published = residency.allocate(bytes.length);
+        new Uint8Array(memory.buffer, published.address).set(bytes);
+      }
+      return [id, published.address, bytes.length];
+    },
+    dispose(): void {
+      if (published) residency.free(published);
+      published = undefined;
+      this.isDisposed = true;
+    },
+  };
 }

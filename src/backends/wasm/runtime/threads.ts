@@ -1,11 +1,11 @@
 // Calls a generated function over its tasks, on this thread and on whichever workers are free to help.
 import {FAULT_ADDRESS} from '../../../codegen/function-builder.js';
-import type {Work} from '../launch.js';
+import type {Module} from '../../../codegen/target.js';
+import type {Launch} from '../launch.js';
 import {blockSize} from './heap.js';
-import type {Module} from './module.js';
 import type {Block, Residency} from './residency.js';
 import {areWorkersRefused, coreCount, startWorker, type Thread} from './worker-start.js';
-import {claim, SLOTS} from './worker.js';
+import {claim, type Connection, SLOTS} from './worker.js';
 
 /** More than this seldom helps a model, and each worker costs memory. */
 const MAX_DEFAULT_THREADS = 16;
@@ -49,9 +49,14 @@ function awaitChunks(control: Int32Array, patience: number): void {
   if (control[SLOTS.failed]) throw new WorkerLost();
 }
 
+/** A launch's cost, in multiply-adds on four lanes. */
+function costOf({cost = 0, target}: Launch): number {
+  return target.load ? (2 * cost) / target.lanes : cost;
+}
+
 /** How many of a launch's tasks one call does. */
-export function tasksPerChunk({tasks = 1, cost = 0}: Work): number {
-  return Math.ceil(tasks / Math.min(Math.max(cost / CHUNK_COST, 1), MAX_CHUNKS));
+export function tasksPerChunk(launch: Launch): number {
+  return Math.ceil((launch.tasks ?? 1) / Math.min(Math.max(costOf(launch) / CHUNK_COST, 1), MAX_CHUNKS));
 }
 
 /** The threads that work on one heap. */
@@ -59,6 +64,7 @@ export class Threads {
   /** The workers that have been started, and the words that they share. */
   pool?: {control: Int32Array; workers: Thread[]};
   private wanted?: number;
+  private connection?: Connection;
   private unsharedCost = 0;
   private aloneUntil = 0;
   private savedMs = 0;
@@ -77,10 +83,17 @@ export class Threads {
     this.wanted = count;
   }
 
+  /** Has workers call machine code too. */
+  connect(connection: Connection): void {
+    this.stopWorkers();
+    this.connection = connection;
+  }
+
   /** Does all of a launch's tasks, with the arguments that lie at `args`. */
-  callFunction(module: Module, index: number, args: number, work: Work): void {
-    const {tasks = 1, cost = 0, onFault} = work;
-    const run = module.functions[index];
+  callFunction(module: Module, index: number, args: number, work: Launch): void {
+    const {tasks = 1, onFault} = work;
+    const cost = costOf(work);
+    const isMachineCode = work.target.load !== undefined;
     const perChunk = tasksPerChunk(work);
     const chunks = Math.ceil(tasks / perChunk);
     if (chunks > 1 && !this.pool && this.count > 1 && (this.unsharedCost += cost) > STARTING_COST)
@@ -93,14 +106,16 @@ export class Threads {
 
     const isWorthSharing = control && (cost >= WAKING_COST || control[SLOTS.sleepers] === 0);
     if (isWorthSharing && (this.aloneUntil === 0 || performance.now() > this.aloneUntil)) {
-      const {address, bytes} = module.publish();
-      control.set([module.id, address, bytes, index, args, tasks, perChunk, own, stride], SLOTS.module);
-      this.shareJob(control, chunks, PATIENCE + cost / chunks / SLOWEST_RATE, (chunk) =>
-        run(args, chunk * perChunk, Math.min((chunk + 1) * perChunk, tasks), own),
+      control.set([...module.locate(index), index, args, tasks, perChunk, own, stride], SLOTS.module);
+      // Nothing can stop a thread in machine code, and it cannot die there alone: so it is waited for, however late.
+      const patience = isMachineCode ? Infinity : PATIENCE + cost / chunks / SLOWEST_RATE;
+      this.shareJob(control, chunks, patience, (chunk) =>
+        module.call(index, args, chunk * perChunk, Math.min((chunk + 1) * perChunk, tasks), own),
       );
     } else {
-      for (let start = 0; start < tasks; start += perChunk)
-        run(args, start, Math.min(start + perChunk, tasks), own);
+      const step = isMachineCode ? tasks : perChunk;
+      for (let start = 0; start < tasks; start += step)
+        module.call(index, args, start, Math.min(start + step, tasks), own);
     }
 
     const {ints} = this.residency.heap;
@@ -131,7 +146,13 @@ export class Threads {
     try {
       for (let thread = 1; thread < this.count; thread++) {
         this.pool.workers.push(
-          startWorker({memory: this.residency.heap.memory, control: this.pool.control, slots: SLOTS, thread}),
+          startWorker({
+            memory: this.residency.heap.memory,
+            control: this.pool.control,
+            slots: SLOTS,
+            thread,
+            connection: this.connection,
+          }),
         );
       }
     } catch {
@@ -167,7 +188,8 @@ export class Threads {
       }
     } catch {
       // Repeating the work alone throws this again, once no worker can be writing.
-      throw new WorkerLost();
+      Atomics.store(control, SLOTS.failed, 1);
+      for (done++; claim(control, SLOTS.tickets, 0) >= 0;) done++;
     }
     Atomics.sub(control, SLOTS.pending, done);
     awaitChunks(control, patience);

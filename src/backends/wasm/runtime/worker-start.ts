@@ -49,7 +49,7 @@ export function tryWorker(): Promise<unknown> | undefined {
 export function startWorker(setup: WorkerSetup): Thread {
   const threads = builtIn<typeof import('node:worker_threads')>('worker_threads');
   if (threads) {
-    const source = `(${serve})(process.getBuiltinModule('worker_threads').workerData,${claim})`;
+    const source = `(${serve})(process.getBuiltinModule('worker_threads').workerData,${claim},${setup.connection?.source})`;
     const worker = new threads.Worker(source, {eval: true, workerData: setup, execArgv: [], env: {}});
     worker.on('error', () => undefined).unref();
     return worker;

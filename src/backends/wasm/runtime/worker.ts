@@ -10,6 +10,7 @@ export const SLOTS = {
   sleepers: 32,
   /** Set by a worker whose chunk threw. */
   failed: 33,
+  /** What `Module.locate` gives. For machine code that is 0, and then the halves of the function's address. */
   module: 48,
   moduleAddress: 49,
   moduleBytes: 50,
@@ -22,11 +23,27 @@ export const SLOTS = {
   length: 64,
 };
 
+/** Calls the machine code at an address. */
+export type MachineCall = (
+  address: number,
+  args: number,
+  start: number,
+  end: number,
+  workspace: number,
+) => void;
+
+/** The text of a function that gives a thread its `MachineCall`, and what that takes. */
+export interface Connection {
+  source: string;
+  argument: unknown;
+}
+
 export interface WorkerSetup {
   memory: WebAssembly.Memory;
   control: Int32Array;
   slots: typeof SLOTS;
   thread: number;
+  connection?: Connection;
 }
 
 // The two functions below reach a worker as text, so they refer to nothing outside themselves.
@@ -46,34 +63,36 @@ export function claim(control: Int32Array, slot: number, thread: number): number
 }
 
 /** Does chunks for ever. A job cannot end while a chunk of it is claimed, so it is read only after the claim. */
-export function serve(setup: WorkerSetup, take: typeof claim): void {
+export function serve(
+  setup: WorkerSetup,
+  take: typeof claim,
+  connect?: (argument: unknown) => MachineCall,
+): void {
   const {memory, control, slots, thread} = setup;
+  const enter = connect?.(setup.connection?.argument) as MachineCall;
   const modules = new Map<number, WebAssembly.Exports>();
   for (let idle = 0; ; idle++) {
     const seen = Atomics.load(control, slots.tickets);
     const chunk = take(control, slots.tickets, thread);
     if (chunk >= 0) {
       try {
-        let functions = modules.get(control[slots.module]);
-        if (!functions) {
+        const id = control[slots.module];
+        const address = control[slots.moduleAddress] >>> 0;
+        if (id && !modules.has(id)) {
           // Growing by nothing brings this thread's view of the memory up to date.
           memory.grow(0);
-          const bytes = new Uint8Array(
-            memory.buffer,
-            control[slots.moduleAddress] >>> 0,
-            control[slots.moduleBytes],
-          ).slice();
-          functions = new WebAssembly.Instance(new WebAssembly.Module(bytes), {env: {memory}}).exports;
+          const bytes = new Uint8Array(memory.buffer, address, control[slots.moduleBytes]).slice();
           if (modules.size >= 256) modules.clear();
-          modules.set(control[slots.module], functions);
+          modules.set(id, new WebAssembly.Instance(new WebAssembly.Module(bytes), {env: {memory}}).exports);
         }
         const start = chunk * control[slots.tasksPerChunk];
-        (functions[control[slots.functionIndex]] as (...args: number[]) => void)(
-          control[slots.args],
-          start,
-          Math.min(start + control[slots.tasksPerChunk], control[slots.tasks]),
-          control[slots.workspace] + thread * control[slots.workspaceBytes],
-        );
+        const end = Math.min(start + control[slots.tasksPerChunk], control[slots.tasks]);
+        const workspace = (control[slots.workspace] + thread * control[slots.workspaceBytes]) | 0;
+        const run = modules.get(id)?.[control[slots.functionIndex]] as
+          ((...numbers: number[]) => void) | undefined;
+        if (run) run(control[slots.args], start, end, workspace);
+        else
+          enter(address + 2 ** 32 * control[slots.moduleBytes], control[slots.args], start, end, workspace);
       } catch {
         Atomics.store(control, slots.failed, 1);
       }

@@ -1,8 +1,7 @@
-// A product with one or two columns would leave most lanes idle. Here lanes run along the depth, and then down the rows.
+// A product with a few columns would leave most lanes idle. Here lanes run along the depth, and then down the rows.
 import {sizeOf} from '../../../core/shapes.js';
 import {lesser, minus, plus, times} from '../../../codegen/dims.js';
 import {floats, multiplyAdd} from '../../../codegen/instructions.js';
-import type {Expr} from '../../../codegen/ir.js';
 import {transposeLanes} from '../../../codegen/lanes.js';
 import type {Routine, Shortcut} from '../launch.js';
 import {emitEpilogue, type EpilogueVariant, planEpilogue} from '../loops/epilogue.js';
@@ -11,11 +10,7 @@ import {cover} from '../loops/parts.js';
 import {emitDepth} from '../loops/gemm-tiles.js';
 import {type Blocks, cutIntoBlocks, emitBlocks} from '../loops/gemm.js';
 import {pack, packedSize} from '../loops/packing.js';
-
-function addInPairs(terms: Expr[]): Expr {
-  const half = terms.length / 2;
-  return half < 1 ? terms[0] : floats.add(addInPairs(terms.slice(0, half)), addInPairs(terms.slice(half)));
-}
+import {widest} from '../loops/widths.js';
 
 const emitNarrow: Routine<Blocks, {epilogue: EpilogueVariant; isLong: boolean}> = (
   fn,
@@ -35,7 +30,7 @@ const emitNarrow: Routine<Blocks, {epilogue: EpilogueVariant; isLong: boolean}> 
           const weight = fn.let(weights.load());
           sums.forEach((sum, r) => sum.set(multiplyAdd(left.at(offsets[r]).load(), weight, sum)));
         });
-        const total = fn.let(addInPairs(transposeLanes(fn, sums)));
+        const [total] = transposeLanes(fn, sums, floats.add);
         const element = fn.let(plus(block.element, times(row, outRowStride), column));
         block.out
           .at(element)
@@ -45,19 +40,35 @@ const emitNarrow: Routine<Blocks, {epilogue: EpilogueVariant; isLong: boolean}> 
   );
 };
 
-/** Products with one or two columns, such as a mask's last layer. */
+/** Products with a few columns, such as a mask's last layer. */
 export const narrowShortcut: Shortcut = {
   gemm(launcher, left, right, out, gemm) {
     const {columns, depths, depthStrides, lines, rows} = gemm;
-    const {lanes} = launcher.target;
-    if (columns > 2 || depthStrides.at(-1) !== 1 || (depths.at(-1) as number) % lanes !== 0) return false;
-    const blocks = cutIntoBlocks(gemm, columns, lanes);
+    const run = depths.at(-1) as number;
+    const depth = sizeOf(depths);
+    const target = widest(launcher.target, (lanes) => run % lanes === 0 && lanes < 2 * rows);
+    const {lanes} = target;
+    // Each result costs its share of the depth, and then of adding up the lanes and storing them apart.
+    const pays = target.load
+      ? columns * (depth / lanes + 5) * Math.max(1, lanes / rows) < 0.7 * depth
+      : columns <= 2;
+    if (!pays || depthStrides.at(-1) !== 1 || run % lanes !== 0) return false;
     const [sources, epilogue] = planEpilogue(out, false);
+    if (epilogue.spreads.some(Array.isArray)) return false;
+    const blocks = cutIntoBlocks(gemm, columns, lanes);
     launcher.launch(
       emitNarrow,
-      {epilogue, isLong: isLongSum(sizeOf(depths) / lanes)},
-      {left, packed: pack(launcher, right, 1), packedSize: packedSize(right, 1), out, sources, ...blocks},
-      {tasks: sizeOf(blocks.grid), cost: 2 * sizeOf([...lines, rows, columns]) * (sizeOf(depths) + 8)},
+      {epilogue, isLong: isLongSum(depth / lanes)},
+      {
+        left,
+        packed: pack(launcher, right, target, 1),
+        packedSize: packedSize(right, 1),
+        depth,
+        out,
+        sources,
+        ...blocks,
+      },
+      {target, tasks: sizeOf(blocks.grid), cost: 2 * sizeOf([...lines, rows, columns]) * (depth + 8)},
     );
     return true;
   },

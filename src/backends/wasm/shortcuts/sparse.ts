@@ -136,16 +136,19 @@ export const sparseShortcut: Shortcut = {
       right.columnStride === 1 && sizeOf(right.source.shape) === depth * columns && right.count === 1;
     if (!right.source.read || !isPlain || depths.length > 1 || depthStrides[0] !== 1 || depth === 0)
       return false;
-    const {lanes, registers} = launcher.target;
-    // A taller tile spreads the loads of a weight and its offset over more work, but may waste more rows.
-    const costOf = (height: number): number => Math.ceil(rows / height) * (height + 1.5 * lanes);
-    const height = [0, 1, 2]
-      .map((fewer) => lanes * (Math.floor(0.4 * registers) - fewer))
+    const {lanes, registers, load: isMachineCode} = launcher.target;
+    // A taller tile spreads the loads of a weight and its offset over more work, but may waste more rows. Wide vectors
+    // are bound by the loads of the inputs, and with few rows a dense product is by those of the weights.
+    const costOf = (height: number): number =>
+      Math.ceil(rows / height) * (isMachineCode ? 2.5 * height : height + 1.5 * lanes);
+    const height = (isMachineCode ? [4] : [0, 1, 2].map((fewer) => Math.floor(0.4 * registers) - fewer))
+      .map((vectors) => lanes * vectors)
       .reduce((best, other) => (costOf(other) < costOf(best) ? other : best));
+    const denseRows = isMachineCode ? Math.max(rows, Math.min(2 * rows, 32)) : rows;
     const weights = right.source.read();
     const work =
       estimateDensity(weights) * depth * columns + TRANSPOSE_COST * (depth + columns) + COLUMN_COST * columns;
-    if (costOf(height) * work > 0.85 * rows * depth * columns) return false;
+    if (costOf(height) * work > 0.85 * denseRows * depth * columns) return false;
 
     const blocks = cutIntoBlocks(gemm, columns, height);
     const [sources, epilogue] = planEpilogue(out, false);
@@ -159,6 +162,7 @@ export const sparseShortcut: Shortcut = {
           key: `sparse ${lanes} ${depth} ${columns} ${height}`,
         }),
         packedSize: 0,
+        depth,
         out,
         sources,
         ...blocks,

@@ -7,28 +7,34 @@ import {transform, TRANSFORMS} from './winograd-transforms.js';
 
 type FilterArguments = {filter: Address; to: Address; channels: number; columns: number; pointSize: number};
 
-/** A task is a panel of columns. The variant is the side of a tile. */
-export const emitFilter: Routine<FilterArguments, number> = (
+/** A task is a panel of columns. `side` is that of a tile. */
+export const emitFilter: Routine<FilterArguments, {side: number; isTransposed: boolean}> = (
   fn,
   {filter, to, channels, columns, pointSize},
-  side,
+  {side, isTransposed},
 ) => {
   const width = panelWidth(fn.target);
   const matrix = TRANSFORMS[side].filter;
+  const [channelStride, columnStride] = isTransposed ? [1, channels] : [columns, 1];
   fn.tasks((panel) =>
     emitPanel(fn, fn.let(minus(columns, times(panel, width))), (vectors) =>
       fn.repeat(channels, (channel) =>
         vectors.forEach(([first, lanes], vector) => {
-          const from = fn.cursor(filter.at(plus(times(channel, columns), times(panel, width), first)));
+          const from = fn.cursor(
+            filter.at(
+              plus(times(channel, channelStride), times(plus(times(panel, width), first), columnStride)),
+            ),
+          );
           const packed = fn.cursor(
             to.at(plus(times(plus(times(panel, channels), channel), width), fn.lanes * vector)),
           );
-          const tap = (index: number): Pointer => from.at(times(index, channels, columns));
+          const tap = (index: number): Pointer =>
+            from.at(times(isTransposed ? 8 - index : index, channels, columns));
           const down = [0, 1, 2].map((x) =>
             transform(
               fn,
               matrix,
-              [0, 1, 2].map((y) => fn.let(tap(3 * y + x).load(lanes))),
+              [0, 1, 2].map((y) => fn.let(tap(3 * y + x).load(lanes, columnStride))),
             ),
           );
           matrix.forEach((_, y) => {

@@ -17,11 +17,14 @@ import {
 import {type Block, emitBlock} from '../loops/gemm-tiles.js';
 import {panelWidth} from '../loops/packing.js';
 import {evenPart, partSize, roundUp} from '../loops/parts.js';
+import {targetForColumns} from '../loops/widths.js';
 import {emitFilter} from './winograd-filter.js';
 import {transform, TRANSFORMS} from './winograd-transforms.js';
 
 /** About how many elements of workspace stay in the second-level cache. */
 const WORKSPACE = 64 * 1024;
+/** Machine code waits for the transformed filter, so up to this many tiles share one pass over it. */
+const MANY_TILES = 64;
 /** Keeps the points of a tile out of each other's cache sets. */
 const STAGGER = 16;
 
@@ -37,6 +40,8 @@ type Winograd = {
   pad: number[];
   channels: number;
   columns: number;
+  /** The elements from one pixel of the output to the next. */
+  pitch: number;
   /** The images, and the tiles down and across one. */
   tileGrid: number[];
   /** The blocks of columns, and those of tiles. */
@@ -117,7 +122,7 @@ function emitOutput(
 ): void {
   const {
     output,
-    columns,
+    pitch,
     pointSizes: [, pointSize],
   } = args;
   const matrix = TRANSFORMS[side].output;
@@ -127,7 +132,7 @@ function emitOutput(
     fn.vectors(block.columns, (first, lanes) => {
       const column = fn.let(plus(block.firstColumn, first));
       const element = fn.let(
-        plus(times(plus(times(plus(times(image, output[0]), top, y), output[1]), left), columns), column),
+        plus(times(plus(times(plus(times(image, output[0]), top, y), output[1]), left), pitch), column),
       );
       const site = block.siteAt(column, element);
       const at = fn.cursor(from.at(plus(times(y, points, pointSize), first)));
@@ -139,18 +144,18 @@ function emitOutput(
         fn.when(x === 0 ? 1 : isLess(plus(left, x), output[1]), () =>
           args.out
             .at(element)
-            .at(times(x, columns))
-            .store(site.apply(value, 0, times(x, columns), lanes), lanes),
+            .at(times(x, pitch))
+            .store(site.apply(value, 0, times(x, pitch), lanes), lanes),
         ),
       );
     }),
   );
 }
 
-const emitWinograd: Routine<Winograd, {side: number; epilogue: EpilogueVariant}> = (
+const emitWinograd: Routine<Winograd, {side: number; epilogue: EpilogueVariant; prefetches: boolean}> = (
   fn,
   args,
-  {side, epilogue},
+  {side, epilogue, prefetches},
 ) => {
   const {tileGrid, blockTiles, blockColumns, tileSize, pointSizes} = args;
   const points = (side + 2) ** 2;
@@ -193,7 +198,10 @@ const emitWinograd: Routine<Winograd, {side: number; epilogue: EpilogueVariant}>
           packed,
           out: products,
           element,
+          depth: args.channels,
+          ahead: prefetches ? {distance: pointSizes[2], rows: blockTiles, firstRow: 0} : undefined,
           rows: tiles,
+          blockColumns,
           firstColumn: 0,
           columns,
           siteAt: () => PLAIN_SITE,
@@ -223,7 +231,7 @@ function costOf(
 
 /** Convolutions by 3×3 filters with a stride of one and enough channels. */
 export const winogradShortcut: Shortcut = {
-  convolution(launcher, x, filter, window, out) {
+  convolution(launcher, x, filter, window, out, isTransposed = false) {
     const {batch, input, output, inChannels: channels, outChannels: columns} = window;
     if (
       `${window.filter},${window.strides},${window.dilations}` !== '3,3,1,1,1,1' ||
@@ -239,14 +247,21 @@ export const winogradShortcut: Shortcut = {
     const points = (side + 2) ** 2;
     const tileGrid = [batch, ...output.map((length) => Math.ceil(length / side))];
     const tiles = sizeOf(tileGrid);
-    const {target} = launcher;
+    const target = targetForColumns(launcher.target, columns);
     const width = panelWidth(target);
     const tileSize = roundUp(channels, target.lanes);
     // A small image is cut by columns as well, so that threads can share it.
-    const blockColumns = roundUp(evenPart(columns, tiles > 64 ? 128 : 64, 2 * width), width);
+    const blockColumns = roundUp(
+      evenPart(columns, tiles > 64 ? 128 : 64, (target.load ? 1 : 2) * width),
+      width,
+    );
     const blockTiles = evenPart(
       tiles,
-      Math.min(32, Math.max(16, WORKSPACE / points / (channels + blockColumns))),
+      target.load
+        ? tiles > MANY_TILES
+          ? MANY_TILES / 2
+          : tiles
+        : Math.min(32, Math.max(16, WORKSPACE / points / (channels + blockColumns))),
       target.tile.rows,
     );
     const grid = [Math.ceil(columns / blockColumns), Math.ceil(tiles / blockTiles)];
@@ -257,21 +272,25 @@ export const winogradShortcut: Shortcut = {
     ].map((size) => size + STAGGER);
     const packed = launcher.derived(
       filter,
-      `winograd ${target.name} ${side} ${filter.shape}`,
+      `winograd ${target.name} ${side} ${filter.shape} ${isTransposed}`,
       points * pointSizes[2],
       (to, setup) =>
         setup.launch(
           emitFilter,
-          side,
+          {side, isTransposed},
           {filter, to, channels, columns, pointSize: pointSizes[2]},
-          {tasks: Math.ceil(columns / width), cost: 8 * points * pointSizes[2]},
+          {target, tasks: Math.ceil(columns / width), cost: 8 * points * pointSizes[2]},
         ),
     );
     const [sources, epilogue] = planEpilogue(out, false);
     const zeros = launcher.table(new Float32Array(channels));
     launcher.launch(
       emitWinograd,
-      {side, epilogue},
+      {
+        side,
+        epilogue,
+        prefetches: !!target.load && points * channels * blockColumns > WORKSPACE,
+      },
       {
         x,
         zeros,
@@ -283,6 +302,7 @@ export const winogradShortcut: Shortcut = {
         pad: window.padBefore,
         channels,
         columns,
+        pitch: out.pitch ?? columns,
         tileGrid,
         grid,
         blockTiles,
@@ -291,6 +311,7 @@ export const winogradShortcut: Shortcut = {
         tileSize,
       },
       {
+        target,
         tasks: sizeOf(grid),
         cost,
         specializesWhenHot: true,
