@@ -15,7 +15,7 @@ export const GatherV2 = kernel<{x: TensorInfo; indices: TensorInfo}, GatherAttri
     requireDataType('int32', {indices});
     return {shape: gatherLayout(x.shape, indices.shape, attrs).shape, dtype: x.dtype};
   },
-  moves,
+  {...moves, role: 'gather'},
 );
 
 export const GatherNd = kernel<{params: TensorInfo; indices: TensorInfo}>(

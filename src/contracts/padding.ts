@@ -41,5 +41,5 @@ export const MirrorPad = kernel<UnaryInputs, MirrorPadAttributes>(
     }
     return out;
   },
-  moves,
+  {...moves, role: 'mirror'},
 );

@@ -42,6 +42,9 @@ export type Role =
   | 'unstack'
   /** Sum and the like, with `axis` and `keepDims`. */
   | 'reduce'
+  /** GatherV2, MirrorPad. */
+  | 'gather'
+  | 'mirror'
   /** Transpose, PadV2, Concat, SplitV, Slice, SpaceToBatchND, BatchToSpaceND. */
   | 'transpose'
   | 'pad'

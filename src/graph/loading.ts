@@ -51,7 +51,7 @@ function artifactsOf(source: SyncSource): ModelArtifacts {
 /** Makes a model from a synchronous handler, from artifacts, or from a parsed `model.json` and its weights. */
 export function loadGraphModelSync(source: SyncSource): GraphModel<IOHandlerSync> {
   try {
-    if (typeof source !== 'object' || !source)
+    if (typeof source !== 'object' || !source || isBytes(source))
       fail('give it a handler, artifacts, or a model.json and its weights.');
     const handler = (
       'load' in source ? source : {load: () => artifactsOf(source)}

@@ -1,10 +1,10 @@
-import {type AnyContract, type Attributes, mapInputs} from '../../core/contract.js';
+import {type AnyContract, type Attributes, type Inputs, mapInputs} from '../../core/contract.js';
 import type {Call, Program, Value} from '../../core/program.js';
 import {MAX_SIZE, parseAxes, sizeOf, stridesOf} from '../../core/shapes.js';
 import {adopt} from '../../core/tensor.js';
 import type {TensorInfo} from '../../core/types.js';
 import {collapseAxes} from '../../contracts/geometry/strided-view.js';
-import {contractOf, operandsOf, roleOf} from '../calls.js';
+import {contractOf, namedInputsOf, operandsOf, roleOf} from '../calls.js';
 import {launchOnConstants} from '../constant-calls.js';
 import {constantOf, type Editor, rewrite} from '../rewrite.js';
 import {keepsOrder} from './reshapes.js';
@@ -45,6 +45,12 @@ function factorsOf({x, perm}: Transposed, shape: number[]): Factor[][] | undefin
   return axes.flat().every(({length}) => Number.isInteger(length)) ? axes : undefined;
 }
 
+/** The shape in which factors are stored, and the transposition that puts them in the order given. */
+function gathering(wanted: Factor[]): {shape: number[]; perm: number[]} {
+  const stored = [...wanted].sort((a, b) => b.stride - a.stride);
+  return {shape: stored.map(({length}) => length), perm: wanted.map((factor) => stored.indexOf(factor))};
+}
+
 /** The attributes with which a call does the same to `x` as it did to `x` transposed, if it can. */
 function permutedAttributes(call: Call, perm: number[]): Attributes | undefined {
   const {attrs, outputs} = call;
@@ -54,7 +60,11 @@ function permutedAttributes(call: Call, perm: number[]): Attributes | undefined 
   const name = 'reductionIndices' in attrs ? 'reductionIndices' : 'axis';
   if (role === 'concat' || role === 'split') return {...attrs, axis: moved(attrs.axis)[0]};
   if (role === 'reduce') return {[name]: moved(attrs[name]), keepDims: true};
-  if (role === 'pad') return {...attrs, paddings: back(attrs.paddings)};
+  if (role === 'gather') {
+    const keepsRank = namedInputsOf(call).indices.shape.length === 1 && !attrs.batchDims;
+    return keepsRank ? {...attrs, axis: moved(attrs.axis ?? 0)[0]} : undefined;
+  }
+  if (role === 'pad' || role === 'mirror') return {...attrs, paddings: back(attrs.paddings)};
   if (role === 'slice') return {begin: back(attrs.begin), size: back(outputs[0].shape)};
   return elementwise ? attrs : undefined;
 }
@@ -84,15 +94,8 @@ function sink(call: Call, editor: Editor, transpose: AnyContract): void {
     let stride = MAX_SIZE;
     const strides = axes.map(([first]) => (stride = first?.stride ?? stride));
     const order = [...shape.keys()].sort((a, b) => strides[b] - strides[a]);
-    const wanted = pick(axes, order).flat();
-    const stored = [...wanted].sort((a, b) => b.stride - a.stride);
-    const merged = build({
-      x: editor.reshape(
-        inner.x,
-        stored.map(({length}) => length),
-      ),
-      perm: wanted.map((factor) => stored.indexOf(factor)),
-    });
+    const stored = gathering(pick(axes, order).flat());
+    const merged = build({x: editor.reshape(inner.x, stored.shape), perm: stored.perm});
     return build({x: editor.reshape(merged, pick(shape, order)), perm: inverseOf(order)});
   };
 
@@ -116,7 +119,8 @@ function sink(call: Call, editor: Editor, transpose: AnyContract): void {
   const attrs = perm && permutedAttributes(call, perm);
   if (!attrs) return;
   let saved = 0;
-  const inputs = mapInputs(call.inputs, (value) => {
+  const {indices, ...moved} = namedInputsOf(call);
+  const inputs = mapInputs(indices ? moved : call.inputs, (value) => {
     const shape = perm.map((_, axis) => value.shape[axis - perm.length + value.shape.length] ?? 1);
     const undone = compose(reshape(value, shape), inverseOf(perm));
     const isMoved = !undone.x.constant && !keepsOrder(undone.x.shape, undone.perm);
@@ -124,9 +128,28 @@ function sink(call: Call, editor: Editor, transpose: AnyContract): void {
     return undone;
   });
   if (saved < 0) return;
-  editor.add(call.kernelName, mapInputs(inputs, build), attrs).forEach((x, index) => {
-    editor.replace(call.outputs[index], reshape(build({x, perm}), call.outputs[index].shape));
-  });
+  const built = mapInputs(inputs, build);
+  editor
+    .add(call.kernelName, indices ? ({...built, indices} as Inputs<Value>) : built, attrs)
+    .forEach((x, index) => {
+      editor.replace(call.outputs[index], reshape(build({x, perm}), call.outputs[index].shape));
+    });
+}
+
+/** Makes one transposition of two with a view between them, as `sink` leaves where the second has met no other. */
+function join(call: Call, editor: Editor): void {
+  if (roleOf(call) !== 'transpose') return;
+  const [view] = operandsOf(call);
+  const first = editor.producerOf(editor.viewedBy(view)) as Call;
+  if (roleOf(first) !== 'transpose' || sizeOf(view.shape) === 0) return;
+  const [x] = operandsOf(first);
+  const axes = factorsOf({x, perm: first.attrs.perm as number[]}, view.shape);
+  if (!axes || axes.flat().length > MAX_RANK) return;
+  const {shape, perm} = gathering(pick(axes, call.attrs.perm as number[]).flat());
+  const joined = keepsOrder(shape, perm)
+    ? x
+    : editor.add(call.kernelName, {x: editor.reshape(x, shape)}, {perm})[0];
+  editor.replace(call.outputs[0], editor.reshape(joined, call.outputs[0].shape));
 }
 
 function elementsTransposed({calls}: Program): number {
@@ -140,7 +163,11 @@ function elementsTransposed({calls}: Program): number {
 export function sinkTransposes(program: Program): Program {
   const transpose = program.calls.find((call) => roleOf(call) === 'transpose');
   if (!transpose) return program;
-  const sunk = rewrite(program, (call, editor) => sink(call, editor, contractOf(transpose) as AnyContract));
+  const contract = contractOf(transpose) as AnyContract;
+  const sunk = rewrite(
+    rewrite(program, (call, editor) => sink(call, editor, contract)),
+    join,
+  );
   // One that several calls read may turn into several, and meet none.
   return elementsTransposed(sunk) <= elementsTransposed(program) ? sunk : program;
 }

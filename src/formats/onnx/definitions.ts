@@ -116,7 +116,7 @@ export class Definer {
   private addNode(graph: GraphDefinition, proto: NodeProto, scope: Scope): void {
     const {opType: op = '', input = [], output = [], attribute = []} = proto;
     if (scope.depth > MAX_DEPTH) fail(`functions and subgraphs are nested more than ${MAX_DEPTH} deep.`);
-    if (scope.calls.length > 0 && ++this.inlined > MAX_INLINED_NODES)
+    if (this.functions.size > 0 && ++this.inlined > MAX_INLINED_NODES)
       fail(`its functions expand to more than ${MAX_INLINED_NODES} nodes.`);
     const domain = proto.domain || STANDARD;
     const [inputs, outputs] = [input, output].map((names) => names.map((name) => name && scope.rename(name)));

@@ -1,4 +1,5 @@
 import {fail} from '../../core/errors.js';
+import {checkLimit, sizeOf} from '../../core/shapes.js';
 import {dictionary} from '../../core/state.js';
 import type {Tensor} from '../../core/tensor.js';
 import type {Model} from '../../graph/executor.js';
@@ -14,6 +15,10 @@ import {inferTypes} from './typing.js';
 
 /** The versions of the standard domain whose ops the executors know. */
 const OPSETS = [7, 26];
+
+/** Sparse tensors, and those that share their bytes, may be larger than the files, but only so far. */
+const MAX_VALUES_PER_BYTE = 16;
+const MAX_FREE_VALUES = 2 ** 26;
 
 /** The file that `dataFilesOf` has just decoded, which `readOnnx` would decode again. */
 const decoded = new WeakMap<ArrayBufferLike, ModelProto>();
@@ -67,9 +72,16 @@ export function readOnnx({modelTopology, externalData = {}}: ModelArtifacts): Mo
 
   const weights = dictionary<Tensor>();
   const files = [file, ...Object.values(externalData)];
+  const names = new Set(
+    allNodes(graph).flatMap(({domain, op, name}) => (!domain && op === 'Const' ? name : [])),
+  );
+  checkLimit(
+    [...names].reduce((sum, name) => sum + sizeOf(stored(name).shape), 0),
+    'values in its weights',
+    files.reduce((sum, {byteLength}) => sum + MAX_VALUES_PER_BYTE * byteLength, MAX_FREE_VALUES),
+  );
   try {
-    for (const {domain, op, name} of allNodes(graph))
-      if (!domain && op === 'Const') weights[name] ??= toTensor(stored(name), files);
+    for (const name of names) weights[name] = toTensor(stored(name), files);
   } catch (error) {
     disposeAll(Object.values(weights));
     throw error;

@@ -26,7 +26,8 @@ const halfPixel = (at: number, {scale}: Stretch): number => fround((at + 0.5) / 
 const TRANSFORMS: Record<string, (at: number, axis: Stretch) => number> = {
   half_pixel: halfPixel,
   half_pixel_symmetric: (at, axis) =>
-    (axis.length / 2) * (1 - fround(axis.resized / fround(axis.scale * axis.length))) + halfPixel(at, axis),
+    (axis.length / 2) * (1 - fround(axis.resized / fround(axis.scale * axis.length))) +
+    ((at + 0.5) / axis.scale - 0.5),
   pytorch_half_pixel: (at, axis) => (axis.resized > 1 ? halfPixel(at, axis) : 0),
   align_corners: (at, {length, resized}) => (resized > 1 ? (at * (length - 1)) / (resized - 1) : 0),
   asymmetric: (at, {scale}) => at / scale,

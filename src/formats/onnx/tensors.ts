@@ -1,7 +1,7 @@
 // From a tensor in a file to its values in one of Tenon's dtypes.
 import {type BackendValues, zeroValues} from '../../core/dtypes.js';
 import {fail} from '../../core/errors.js';
-import {checkLimit, checkShape, showShape, stridesOf} from '../../core/shapes.js';
+import {checkShape, showShape, stridesOf} from '../../core/shapes.js';
 import {type Tensor, tensorOf} from '../../core/tensor.js';
 import {CompositeArrayBuffer} from '../../io/composite-array-buffer.js';
 import {refuseImpostor} from '../../io/impostors.js';
@@ -18,9 +18,6 @@ export interface StoredTensor {
 }
 
 export type DataFiles = Record<string, ArrayBuffer>;
-
-/** A sparse tensor takes no room in the file for its zeros, so it needs a limit of its own. */
-const MAX_SPARSE_SIZE = 2 ** 28;
 
 const EXTERNAL = 1;
 
@@ -100,11 +97,7 @@ export function readSparseTensor(
   files: DataFiles,
 ): StoredTensor {
   const [stored, places] = [readTensor(values, files), readTensor(indices, files)];
-  const size = checkLimit(
-    checkShape(shape, dtypeOf(stored.type)),
-    'values of a sparse tensor',
-    MAX_SPARSE_SIZE,
-  );
+  const size = checkShape(shape, dtypeOf(stored.type));
   // An index is either flat or a row of coordinates.
   const [lengths, strides] = places.shape.length > 1 ? [shape, stridesOf(shape)] : [[size], [1]];
   const densified = (): BackendValues => {

@@ -46,6 +46,8 @@ function bytesIn(weights: NamedTensorMap): number {
 async function fromArtifacts(artifacts: ModelArtifacts, strict: boolean): Promise<LayersModel> {
   const {modelTopology, weightSpecs, weightData, getWeightStream, trainingConfig, userDefinedMetadata} =
     artifacts;
+  if (artifacts.externalData)
+    fail(`It is a graph model, in the format ${artifacts.format}: open it with loadGraphModel.`);
   const hasWeights = Boolean(weightData ?? getWeightStream);
   if (hasWeights && !weightSpecs) fail('The model has weight data, but no specs that say what it holds.');
   const topology = readTopology(modelTopology);

@@ -3,6 +3,7 @@ import {requirePeer} from '../../../peers/index.mjs';
 import {ARRAYS, type Value} from './build.js';
 
 const ort = requirePeer('onnxruntime-node');
+ort.env.logLevel = 'error';
 
 /** What ONNX Runtime gives for a file, in the order of its outputs. */
 export async function runInPeer(file: Uint8Array | string, feeds: Record<string, Value>): Promise<Value[]> {

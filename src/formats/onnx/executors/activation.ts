@@ -9,6 +9,7 @@ import {logSoftmax, softmax} from '../../../ops/softmax.js';
 import {hardSigmoid, scaledElu, softsign, thresholded} from '../activations.js';
 import {type Executor, isBefore} from '../executor.js';
 import {placesOn} from '../indices.js';
+import {moveAxis} from '../layouts.js';
 
 export const Relu: Executor = ([x]) => relu(x);
 export const LeakyRelu: Executor = ([x], {alpha = 0.01}) => leakyRelu(x, alpha);
@@ -40,8 +41,8 @@ export const Clip: Executor = ([x, low, high], {min, max}) => {
 /** Before opset 13, all the axes from `axis` on count as one. */
 function alongAxis(apply: (x: Tensor, axis: number) => Tensor): Executor {
   return ([x], {axis}, _, node) => {
-    if (!isBefore(node, 13)) return apply(x, parseAxis(axis ?? -1, x.rank));
-    const at = parseAxis(axis ?? 1, x.rank);
+    const [at, last] = [parseAxis(axis ?? (isBefore(node, 13) ? 1 : -1), x.rank), x.rank - 1];
+    if (!isBefore(node, 13)) return moveAxis(apply(moveAxis(x, at, last), last), last, at);
     return apply(x.reshape([...x.shape.slice(0, at), sizeOf(x.shape.slice(at))]), at).reshape(x.shape);
   };
 }

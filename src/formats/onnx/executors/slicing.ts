@@ -25,10 +25,11 @@ export const Slice = reading([1, 2, 3, 4], ([x, givenStarts, givenEnds, givenAxe
     // As in ONNX Runtime, the greatest integer means the end in either direction.
     const end = step < 0 && ends[at] >= 2 ** 31 - 1 ? -1 : bounded(ends[at], step > 0 ? 0 : -1);
     size[axis] = Math.max(0, Math.ceil((end - start) / step));
-    begin[axis] = size[axis] && start;
+    begin[axis] = start;
     strides[axis] = size[axis] > 1 ? step : 1;
   });
-  if (size.includes(0) || strides.every((step) => step === 1)) return slice(x, begin, size);
+  if (size.includes(0)) return slice(x, 0, size);
+  if (strides.every((step) => step === 1)) return slice(x, begin, size);
   // An end before the first element must count from the back.
   const end = begin.map((start, axis) => start + (size[axis] - 1) * strides[axis] + Math.sign(strides[axis]));
   return stridedSlice(
