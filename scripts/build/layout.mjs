@@ -121,6 +121,7 @@ export const PLAIN_LISTS = [
   LISTS.executors,
   'formats/onnx/executors/all.js',
   'formats/tflite/executors/all.js',
+  'formats/onnx/microsoft/all.js',
   '../test/conformance/cases/all.js',
 ];
 

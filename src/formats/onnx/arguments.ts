@@ -34,3 +34,9 @@ export function axesOf({shape}: Tensor, first = 0): number[] {
 export function along(vector: Tensor, axis: number, x: {rank: number}): Tensor {
   return vector.reshape([vector.size, ...new Array<number>(x.rank - axis - 1).fill(1)]);
 }
+
+/** Fails if any of a node's last inputs, which its executor does not use, is given. `names` are the first ones'. */
+export function refuseInputs(unused: (Tensor | undefined)[], ...names: string[]): void {
+  const place = unused.findIndex(Boolean);
+  if (place >= 0) fail(`its ${names[place] ? `input ${names[place]}` : 'last input'} is not supported.`);
+}

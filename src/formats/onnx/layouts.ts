@@ -14,3 +14,8 @@ export function channelsLast(x: Tensor, apply: (x: Tensor) => Tensor): Tensor {
   const y = apply(moveAxis(x, 1, x.rank - 1));
   return moveAxis(y, y.rank - 1, 1);
 }
+
+/** Applies a function of tensors that have their channels first, to one that has them last if `isLast`. */
+export function channelsFirst(x: Tensor, isLast: unknown, apply: (x: Tensor) => Tensor): Tensor {
+  return isLast ? moveAxis(apply(moveAxis(x, x.rank - 1, 1)), 1, x.rank - 1) : apply(x);
+}

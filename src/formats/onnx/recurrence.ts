@@ -5,53 +5,19 @@ import {fail} from '../../core/errors.js';
 import {showShape} from '../../core/shapes.js';
 import type {Tensor} from '../../core/tensor.js';
 import type {Node} from '../../graph/graph.js';
-import {clipByValue, leakyRelu, relu, sigmoid, softplus} from '../../ops/activation.js';
-import {add, mul} from '../../ops/arithmetic.js';
+import {clipByValue} from '../../ops/activation.js';
+import {add} from '../../ops/arithmetic.js';
 import {zeros} from '../../ops/filling.js';
 import {stack} from '../../ops/joining.js';
 import {greater, less, where} from '../../ops/logic.js';
-import {tanh} from '../../ops/math.js';
 import {matMul} from '../../ops/matmul.js';
 import {reverse} from '../../ops/movement.js';
 import {split, unstack} from '../../ops/slicing.js';
-import {hardSigmoid, scaledElu, softsign, thresholded} from './activations.js';
+import {type Activation, activationsOf} from './activations.js';
 import {choose, wants} from './arguments.js';
 import type {Attributes} from './attributes.js';
 import {integers, placesOn} from './indices.js';
 import {moveAxis} from './layouts.js';
-
-export type Activation = (x: Tensor) => Tensor;
-
-/** Each has the defaults of the parameters that it takes, alpha and then beta. */
-const ACTIVATIONS: Record<
-  string,
-  [apply: (x: Tensor, alpha: number, beta: number) => Tensor, ...defaults: number[]]
-> = {
-  relu: [(x) => relu(x)],
-  tanh: [(x) => tanh(x)],
-  sigmoid: [(x) => sigmoid(x)],
-  softsign: [softsign],
-  softplus: [(x) => softplus(x)],
-  affine: [(x, alpha, beta) => add(mul(x, alpha), beta), 1, 0],
-  leakyrelu: [(x, alpha) => leakyRelu(x, alpha), 0.01],
-  thresholdedrelu: [thresholded, 1],
-  scaledtanh: [(x, alpha, beta) => mul(tanh(mul(x, beta)), alpha), 1, 1],
-  hardsigmoid: [hardSigmoid, 0.2, 0.5],
-  elu: [scaledElu, 1],
-};
-
-/** The parameters go to the activations that take any, in order. */
-function activationsOf(
-  names: string[],
-  {activation_alpha = [], activation_beta = []}: Attributes,
-): Activation[] {
-  const given = [[...activation_alpha], [...activation_beta]];
-  return names.map((name) => {
-    const [apply, ...defaults] = choose('activations', name.toLowerCase(), ACTIVATIONS);
-    const [alpha, beta] = defaults.map((value, position) => given[position].shift() ?? value);
-    return (x) => apply(x, alpha, beta);
-  });
-}
 
 /** What a cell has of one direction. */
 export interface Direction {
