@@ -1,4 +1,4 @@
-// Packs both packages, and checks their manifests with publint and their types with attw.
+// Packs the packages, and checks their manifests with publint and their types with attw.
 import {execSync, spawnSync} from 'node:child_process';
 import {mkdtempSync, rmSync} from 'node:fs';
 import {tmpdir} from 'node:os';
@@ -7,7 +7,7 @@ import {peerPath} from '../peers/index.mjs';
 
 const folder = mkdtempSync(join(tmpdir(), 'tenon-'));
 try {
-  for (const path of ['..', '../compat']) {
+  for (const path of ['..', '../compat', '../compat/onnxruntime']) {
     const cwd = new URL(path, import.meta.url);
     const packed = join(
       folder,

@@ -33,16 +33,16 @@ export interface Bundle extends Size {
 const MODEL_EXPORTS = ['tensor', 'tidy', 'dispose', 'ready', 'browser'];
 
 /** Takes Tenon from this installation, whether or not the program has one of its own. */
-const resolveTenon: esbuild.Plugin = {
+const resolveTenon = (options: PluginOptions): esbuild.Plugin => ({
   name: 'resolve-tenon',
   setup(build) {
-    swapImports(build);
+    swapImports(build, options);
     build.onResolve({filter: /^tenonjs/}, ({path}) => {
       const entry = entryOf(path);
       return entry ? {path: pathOf(entry)} : undefined;
     });
   },
-};
+});
 
 function partOf(path: string): string {
   const file = fileAt(path);
@@ -91,8 +91,10 @@ export async function bundle({entry, exports = '', isQuick, ...wishes}: BundleOp
     external: ['node:*'],
     logLevel: 'silent',
   };
-  const usage = new Usage(entryOf);
-  for (const code of await explainingErrors(survivingCode(esbuild, {...options, plugins: [resolveTenon]})))
+  const usage = new Usage((specifier) => entryOf(specifier, wishes));
+  for (const code of await explainingErrors(
+    survivingCode(esbuild, {...options, plugins: [resolveTenon(wishes)]}, wishes),
+  ))
     usage.scan(code);
   const selection = select(usage, {...wishes, models});
 
@@ -100,7 +102,7 @@ export async function bundle({entry, exports = '', isQuick, ...wishes}: BundleOp
     esbuild.build({
       ...options,
       inject: backendsToInject(usage, selection),
-      plugins: [resolveTenon, {name: 'trim', setup: (build) => loadTrimmed(build, () => selection)}],
+      plugins: [resolveTenon(wishes), {name: 'trim', setup: (build) => loadTrimmed(build, () => selection)}],
       minify: true,
       legalComments: 'eof',
       metafile: true,

@@ -29,10 +29,12 @@ function chooseBackends(usage: Usage, isWhole: boolean, wished: string[] = []): 
   if (unknown !== undefined)
     fail(`a bundle cannot hold the backend '${unknown}'. Choose from ${all.join(', ')}.`);
   if (wished.length > 0) return all.filter((name) => wished.includes(name));
-  const switches =
-    usage.uses.some(({path}) => path.includes('setBackend')) || usage.properties.has('setBackend');
   const {specifiers} = usage;
   const imports = (path: string): boolean => usage.entries.has(installed().entries[path]);
+  const switches =
+    usage.uses.some(({path}) => path.includes('setBackend')) || usage.properties.has('setBackend');
+  // ONNX Runtime's provider 'cpu' is wasm.
+  const providers = imports('tenonjs/onnxruntime') ? ['webgl', 'webgpu'] : [];
   // A program that imports all of TensorFlow.js expects the backends that come with it.
   const bundled = specifiers.has('@tensorflow/tfjs') ? ['cpu', 'webgl'] : [];
   const imported = all.filter(
@@ -45,7 +47,8 @@ function chooseBackends(usage: Usage, isWhole: boolean, wished: string[] = []): 
   return all.filter(
     (name) =>
       imported.includes(name) ||
-      (hasDefault && (isWhole || name === 'wasm' || (switches && usage.strings.has(name)))),
+      (hasDefault &&
+        (isWhole || name === 'wasm' || ((switches || providers.includes(name)) && usage.strings.has(name)))),
   );
 }
 

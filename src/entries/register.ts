@@ -1,4 +1,5 @@
 // `node --import tenonjs/register app.js` runs a program written for TensorFlow.js on Tenon.
 import {installSwap} from '../node/swap-hooks.js';
+import {SWAP_TABLE} from '../node/swap-table.js';
 
-installSwap();
+installSwap(SWAP_TABLE);

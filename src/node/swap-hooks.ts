@@ -1,8 +1,8 @@
-// Sends `@tensorflow/*` to Tenon, through whichever hooks the runtime has.
+// Sends the imports that a table names to Tenon, through whichever hooks the runtime has.
 import Module, {createRequire} from 'node:module';
 import {pathToFileURL} from 'node:url';
 import {fail} from '../core/errors.js';
-import {lookUpSwap, SWAP_TABLE} from './swap-table.js';
+import {lookUpSwap, SWAPPABLE, type SwapTable} from './swap-table.js';
 
 type ResolveFilename = (specifier: string, ...rest: unknown[]) => string;
 type Resolved = {url: string; shortCircuit?: boolean};
@@ -35,10 +35,10 @@ function loadAsUsual(url: string, context: object, next: (url: string, context: 
 const loader = Module as unknown as Loader;
 
 /** The CommonJS file of each entry in the table, in this copy of Tenon, wherever the importing package lies. */
-function entryFiles(): Record<string, string> {
+function entryFiles(table: SwapTable): Record<string, string> {
   const {resolve} = createRequire(import.meta.url);
   return Object.fromEntries(
-    SWAP_TABLE.flatMap(([, swap]) => ('entry' in swap ? [[swap.entry, resolve(swap.entry)]] : [])),
+    table.flatMap(([, swap]) => ('entry' in swap ? [[swap.entry, resolve(swap.entry)]] : [])),
   );
 }
 
@@ -47,8 +47,14 @@ function importedUrl(file: string): string {
 }
 
 /** What a specifier resolves to: `load` of the entry that stands in for it, or else the runtime's own answer. */
-function resolveSwapping<T>(specifier: string, code: string, load: (entry: string) => T, next: () => T): T {
-  const swap = lookUpSwap(SWAP_TABLE, specifier);
+function resolveSwapping<T>(
+  table: SwapTable,
+  specifier: string,
+  code: string,
+  load: (entry: string) => T,
+  next: () => T,
+): T {
+  const swap = lookUpSwap(table, specifier);
   if (!swap) return next();
   if (swap.entry) return load(swap.entry);
   let cause: unknown;
@@ -61,15 +67,15 @@ function resolveSwapping<T>(specifier: string, code: string, load: (entry: strin
 }
 
 /** `require` and `require.resolve`, which the other hooks reach only in some versions. */
-function hookRequire(files: Record<string, string>): void {
+function hookRequire(table: SwapTable, files: Record<string, string>): void {
   const resolveFilename = loader._resolveFilename;
   loader._resolveFilename = function (specifier, ...rest): string {
     const next = (): string => resolveFilename.call(this, specifier, ...rest);
-    return resolveSwapping(specifier, 'MODULE_NOT_FOUND', (entry) => files[entry], next);
+    return resolveSwapping(table, specifier, 'MODULE_NOT_FOUND', (entry) => files[entry], next);
   };
 }
 
-function hookImport(files: Record<string, string>): void {
+function hookImport(table: SwapTable, files: Record<string, string>): void {
   const load = (entry: string): Resolved => ({url: importedUrl(files[entry]), shortCircuit: true});
   loader.registerHooks?.({
     // Unless there is this hook too, Deno checks a program's imports before the other has seen them.
@@ -77,16 +83,16 @@ function hookImport(files: Record<string, string>): void {
     resolve: (specifier, context, next) =>
       [...context.conditions].includes('require')
         ? next(specifier, context)
-        : resolveSwapping(specifier, 'ERR_MODULE_NOT_FOUND', load, () => next(specifier, context)),
+        : resolveSwapping(table, specifier, 'ERR_MODULE_NOT_FOUND', load, () => next(specifier, context)),
   });
 }
 
 /** The older hook runs on a thread of its own. It is given as text, so that the thread need not load the library. */
-function hookImportApart(files: Record<string, string>): void {
+function hookImportApart(table: SwapTable, files: Record<string, string>): void {
   const urls = Object.entries(files).map(([entry, file]) => [entry, importedUrl(file)]);
   const source = `
     const urls = new Map(${JSON.stringify(urls)});
-    const table = ${JSON.stringify(SWAP_TABLE)};
+    const table = ${JSON.stringify(table)};
     const lookUp = ${lookUpSwap};
     export async function resolve(specifier, context, next) {
       const swap = lookUp(table, specifier);
@@ -98,24 +104,24 @@ function hookImportApart(files: Record<string, string>): void {
   loader.register?.(`data:text/javascript,${encodeURIComponent(source)}`);
 }
 
-function hookBun(files: Record<string, string>): void {
+function hookBun(table: SwapTable, files: Record<string, string>): void {
   const load = (entry: string): {path: string} => ({path: files[entry].replace(/cjs$/, 'mjs')});
   const setup = (builder: BunBuilder): void =>
-    builder.onResolve({filter: /^@tensorflow\//}, ({path}) =>
-      resolveSwapping(path, 'ERR_MODULE_NOT_FOUND', load, () => undefined),
+    builder.onResolve({filter: SWAPPABLE}, ({path}) =>
+      resolveSwapping(table, path, 'ERR_MODULE_NOT_FOUND', load, () => undefined),
     );
   Bun.plugin({name: 'tenon', setup});
 }
 
-/** Makes every later `import` and `require` of TensorFlow.js in this thread load Tenon. */
-export function installSwap(): void {
-  const files = entryFiles();
-  hookRequire(files);
-  if (process.versions.bun) hookBun(files);
-  else if (loader.registerHooks) hookImport(files);
-  else if (!process.versions.deno) hookImportApart(files);
+/** Makes every later `import` and `require` of a table's paths in this thread load Tenon. */
+export function installSwap(table: SwapTable): void {
+  const files = entryFiles(table);
+  hookRequire(table, files);
+  if (process.versions.bun) hookBun(table, files);
+  else if (loader.registerHooks) hookImport(table, files);
+  else if (!process.versions.deno) hookImportApart(table, files);
   else
     fail(
-      "tenonjs/register: this Deno cannot redirect imports. Upgrade it, or alias each '@tensorflow/tfjs*' package to 'npm:tenonjs-compat' in package.json.",
+      "tenonjs/register: this Deno cannot redirect imports. Upgrade it, or alias each package to 'npm:tenonjs-compat' or 'npm:tenonjs-onnxruntime' in package.json.",
     );
 }

@@ -1,4 +1,4 @@
-// Which of Tenon's entries stands in for each `@tensorflow/*` path.
+// Which of Tenon's entries stands in for each path of TensorFlow.js and of ONNX Runtime.
 
 /** An entry to load, or else what to use in its place, which is said always or only if the package is not installed. */
 export type Swap = {entry: string} | {nearest: string; unlessInstalled?: boolean};
@@ -17,14 +17,16 @@ const PARTS = [
 ].join('|');
 
 /** Patterns in order; the first that matches decides. It is plain data, so that it can be sent to another thread. */
-export const SWAP_TABLE: [pattern: string, swap: Swap][] = [
+export type SwapTable = [pattern: string, swap: Swap][];
+
+export const SWAP_TABLE: SwapTable = [
   [`^@tensorflow/tfjs-node(-gpu)?${WHOLE}$`, {entry: 'tenonjs/compat/node'}],
   [`^@tensorflow/tfjs${PACKAGES}(${WHOLE}|/dist/(${PARTS})(\\.js)?)$`, {entry: 'tenonjs/compat'}],
   [
-    '\\.(wasm|worker\\.js)(\\?.*)?$',
+    '^@tensorflow/.*\\.(wasm|worker\\.js)(\\?.*)?$',
     {nearest: 'nothing: Tenon generates its WebAssembly, and ignores setWasmPaths', unlessInstalled: true},
   ],
-  ['/package\\.json$', {nearest: "`version` from 'tenonjs'", unlessInstalled: true}],
+  ['^@tensorflow/.*/package\\.json$', {nearest: "`version` from 'tenonjs'", unlessInstalled: true}],
   ['^@tensorflow/tfjs-node(-gpu)?/', {nearest: "`node` and `io` from 'tenonjs/node'"}],
   [
     '^@tensorflow/tfjs-core/dist/ops/(image|linalg|fused|sparse|string|spectral|signal|losses)/',
@@ -61,6 +63,21 @@ export const SWAP_TABLE: [pattern: string, swap: Swap][] = [
   ],
 ];
 
+/** The packages' entry points, and their prebuilt bundles. */
+const ONNX_RUNTIME_PATHS = String.raw`/?|/(all|wasm|wasm-core|webgl|webgpu|jspi|experimental)|/(dist|lib)(/cjs|/esm)?(/|/(index|ort|ort-web|ort-common)(\.[\w.-]+)?(?<!\.map))?`;
+
+/** These apply only when they are asked for. */
+export const ONNX_RUNTIME_SWAPS: SwapTable = [
+  [`^onnxruntime-(node|web|common)(${ONNX_RUNTIME_PATHS})$`, {entry: 'tenonjs/onnxruntime'}],
+  [
+    '^onnxruntime-(node|web|common)/',
+    {nearest: "'tenonjs/onnxruntime', which needs no other file", unlessInstalled: true},
+  ],
+];
+
+/** The start of every path that a table may match. */
+export const SWAPPABLE = /^(@tensorflow\/|onnxruntime-)/;
+
 /** What to do with an import: load `entry`, or throw `error`, at once or only if it cannot be resolved as it is. */
 export interface Resolution {
   entry?: string;
@@ -68,9 +85,9 @@ export interface Resolution {
   unlessInstalled?: boolean;
 }
 
-/** Gives nothing for a path outside `@tensorflow/`. Its source is sent to Node.js's loader thread, so it refers to nothing outside itself. */
-export function lookUpSwap(table: typeof SWAP_TABLE, specifier: string): Resolution | undefined {
-  if (!specifier.startsWith('@tensorflow/')) return undefined;
+/** Gives nothing for a path outside the table. Its source is sent to Node.js's loader thread, so it refers to nothing outside itself. */
+export function lookUpSwap(table: SwapTable, specifier: string): Resolution | undefined {
+  if (!specifier.startsWith('@tensorflow/') && !specifier.startsWith('onnxruntime-')) return undefined;
   for (const [pattern, swap] of table) {
     const match = new RegExp(pattern).exec(specifier);
     if (!match) continue;

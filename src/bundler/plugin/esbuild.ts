@@ -1,28 +1,30 @@
 import type {BuildOptions, Plugin, PluginBuild} from 'esbuild';
 import {messageOf} from '../../core/errors.js';
+import {SWAPPABLE} from '../../node/swap-table.js';
 import type {Selection} from '../selection.js';
 import {trim, trimmableAt} from '../trimming.js';
 import {entryOf, PLUGIN_NAME, type PluginOptions, selectFor} from './session.js';
-import {swap} from './swap.js';
+import {swap, type SwapOptions} from './swap.js';
 
-const withoutTenon: Plugin = {
+const withoutTenon = (swaps: SwapOptions): Plugin => ({
   name: 'without-tenon',
   setup: (build) =>
-    build.onResolve({filter: /^tenonjs|^@tensorflow\//}, ({path}) =>
-      entryOf(path) ? {path, external: true} : undefined,
+    build.onResolve({filter: new RegExp(`^tenonjs|${SWAPPABLE.source}`)}, ({path}) =>
+      entryOf(path, swaps) ? {path, external: true} : undefined,
     ),
-};
+});
 
 /** The code of the program that survives tree-shaking, from a build that leaves Tenon out and writes nothing. */
 export async function survivingCode(
   esbuild: Pick<PluginBuild['esbuild'], 'build'>,
   options: BuildOptions,
+  swaps: SwapOptions,
 ): Promise<string[]> {
   const {outputFiles} = await esbuild.build({
     ...options,
     ...(!options.outfile && {outdir: options.outdir ?? 'out'}),
     plugins: [
-      withoutTenon,
+      withoutTenon(swaps),
       ...(options.plugins ?? []).filter(({name}) => name !== PLUGIN_NAME).map(withoutLifeCycle),
     ],
     format: 'esm',
@@ -42,10 +44,10 @@ function withoutLifeCycle({name, setup}: Plugin): Plugin {
   return {name, setup: (build) => setup({...build, onEnd: () => undefined, onDispose: () => undefined})};
 }
 
-export function swapImports(build: PluginBuild): void {
-  build.onResolve({filter: /^@tensorflow\//}, ({path, importer}) => {
+export function swapImports(build: PluginBuild, options: SwapOptions): void {
+  build.onResolve({filter: SWAPPABLE}, ({path, importer}) => {
     try {
-      const swapped = swap(path, importer);
+      const swapped = swap(path, importer, options);
       return swapped ? {path: swapped} : undefined;
     } catch (error) {
       return {errors: [{text: messageOf(error)}]};
@@ -66,7 +68,7 @@ export function setUpEsbuild(build: PluginBuild, options: PluginOptions): void {
   build.onStart(async () => {
     selection = undefined;
     // Where the program does not build, the real build says why.
-    const code = await survivingCode(build.esbuild, build.initialOptions).catch(() => undefined);
+    const code = await survivingCode(build.esbuild, build.initialOptions, options).catch(() => undefined);
     try {
       selection = code && (await selectFor(code, options));
       return undefined;
@@ -74,6 +76,6 @@ export function setUpEsbuild(build: PluginBuild, options: PluginOptions): void {
       return {errors: [{text: messageOf(error)}]};
     }
   });
-  swapImports(build);
+  swapImports(build, options);
   loadTrimmed(build, () => selection);
 }

@@ -2,7 +2,7 @@ import {createUnplugin, type UnpluginInstance, type UnpluginOptions} from 'unplu
 import {setUpEsbuild} from './esbuild.js';
 import {type RollupHooks, rollupHooks} from './rollup.js';
 import {PLUGIN_NAME, type PluginOptions} from './session.js';
-import {COMPAT, isSwapped, swap, swappedPatterns} from './swap.js';
+import {swap, swappedEntry, swappedPatterns} from './swap.js';
 import {forWebpack} from './webpack.js';
 
 function forRollup(options: PluginOptions): UnpluginOptions {
@@ -12,7 +12,7 @@ function forRollup(options: PluginOptions): UnpluginOptions {
   const whenBuilding: Pick<RollupHooks, 'resolveId' | 'transform'> = {
     async resolveId(specifier, importer, details) {
       if (!isServing) return resolveId.call(this, specifier, importer, details);
-      return isSwapped(specifier) ? undefined : swap(specifier, importer);
+      return swappedEntry(specifier, options) ? undefined : swap(specifier, importer, options);
     },
     async transform(code, id) {
       return isServing ? undefined : transform.call(this, code, id);
@@ -24,8 +24,9 @@ function forRollup(options: PluginOptions): UnpluginOptions {
     // Each worker is a build of its own, which gets none of the page's plugins.
     if (!isServing) return {worker: {plugins: () => [tenon.vite(options)]}};
     // A server bundles dependencies beforehand with no plugins. Aliases reach them, and leave one engine.
-    const alias = swappedPatterns().map((find) => ({find, replacement: COMPAT}));
-    return {resolve: {alias, dedupe: ['tenonjs']}, optimizeDeps: {include: ['tenonjs', COMPAT]}};
+    const alias = swappedPatterns(options);
+    const include = [...new Set(['tenonjs', ...alias.map(({replacement}) => replacement)])];
+    return {resolve: {alias, dedupe: ['tenonjs']}, optimizeDeps: {include}};
   };
   const vite = {...shared, config, enforce: 'pre'};
   return {name: PLUGIN_NAME, rollup: shared, rolldown: shared, vite} as UnpluginOptions;
@@ -41,6 +42,10 @@ export const tenon: UnpluginInstance<PluginOptions | undefined, false> = createU
       return {name: PLUGIN_NAME, esbuild: {setup: (build) => setUpEsbuild(build, options)}};
     if (framework === 'webpack' || framework === 'rspack') return forWebpack(options);
     if (['rollup', 'rolldown', 'vite'].includes(framework)) return forRollup(options);
-    return {name: PLUGIN_NAME, enforce: 'pre', resolveId: (specifier, importer) => swap(specifier, importer)};
+    return {
+      name: PLUGIN_NAME,
+      enforce: 'pre',
+      resolveId: (specifier, importer) => swap(specifier, importer, options),
+    };
   },
 );

@@ -71,8 +71,8 @@ export function rollupHooks(options: PluginOptions): RollupHooks {
     async resolveId(specifier, importer, details): Promise<Resolved> {
       const {custom} = details;
       if (custom?.[PLUGIN_NAME]) return undefined;
-      const swapped = swap(specifier, importer);
-      if (!entryOf(specifier)) return swapped;
+      const swapped = swap(specifier, importer, options);
+      if (!entryOf(specifier, options)) return swapped;
       if (custom?.['node-resolve']?.isRequire) onRequire([`export * from 'tenonjs';`]);
       if (swapped) return swapped;
       // That plugin lets a `require` pass here, and Tenon's exports give a bundler the same file for one.

@@ -2,11 +2,11 @@ import {fileAt, installed} from '../installation.js';
 import {outlineModels} from '../models.js';
 import {select, type Selection} from '../selection.js';
 import {Usage} from '../usage.js';
-import {COMPAT, isSwapped} from './swap.js';
+import {type SwapOptions, swappedEntry} from './swap.js';
 
 export const PLUGIN_NAME = 'tenon';
 
-export interface PluginOptions {
+export interface PluginOptions extends SwapOptions {
   /** The models that the program loads: each a `model.json`, its folder or its URL. Without any, all ops are kept. */
   models?: string[];
   /** Some of `cpu`, `wasm`, `webgl` and `webgpu`. The default is wasm and those that the program names. */
@@ -18,16 +18,16 @@ export interface PluginOptions {
 }
 
 /** The entry that an import names, by package or by path. */
-export function entryOf(specifier: string): string | undefined {
+export function entryOf(specifier: string, options: SwapOptions = {}): string | undefined {
   const {entries} = installed();
-  const name = isSwapped(specifier) ? COMPAT : specifier;
+  const name = swappedEntry(specifier, options) ?? specifier;
   const file = Object.hasOwn(entries, name) ? entries[name] : fileAt(specifier);
   return Object.values(entries).find((entry) => entry === file);
 }
 
 /** The selection for a program, from the code of its modules. */
 export async function selectFor(sources: Iterable<string>, options: PluginOptions): Promise<Selection> {
-  const usage = new Usage(entryOf);
+  const usage = new Usage((specifier) => entryOf(specifier, options));
   for (const code of sources) usage.scan(code);
   return select(usage, {...options, models: await outlineModels(options.models)});
 }

@@ -71,7 +71,7 @@ export function forWebpack(options: PluginOptions): UnpluginOptions {
     hooks.finishMake.tapPromise(PLUGIN_NAME, finish);
     hooks.normalModuleFactory.tap(PLUGIN_NAME, (factory) =>
       factory.hooks.beforeResolve.tap(PLUGIN_NAME, (data) => {
-        data.request = swap(data.request, data.contextInfo.issuer || undefined) ?? data.request;
+        data.request = swap(data.request, data.contextInfo.issuer || undefined, options) ?? data.request;
       }),
     );
   }

@@ -4,7 +4,7 @@ import {EagerCode} from './eager-launcher.js';
 import {type Block, Residency} from './residency.js';
 import {Threads} from './threads.js';
 
-const MAX_THREADS = 64;
+export const MAX_THREADS = 64;
 
 /** One wasm memory, with the threads and the code that work on it. */
 export class Runtime {

@@ -1,0 +1,2 @@
+export * from 'tenonjs/onnxruntime';
+export {default} from 'tenonjs/onnxruntime';
