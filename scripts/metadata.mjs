@@ -16,8 +16,9 @@ function toLines(table) {
 const sources = await readSources();
 const tables = makeTables(sources);
 const files = {
-  'metadata/kernel2op.json': toLines(tables.kernel2op),
-  'metadata/op2kernel.json': toLines(tables.op2kernel),
+  ...Object.fromEntries(
+    Object.entries(tables).map(([name, table]) => [`metadata/${name}.json`, toLines(table)]),
+  ),
   'docs/supported-ops.md': makePage(sources, tables),
 };
 

@@ -4,7 +4,6 @@
 /** The modules whose exports an entry registers all at once. A bundle keeps only the members that it needs. */
 export const LISTS = {
   classes: 'layers/all.js',
-  executors: 'formats/tensorflow/executors/all.js',
   gradients: 'gradients/all.js',
   methods: 'chain/all.js',
   passes: 'compiler/passes/optional.js',
@@ -45,10 +44,12 @@ export const REGISTRARS = {
   gradients: 'entries/gradients.js',
   graph: 'entries/graph.js',
   layers: 'entries/layers.js',
-  onnx: 'entries/format-onnx.js',
-  tflite: 'entries/format-tflite.js',
   ...Object.fromEntries(Object.keys(KERNEL_LISTS).map((name) => [name, `entries/backend-${name}.js`])),
 };
+
+/** A module that exports a `Format` under the name of its folder, and the entry that registers that. */
+export const FORMAT = /^formats\/(\w+)\/format\.js$/;
+export const registrarOf = (format) => `entries/format-${format}.js`;
 
 /** The statement that calls this counts as the part `training`, not as its entry's. */
 export const ENABLES_TRAINING = 'enableTraining';
@@ -103,7 +104,7 @@ export const BRANCHES = {
 /** The heading under which `tenon bundle` reports a file's size. */
 export function partOf(file) {
   const [folder, inner] = file.split('/');
-  return folder === 'backends' ? `backends/${inner}` : folder === 'entries' ? 'core' : folder;
+  return /^(backends|formats)$/.test(folder) ? `${folder}/${inner}` : folder === 'entries' ? 'core' : folder;
 }
 
 /** For the metadata: the folders of ops, of executors with their helpers, and of what handles stand for. */
@@ -118,7 +119,7 @@ export const ENGINE_CODE = /^(core|contracts)\//;
 export const PLAIN_LISTS = [
   OPS,
   LISTS.gradients,
-  LISTS.executors,
+  'formats/tensorflow/executors/all.js',
   'formats/onnx/executors/all.js',
   'formats/tflite/executors/all.js',
   'formats/onnx/microsoft/all.js',

@@ -1,5 +1,6 @@
 // Makes the manifest: all that the bundler knows of the library. src/bundler/manifest.ts describes its form.
 // What needs what is read from the modules' code. Kernels, gradients and classes are told by running the modules.
+import {posix} from 'node:path';
 import {isContract} from './evaluation.mjs';
 import * as layout from './layout.mjs';
 import {loadedBy} from './library.mjs';
@@ -55,7 +56,7 @@ function wholeNamespacesOf({namespaces, exports, pieces}) {
 
 /** What a bundle may change in a module, if anything. */
 function describeEdits(library, file, idOf, isEntry) {
-  const {code, effects, locals, exports} = library.module(file);
+  const {code, effects, locals, exports, pieces} = library.module(file);
   const namespaces = wholeNamespacesOf(library.module(file));
   const textOf = ({start, end}) => code.slice(start, end);
   const cuts = branchesOf(library, file).map((cut) => {
@@ -64,18 +65,38 @@ function describeEdits(library, file, idOf, isEntry) {
     const after = code.slice(end, statement.end).replace(/^,/, '');
     return {...cut, statement: textOf(statement), without: code.slice(statement.start, start) + after};
   });
-  if (!isEntry && effects.length + namespaces.length + cuts.length === 0) return undefined;
+  const loads = pieces
+    .flatMap(({imports}) => imports)
+    .flatMap(({name: specifier}) => {
+      const [, format] = layout.FORMAT.exec(posix.join(file, '..', specifier)) ?? [];
+      return format ? [{format, specifier}] : [];
+    });
+  if (!isEntry && effects.length + namespaces.length + cuts.length + loads.length === 0) return undefined;
   return {
     effects: effects.map((piece) => ({piece: idOf(piece), statement: textOf(piece.node)})),
     namespaces: namespaces.map((each) => ({...each, statement: textOf(each.statement)})),
     cuts,
+    loads,
     own: isEntry ? [...exports.keys()] : [],
   };
 }
 
-function listRegistrations(library, idOf) {
+/** Each format's name in artifacts, and the list of executors for each of its domains. */
+function listFormats(values) {
+  const fileOf = (namespace) => [...values].find(([, exports]) => exports === namespace)[0];
+  const formats = [...values].flatMap(([file, exports]) => {
+    const [, format] = layout.FORMAT.exec(file) ?? [];
+    return format
+      ? [[format, {name: exports[format].name, domains: mapValues(exports[format].executors, fileOf)}]]
+      : [];
+  });
+  return Object.fromEntries(formats.sort());
+}
+
+function listRegistrations(library, formats, idOf) {
   const trains = ({references}) => references.some(({name}) => name === layout.ENABLES_TRAINING);
-  const effects = mapValues(layout.REGISTRARS, (file) => library.module(file).effects);
+  const registrars = {...layout.REGISTRARS, ...mapValues(formats, (_, format) => layout.registrarOf(format))};
+  const effects = mapValues(registrars, (file) => library.module(file).effects);
   return {
     ...mapValues(effects, (pieces) => pieces.filter((piece) => !trains(piece)).map(idOf)),
     training: Object.values(effects).flat().filter(trains).map(idOf),
@@ -128,6 +149,7 @@ export async function makeManifest(library, entries) {
       if (isKernel) pieces[idOf(library.findExport(file, name))].kernel = value.name;
     }
   }
+  const formats = listFormats(values);
   const manifest = {
     pieces,
     modules,
@@ -136,10 +158,11 @@ export async function makeManifest(library, entries) {
     lists: layout.LISTS,
     ops: {list: layout.OPS, namespaces: layout.OP_NAMESPACES},
     backends,
+    formats,
     gradients: membersBy('kernelName', values.get(layout.LISTS.gradients)),
     classes: membersBy('className', values.get(layout.LISTS.classes)),
     passTriggers: layout.PASS_TRIGGERS,
-    registrations: listRegistrations(library, idOf),
+    registrations: listRegistrations(library, formats, idOf),
     landmarks: mapValues(layout.LANDMARKS, (places) => [places].flat().flatMap((place) => piecesAt(place))),
   };
   return {manifest, parsed};

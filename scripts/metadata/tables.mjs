@@ -1,4 +1,4 @@
-// Which public ops each TF op's executor calls, and which kernels each op runs, read from the code.
+// Which public ops each executor calls, and which kernels each op runs, read from the code.
 import {importSource} from '../build/evaluation.mjs';
 import {ENGINE_CODE, EXECUTOR_CODE, OP_CODE, RESOURCE_CODE} from '../build/layout.mjs';
 
@@ -40,7 +40,18 @@ function follow({library, manifest, parsed, locate}, roots, isLeaf) {
   return reach;
 }
 
-/** `kernel2op` has TensorFlow.js's format and name, although its keys are TF ops. */
+/** The piece of each of a format's executors. Those of any domain but its first have that before their names. */
+function listExecutors({formats, namespaces}, format) {
+  const domains = Object.entries(formats[format].domains).flatMap(([domain, list], index) =>
+    Object.entries(namespaces[list]).map(([op, piece]) => [index === 0 ? op : `${domain}.${op}`, piece]),
+  );
+  return new Map(format === 'tensorflow' ? [...domains, ['Const'], ['Placeholder']] : domains);
+}
+
+/** `kernel2op` has TensorFlow.js's name, although its keys are TF ops. */
+const tableOf = (format) => (format === 'tensorflow' ? 'kernel2op' : `${format}2op`);
+
+/** A table of each format's ops, and `op2kernel`. */
 export function makeTables(sources) {
   const {library, manifest, parsed} = sources;
   const ops = listOps(manifest);
@@ -54,10 +65,8 @@ export function makeTables(sources) {
       .dependencies.filter((imported) => RESOURCE_CODE.test(imported))
       .flatMap((imported) => library.module(imported).pieces.filter(({methods}) => methods.length > 0))
       .map((piece) => parsed.indexOf(piece));
-  const isLeaf = (piece) => parsed[piece].name === 'narrowed' || names.has(piece) || ![EXECUTOR_CODE, OP_CODE].some((code) => code.test(parsed[piece].file));
-  const executors = manifest.namespaces[manifest.lists.executors];
-  const opsOf = (op) => {
-    const executor = executors[op];
+  const isLeaf = (piece) => /^narrowed/.test(parsed[piece].name) || names.has(piece) || ![EXECUTOR_CODE, OP_CODE].some((code) => code.test(parsed[piece].file));
+  const opsOf = (executor) => {
     if (executor === undefined) return [];
     const reached = [...follow(sources, [executor], isLeaf).causes.keys()];
     const usesResources = reached.some((piece) => RESOURCE_CODE.test(parsed[piece].file));
@@ -67,19 +76,23 @@ export function makeTables(sources) {
   };
   const kernelsOf = (op) => sorted(follow(sources, [...manifest.landmarks.tensor, ops.get(op)]).kernels.keys());
   const table = (keys, valueOf) => Object.fromEntries(sorted(keys).map((key) => [key, valueOf(key)]));
-  return {
-    kernel2op: table([...Object.keys(executors), 'Const', 'Placeholder'], opsOf),
-    op2kernel: table(ops.keys(), kernelsOf),
-  };
+  const formats = Object.keys(manifest.formats).map((format) => {
+    const executors = listExecutors(manifest, format);
+    return [tableOf(format), table(executors.keys(), (op) => opsOf(executors.get(op)))];
+  });
+  return {...Object.fromEntries(formats), op2kernel: table(ops.keys(), kernelsOf)};
 }
 
-/** The page that lists each TF op with its ops, its backends and whether it has a gradient. */
-export function makePage({manifest, native}, {kernel2op, op2kernel}) {
+const TITLES = {tensorflow: 'TensorFlow', onnx: 'ONNX', tflite: 'TensorFlow Lite'};
+
+/** A format's ops, each with its public ops, its backends and whether it has a gradient. */
+function makeSection({manifest, native}, tables, format) {
   const configs = {...manifest.backends, native: {members: native}};
   const backends = Object.keys(configs);
   const hasGradient = (kernel) => kernel in manifest.gradients;
-  const rows = Object.entries(kernel2op).map(([op, ops]) => {
-    const kernels = sorted(ops.flatMap((name) => op2kernel[name]));
+  const rows = Object.entries(tables[tableOf(format)]).map(([op, ops]) => {
+    const own = format === 'tensorflow' && op in native ? [op] : [];
+    const kernels = sorted([...own, ...ops.flatMap((name) => tables.op2kernel[name])]);
     const running = backends.filter((name) => kernels.every((kernel) => kernel in configs[name].members));
     const working = kernels.filter((kernel) => !['Cast', 'Identity', 'Reshape'].includes(kernel));
     const gradient = working.every(hasGradient) ? 'yes' : working.some(hasGradient) ? 'in part' : 'no';
@@ -87,25 +100,33 @@ export function makePage({manifest, native}, {kernel2op, op2kernel}) {
       `\`${op}\``,
       ops.map((name) => `\`${name}\``).join(', '),
       running.length === backends.length ? 'all' : running.join(', '),
-      ops.length > 0 ? gradient : '',
+      kernels.length > 0 ? gradient : '',
     ];
     return `| ${cells.join(' | ')} |`;
   });
+  return `## ${TITLES[format]}
+
+These ${rows.length} ops are also in \`tenonjs/metadata/${tableOf(format)}.json\`.
+
+| Op | Ops | Backends | Gradient |
+| --- | --- | --- | --- |
+${rows.join('\n')}
+`;
+}
+
+/** The page that lists the ops of every format. */
+export function makePage(sources, tables) {
+  const formats = Object.keys(TITLES).filter((format) => format in sources.manifest.formats);
   return `# Supported ops
 
 <!-- Written by scripts/metadata.mjs. -->
 
-A graph model may use these ${rows.length} TensorFlow ops. \`tenon inspect\` names any others that a model has, and \`registerOp\` adds your own.
+A graph model may use these ops. \`tenon inspect\` names any others that a model has, and \`registerOp\` adds your own.
 
-- **Ops** are the public functions that the TF op may call, on either side of any \`if\`. One with none only passes tensors on.
-  A cast to a type of 8 or 16 bits, and integer arithmetic in one, also call a few elementwise ops.
-- **Backends** have every kernel of those functions; "all" is ${backends.join(', ')}.
+- **Ops** are the public functions that it may call, on either side of any \`if\`. One with none passes tensors on, works on the host,
+  or runs the kernel of its own name. A cast to a type of 8 or 16 bits, and integer arithmetic in one, also call a few elementwise ops.
+- **Backends** have every kernel of those functions, which \`tenonjs/metadata/op2kernel.json\` lists; "all" is ${Object.keys(sources.manifest.backends).join(', ')}, native.
 - **Gradient** says whether all, some or none of those kernels have one.
 
-The same facts are in \`tenonjs/metadata/kernel2op.json\` (TF op to ops) and \`tenonjs/metadata/op2kernel.json\` (op to kernels).
-
-| TF op | Ops | Backends | Gradient |
-| --- | --- | --- | --- |
-${rows.join('\n')}
-`;
+${formats.map((format) => makeSection(sources, tables, format)).join('\n')}`;
 }

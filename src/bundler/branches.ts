@@ -1,7 +1,8 @@
 // Branches of the library that are large, seldom taken, and ruled out by facts that the code's structure cannot show.
 import {isNarrow, typeName} from '../formats/tensorflow/narrow-types.js';
+import {modelsIn} from './formats.js';
 import type {Landmark} from './manifest.js';
-import type {ModelOutline} from './models.js';
+import type {GraphOutline, ModelOutline} from './models.js';
 import type {Usage} from './usage.js';
 
 /** Calls that a bundle may replace with an error. The manifest says where they are. */
@@ -20,28 +21,39 @@ function storage(scheme: string): Branch {
   };
 }
 
+/** A branch of a format's executors, which some models take. Where no model of that format is given, any might. */
+function ofFormat(format: string, what: string, isTaken: (graph: GraphOutline) => boolean): Branch {
+  return {
+    remedy: `${what}. Pass this model to \`tenon bundle\`.`,
+    isNeeded(_, models): boolean {
+      const given = modelsIn(format, models);
+      return given.length === 0 || given.some(({graph}) => isTaken(graph as GraphOutline));
+    },
+  };
+}
+
 /** A graph's strings are base64, or else lists of bytes. */
-function hasChannelsFirst({nodes = []}: ModelOutline): boolean {
-  return nodes.some((node) => {
+function hasChannelsFirst({nodeDefs}: GraphOutline): boolean {
+  return nodeDefs.some((node) => {
     const format: unknown = node?.attr?.data_format?.s ?? '';
     return /^NC/i.test(`${Buffer.from(format as string, 'base64')}`) || /^NC/i.test(`${format}`);
   });
 }
 
 /** Says whether a node computes in, or casts to, a type of 8 or 16 bits. */
-function hasNarrowTypes({nodes = []}: ModelOutline): boolean {
-  return nodes.some((node) => [node?.attr?.T, node?.attr?.DstT].some((type) => isNarrow(typeName(type))));
+function hasNarrowTypes({nodeDefs}: GraphOutline): boolean {
+  return nodeDefs.some((node) => [node?.attr?.T, node?.attr?.DstT].some((type) => isNarrow(typeName(type))));
 }
 
-function poolsChannels({nodes = []}: ModelOutline): boolean {
-  return nodes.some(
+function poolsChannels({nodeDefs}: GraphOutline): boolean {
+  return nodeDefs.some(
     (node) =>
       node?.op === 'MaxPoolV2' || (node?.op === 'MaxPool' && Number(node.attr?.ksize?.list?.i?.[3]) > 1),
   );
 }
 
-function fusesRareActivation({nodes = []}: ModelOutline): boolean {
-  return nodes
+function fusesRareActivation({nodeDefs}: GraphOutline): boolean {
+  return nodeDefs
     .flatMap((node): unknown[] => node?.attr?.fused_ops?.list?.s ?? [])
     .some((name) => !/^(BiasAdd|NoOp|Relu6?)$/i.test(`${Buffer.from(name as string, 'base64')}`));
 }
@@ -64,24 +76,18 @@ export const BRANCHES: Record<string, Branch> = {
     isNeeded: () => true,
     takenBy: 'divisions',
   },
-  depthPools: {
-    remedy: 'pools over channels. Pass this model to `tenon bundle`.',
-    isNeeded: (_, models) =>
-      !models.some(({nodes}) => nodes) || models.some(hasChannelsFirst) || models.some(poolsChannels),
-  },
+  depthPools: ofFormat(
+    'tensorflow',
+    'pools over channels',
+    (graph) => hasChannelsFirst(graph) || poolsChannels(graph),
+  ),
   fusedActivations: {
     remedy: 'this fused activation. Pass this model to `tenon bundle`.',
     isNeeded: (usage, models) =>
       mayFuse(usage) ||
-      !models.some(({nodes}) => nodes) ||
-      models.some((model) => !model.nodes || fusesRareActivation(model)),
+      models.length === 0 ||
+      models.some(({graph}) => graph?.format !== 'tensorflow' || fusesRareActivation(graph)),
   },
-  channelsFirst: {
-    remedy: 'channels-first ops. Pass this model to `tenon bundle`.',
-    isNeeded: (_, models) => !models.some(({nodes}) => nodes) || models.some(hasChannelsFirst),
-  },
-  narrowTypes: {
-    remedy: 'types of 8 and 16 bits. Pass this model to `tenon bundle`.',
-    isNeeded: (_, models) => !models.some(({nodes}) => nodes) || models.some(hasNarrowTypes),
-  },
+  channelsFirst: ofFormat('tensorflow', 'channels-first ops', hasChannelsFirst),
+  narrowTypes: ofFormat('tensorflow', 'types of 8 and 16 bits', hasNarrowTypes),
 };

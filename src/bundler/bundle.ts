@@ -78,7 +78,7 @@ async function explainingErrors<T>(building: Promise<T>): Promise<T> {
 /** Makes one minified ES module that holds a program, or what runs some models, and no more of Tenon than that needs. */
 export async function bundle({entry, exports = '', isQuick, ...wishes}: BundleOptions): Promise<Bundle> {
   const models = await outlineModels(wishes.models);
-  const loaders = new Set(models.map(({nodes}) => (nodes ? 'loadGraphModel' : 'loadLayersModel')));
+  const loaders = new Set(models.map(({graph}) => (graph ? 'loadGraphModel' : 'loadLayersModel')));
   const keras = models.some(({location}) => isKerasFile(location)) ? `import 'tenonjs/layers/keras';\n` : '';
   const contents = `${keras}export {${[...loaders, ...MODEL_EXPORTS]}} from 'tenonjs';\n${exports}`;
   const options: esbuild.BuildOptions = {
@@ -96,7 +96,7 @@ export async function bundle({entry, exports = '', isQuick, ...wishes}: BundleOp
     survivingCode(esbuild, {...options, plugins: [resolveTenon(wishes)]}, wishes),
   ))
     usage.scan(code);
-  const selection = select(usage, {...wishes, models});
+  const selection = select(usage, {...wishes, models, isOneFile: true});
 
   const {outputFiles, metafile} = await explainingErrors(
     esbuild.build({

@@ -31,6 +31,8 @@ export interface Edits {
   namespaces: {name: string; namespace: string; specifier: string; statement: string}[];
   /** The imports of functions that only a branch calls, and how they read without those. */
   cuts: {branch: string; name: string; statement: string; without: string}[];
+  /** The formats that it loads with `import()`. */
+  loads: {format: string; specifier: string}[];
   /** The exports that an entry names itself. */
   own: string[];
 }
@@ -47,17 +49,19 @@ export interface Manifest {
   /** The file of each import path, such as `tenonjs/core`. */
   entries: Record<string, string>;
   /** The namespaces that an entry registers all at once. A bundle keeps only the members that it needs. */
-  lists: Record<'classes' | 'executors' | 'gradients' | 'methods' | 'passes' | 'shortcuts', string>;
+  lists: Record<'classes' | 'gradients' | 'methods' | 'passes' | 'shortcuts', string>;
   /** The namespace of the public ops, and that of `image` and the like. */
   ops: {list: string; namespaces: string};
   /** Each backend's list of kernel configs, and its members by their kernels. */
   backends: Record<string, {list: string; members: Record<string, string>}>;
+  /** By its folder, each format's name in artifacts, and the list of executors for each of its domains. */
+  formats: Record<string, {name: string; domains: Record<string, string>}>;
   /** The members of those lists, by their kernels and their class names. */
   gradients: Record<string, string>;
   classes: Record<string, string>;
   /** The kernels, any of which sets off an optional pass. */
   passTriggers: Record<string, string[] | undefined>;
-  /** The statements that register each backend, and each part such as `gradients`. */
+  /** The statements that register each backend, each format, and each part such as `gradients`. */
   registrations: Record<string, number[]>;
   /** The pieces by which to tell what a program does. */
   landmarks: Record<Landmark, number[]>;

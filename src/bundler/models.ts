@@ -1,18 +1,34 @@
 import {fail, messageOf} from '../core/errors.js';
 import type {GraphDef, INodeDef} from '../formats/tensorflow/graph-def.js';
+import type {Node} from '../graph/graph.js';
+import {allNodes} from '../graph/linking.js';
 import {getModelArtifactsInfoForJSON} from '../io/artifacts.js';
+import {isBytes} from '../io/model-files.js';
 import {findLoadHandler} from '../io/routers.js';
 import type {ModelArtifacts, SaveResult} from '../io/types.js';
 import {neededClasses} from '../layers/needed-classes.js';
 import {loadLayersModel} from '../layers/saving/load.js';
+import {installed} from './installation.js';
+import {openGraphModel} from './opening.js';
 import {shortcutsTakenBy} from './rehearsal.js';
 import {isGraphModel} from './subject.js';
+
+/** A graph model, with its functions, subgraphs and initializer. */
+export interface GraphOutline {
+  /** The folder of its format. */
+  format: string;
+  /** The qualified op of each node. */
+  ops: string[];
+  /** Those of a TensorFlow graph, as its file has them. */
+  nodeDefs: INodeDef[];
+  /** Those of any other, as they are read. */
+  nodes: Node[];
+}
 
 /** What a bundle must know of a model. */
 export interface ModelOutline {
   location: string;
-  /** The nodes of a graph model, with those of its functions and its initializer. */
-  nodes?: INodeDef[];
+  graph?: GraphOutline;
   /** The classes that a layers model names: the exports that hold those that are built in, and the others. */
   classes?: {exports: string[]; unknown: string[]};
   /** The shortcuts of the wasm backend that it takes. */
@@ -37,7 +53,7 @@ async function readKerasFile(location: string): Promise<ModelArtifacts> {
   return artifacts;
 }
 
-/** Reads a model from its `model.json`, its folder, its Keras file or its URL. */
+/** Reads a model from its file, its folder or its URL. */
 export async function readModel(location: string): Promise<ModelArtifacts> {
   try {
     const artifacts = await (isKerasFile(location)
@@ -49,16 +65,35 @@ export async function readModel(location: string): Promise<ModelArtifacts> {
   }
 }
 
+function outlineTensorFlow({modelTopology, modelInitializer = {}}: ModelArtifacts): GraphOutline {
+  const nodeDefs = ([modelTopology, modelInitializer] as GraphDef[]).flatMap(({node = [], library}) => [
+    ...node,
+    ...(library?.function ?? []).flatMap(({nodeDef = []}) => nodeDef),
+  ]);
+  return {format: 'tensorflow', ops: nodeDefs.map((node) => `${node?.op}`), nodeDefs, nodes: []};
+}
+
+function outlineFile(location: string, artifacts: ModelArtifacts): GraphOutline {
+  try {
+    const model = openGraphModel(location, artifacts);
+    const {ops, graphs} = model.executor.context;
+    model.dispose();
+    const [format] =
+      Object.entries(installed().formats).find(([, {name}]) => name === artifacts.format) ?? [];
+    return {format: format as string, ops, nodeDefs: [], nodes: graphs.flatMap(allNodes)};
+  } catch (error) {
+    return fail(`cannot read the model ${location}: ${messageOf(error)}`);
+  }
+}
+
 async function outlineModel(location: string): Promise<ModelOutline> {
   const artifacts = await readModel(location);
   const shortcuts = await shortcutsTakenBy(location, artifacts);
   if (!isGraphModel(artifacts)) return {location, shortcuts, classes: neededClasses(artifacts.modelTopology)};
-  const graphs = [artifacts.modelTopology, artifacts.modelInitializer ?? {}] as GraphDef[];
-  const nodes = graphs.flatMap(({node = [], library}) => [
-    ...node,
-    ...(library?.function ?? []).flatMap(({nodeDef = []}) => nodeDef),
-  ]);
-  return {location, shortcuts, nodes};
+  const graph = isBytes(artifacts.modelTopology)
+    ? outlineFile(location, artifacts)
+    : outlineTensorFlow(artifacts);
+  return {location, shortcuts, graph};
 }
 
 /** Outlines models one after another, since each is run. */

@@ -1,13 +1,17 @@
 // Decides which kernels, gradients, executors and the like a program needs.
 import {fail} from '../core/errors.js';
+import {qualifiedOp} from '../graph/graph.js';
 import {BRANCHES} from './branches.js';
+import {chooseFormats, type Loading} from './formats.js';
 import {exportNames, installed} from './installation.js';
 import {Selector, type Wishes} from './selector.js';
 import {isWholeEntry, type Usage} from './usage.js';
 
 export interface Selection {
   backends: string[];
-  /** Set where the program hands on the library as one object, so that nothing but backends can be left out. */
+  /** The formats of graph models that it opens. */
+  formats: Map<string, Loading>;
+  /** Set where the program hands on the library as one object, so that nothing but backends and formats can be left out. */
   isWhole: boolean;
   /** The statements of entries that register what this bundle does without. */
   dropped: Set<number>;
@@ -69,13 +73,15 @@ export function select(usage: Usage, wishes: Wishes): Selection {
   const cut = Object.keys(BRANCHES).filter(
     (name) => !isWhole && !BRANCHES[name].isNeeded(usage, wishes.models),
   );
+  const formats = chooseFormats(usage, wishes.models, wishes.isOneFile);
+  if (isWhole) formats.set('tensorflow', 'at once');
   const members = new Map<string, Set<string>>();
   const kernels = new Map<string, string[]>();
   const problems = new Set<string>();
   let dropped = new Set<number>();
   let untaken = isWhole ? [] : Object.entries(BRANCHES);
   for (const backend of backends) {
-    const selector = new Selector(usage, wishes, cut);
+    const selector = new Selector(usage, wishes, cut, formats);
     const {reach} = selector;
     selector.addBackend(backend);
     untaken = untaken.filter(([, {takenBy}]) => takenBy && !reach.touches(takenBy));
@@ -87,19 +93,23 @@ export function select(usage: Usage, wishes: Wishes): Selection {
     if (!isWhole) ({dropped} = selector);
   }
   if (problems.size > 0) fail([...problems].join('\n'));
-  for (const name of Object.keys(manifest.backends).filter((other) => !backends.includes(other))) {
-    for (const statement of manifest.registrations[name]) dropped.add(statement);
-  }
+  for (const name of Object.keys({...manifest.backends, ...manifest.formats}))
+    if (!backends.includes(name) && !formats.has(name))
+      for (const statement of manifest.registrations[name]) dropped.add(statement);
+  const ops = Object.values(manifest.formats)
+    .flatMap(({domains}) => Object.entries(domains))
+    .flatMap(([domain, list]) => [...(members.get(list) ?? [])].map((op) => qualifiedOp({domain, op})));
   const gradients = members.get(manifest.lists.gradients);
   return {
     backends,
+    formats,
     isWhole,
     dropped,
     cut: [...cut, ...untaken.map(([name]) => name)],
     blanked: isWhole ? new Map() : unreadExports(usage),
     members: isWhole ? new Map() : members,
     kernels,
-    ops: [...(members.get(manifest.lists.executors) ?? [])].sort(),
+    ops: ops.sort(),
     gradients: [...kernels.keys()].filter((kernel) => gradients?.has(manifest.gradients[kernel])).sort(),
   };
 }

@@ -1,4 +1,6 @@
+import {qualifiedOp} from '../graph/graph.js';
 import {classNamesFor} from '../layers/weights/identifiers.js';
+import {type Loading, modelsIn} from './formats.js';
 import {exportNames, installed} from './installation.js';
 import type {Manifest} from './manifest.js';
 import type {ModelOutline} from './models.js';
@@ -13,6 +15,8 @@ export interface Wishes {
   kernels?: string[];
   /** Holds gradients whether or not the code takes any. */
   gradients?: boolean;
+  /** Set where the bundle has no chunks, so that nothing in it can be loaded on demand. */
+  isOneFile?: boolean;
 }
 
 /** The methods that every tensor has and that run kernels, and those that run a model. */
@@ -50,17 +54,22 @@ export class Selector {
     private readonly usage: Usage,
     private readonly wishes: Wishes,
     cut: string[],
+    formats: Map<string, Loading>,
   ) {
     const {lists, backends} = this.manifest;
     const kernelLists = Object.values(backends).map(({list}) => list);
-    this.reach = new Reach(this.manifest, {lists: [...Object.values(lists), ...kernelLists], cut});
+    const executorLists = Object.values(this.manifest.formats).flatMap(({domains}) => Object.values(domains));
+    this.reach = new Reach(this.manifest, {
+      lists: [...Object.values(lists), ...kernelLists, ...executorLists],
+      cut,
+    });
     this.addProgram();
     this.multiplies = ['Conv2D', 'FusedConv2D', 'BatchMatMul', '_FusedMatMul'].some((name) =>
       this.reach.kernels.has(name),
     );
-    if (this.decide('graph', this.reach.touches('graphModels'))) this.addExecutors();
-    for (const format of ['onnx', 'tflite'] as const)
-      this.decide(format, this.reach.touches('graphModels') && !wishes.models.some(({nodes}) => nodes));
+    const hasGraphs = this.decide('graph', this.reach.touches('graphModels'));
+    for (const format of Object.keys(this.manifest.formats))
+      if (this.decide(format, hasGraphs && formats.has(format))) this.addExecutors(format);
     const hasLayers = this.reach.touches('layers');
     const trains = hasLayers && (wishes.gradients || this.callsAny(...TRAINING_METHODS));
     this.decide('training', trains);
@@ -137,23 +146,24 @@ export class Selector {
     if (unknown.length > 0) this.problems.push(`There are no kernels ${quoted(unknown)}.`);
   }
 
-  private addExecutors(): void {
-    const supported = this.membersOf('executors');
-    const graphs = this.wishes.models.filter(({nodes}) => nodes);
-    if (graphs.length === 0)
-      for (const op of supported) this.take('executors', op, `the TF op ${op}, as no graph model was given`);
-    for (const {location, nodes = []} of graphs) {
-      const ops = new Set(
-        nodes.map((node) => `${node?.op}`).filter((op) => op !== 'Const' && op !== 'Placeholder'),
-      );
-      const unsupported = [...ops].filter(
-        (op) => !supported.includes(op) && !this.isUsersOwn('registerOp', op),
-      );
-      for (const op of supported)
-        if (ops.has(op)) this.take('executors', op, `the TF op ${op} in ${location}`);
-      if (unsupported.length > 0) {
+  private addExecutors(format: string): void {
+    const executors = new Map(
+      Object.entries(this.manifest.formats[format].domains).flatMap(([domain, list]) =>
+        exportNames(list).map((op) => [qualifiedOp({domain, op}), {list, op}]),
+      ),
+    );
+    const take = (name: string, reason: string): void => {
+      const {list, op} = executors.get(name) ?? {};
+      if (list && op) this.reach.add(list, `the ${op === name ? 'TF op' : 'op'} ${name}${reason}`, [op]);
+    };
+    const models = modelsIn(format, this.wishes.models);
+    if (models.length === 0) for (const name of executors.keys()) take(name, ', as no such model was given');
+    for (const {location, graph} of models) {
+      const ops = [...new Set(graph?.ops)].filter((op) => op !== 'Const' && op !== 'Placeholder');
+      for (const op of ops.sort()) take(op, ` in ${location}`);
+      const unsupported = ops.filter((op) => !executors.has(op) && !this.isUsersOwn('registerOp', op));
+      if (unsupported.length > 0)
         this.problems.push(`${location} has ops that are not supported: ${quoted(unsupported)}.`);
-      }
     }
   }
 

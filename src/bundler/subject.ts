@@ -5,12 +5,13 @@ import type {Tensor} from '../core/tensor.js';
 import type {Run} from '../graph/executor.js';
 import type {GraphDef} from '../formats/tensorflow/graph-def.js';
 import type {PortInfo} from '../graph/graph.js';
-import {GraphModel} from '../graph/graph-model.js';
 import {Frame} from '../graph/interpreter.js';
 import {checkInput, describePort, resolveName} from '../graph/ports.js';
 import {traceStretch} from '../graph/stretches/trace.js';
+import {isBytes} from '../io/model-files.js';
 import type {ModelArtifacts} from '../io/types.js';
 import {loadLayersModel} from '../layers/saving/load.js';
+import {openGraphModel} from './opening.js';
 
 /** A model of either kind, as far as running it at build time goes. */
 export interface Subject {
@@ -37,8 +38,7 @@ export function callsOnHost({calls}: Program): string[] {
 }
 
 function graphSubject(location: string, artifacts: ModelArtifacts, wanted: string[]): Subject {
-  const model = new GraphModel(location);
-  model.loadSync(artifacts);
+  const model = openGraphModel(location, artifacts);
   const {executor} = model;
   const outputs = wanted.length > 0 ? wanted : executor.outputs.map(({key}) => key);
   const fetches = outputs.map((name) => resolveName(executor.graph, executor.outputs, name, 'output'));
@@ -97,7 +97,11 @@ async function layersSubject(artifacts: ModelArtifacts, wanted: string[]): Promi
 }
 
 export function isGraphModel({modelTopology, format}: ModelArtifacts): boolean {
-  return format === 'graph-model' || Array.isArray((modelTopology as GraphDef | undefined)?.node);
+  return (
+    format === 'graph-model' ||
+    isBytes(modelTopology) ||
+    Array.isArray((modelTopology as GraphDef | undefined)?.node)
+  );
 }
 
 /** `wanted` names the nodes or layers to compute in place of the model's outputs. */

@@ -16,15 +16,15 @@ export function trimmableAt(path: string): string | undefined {
  * One of the library's files, with only what a bundle needs: an entry registers less, a cut branch throws, and each list or
  * namespace becomes an object of its used members. Every name that is written comes from the library's own code.
  */
-export function trim(file: string, {dropped, members, cut, blanked}: Selection): MagicString {
-  const {effects, namespaces, cuts, own} = installed().modules[file].edits as Edits;
+export function trim(file: string, {dropped, members, cut, blanked, formats}: Selection): MagicString {
+  const {effects, namespaces, cuts, loads, own} = installed().modules[file].edits as Edits;
   const code = readFileSync(pathOf(file), 'utf8');
   const text = new MagicString(code);
   const isIdle = effects.length > 0 && effects.every(({piece}) => dropped.has(piece));
   // Even an unused import costs, where it leads to an `import()`: esbuild wraps all that this reaches in functions.
   if (isIdle && !/^(export |import ")/m.test(code)) return text.remove(0, code.length);
-  const replace = (statement: string, replacement: string): void => {
-    const start = `\n${code}`.indexOf(`\n${statement}`);
+  const replace = (statement: string, replacement: string, before = '\n'): void => {
+    const start = (before + code).indexOf(before + statement);
     if (start < 0) fail(`${pathOf(file)} has been changed, and lacks \`${statement}\`. Install Tenon again.`);
     text.overwrite(start, start + statement.length, replacement);
   };
@@ -32,6 +32,11 @@ export function trim(file: string, {dropped, members, cut, blanked}: Selection):
   for (const {branch, name, statement, without} of cuts.filter((each) => cut.includes(each.branch))) {
     const message = JSON.stringify(`This bundle was made without ${BRANCHES[branch].remedy}`);
     replace(statement, `${without} function ${name}() { throw new Error(${message}); }`);
+  }
+  // In one file, an `import()` would make a bundler wrap every module that it reaches, which costs kilobytes.
+  for (const {format, specifier} of loads.filter((each) => formats.get(each.format) !== 'on demand')) {
+    replace(`import("${specifier}")`, formats.has(format) ? `{${format}}` : '{}', '');
+    if (formats.has(format)) text.prepend(`import {${format}} from '${specifier}';\n`);
   }
   for (const {name, namespace, specifier, statement} of namespaces) {
     const used = members.get(namespace) ?? (blanked.get(file)?.includes(name) ? new Set() : undefined);

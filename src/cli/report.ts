@@ -1,5 +1,5 @@
 // How the commands show things.
-import type {DataType} from '../core/dtypes.js';
+import type {PortInfo} from '../graph/graph.js';
 
 /** Text from a model, with the characters that would steer a terminal escaped. */
 export function printable(text: string): string {
@@ -27,8 +27,9 @@ export function toJSON(value: unknown): string {
   );
 }
 
-export function showSpec({shape, dtype}: {shape?: number[]; dtype?: DataType}): string {
-  return `${dtype ?? ''} ${shape ? `[${shape.map((length) => (length < 0 ? '?' : length))}]` : ''}`.trim();
+export function showSpec({shape, dtype, declaredType = dtype, axisNames}: Omit<PortInfo, 'name'>): string {
+  const lengths = shape?.map((length, axis) => (length < 0 ? axisNames?.[axis] || '?' : length));
+  return `${declaredType ?? ''} ${lengths ? `[${lengths}]` : ''}`.trim();
 }
 
 export function showBytes(bytes: number): string {

@@ -16,6 +16,8 @@ export interface SessionOptions extends FeedOptions {
   json?: boolean;
 }
 
+export const MODEL_ARGUMENT = 'the path or URL of a model.json, its folder, or an .onnx or .tflite file';
+
 export function parseCount(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('It must be a whole number above 0.');
   return Number(text);
@@ -34,11 +36,11 @@ export function collect(value: string, earlier: string[] = []): string[] {
 
 export function addSessionOptions(command: Command): Command {
   return command
-    .argument('<model>', 'a model.json, its folder or its URL')
+    .argument('<model>', MODEL_ARGUMENT)
     .option('-i, --input <[name=]file>', 'a .npy, .json, PNG or JPEG file; repeat it for each input', collect)
     .option(
       '--range <lo,hi>',
-      'what pixels and noise are scaled to (default: 0,1, or 0,255 for integers)',
+      'what pixels and noise are scaled to (default: 0,1, or as suits an integer type)',
       parseRange,
     )
     .option(

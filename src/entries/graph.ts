@@ -1,13 +1,11 @@
 // `tenonjs/graph`: graph models, in every format, run through the compiler.
 import './compiler.js';
 import './format-onnx.js';
+import './format-tensorflow.js';
 import './format-tflite.js';
 
 import {env} from '../core/flags.js';
 import {MAX_LOOP_ITERATIONS} from '../graph/control/guards.js';
-import {registerFormat} from '../graph/format.js';
-import * as executors from '../formats/tensorflow/executors/all.js';
-import {readGraphDef} from '../formats/tensorflow/reader.js';
 import {registerAccelerator} from '../graph/interpreter.js';
 import {COMPILE_AFTER_RUNS, compiledStretches} from '../graph/stretches/cache.js';
 
@@ -22,7 +20,6 @@ export type {
 export {GraphModel} from '../graph/graph-model.js';
 export {loadGraphModel, loadGraphModelSync} from '../graph/loading.js';
 
-registerFormat({name: 'graph-model', executors: {'': executors}, read: readGraphDef});
 registerAccelerator(compiledStretches);
 env().registerFlag('COMPILE_AFTER_RUNS', () => COMPILE_AFTER_RUNS);
 env().registerFlag('GRAPH_MAX_LOOP_ITERATIONS', () => MAX_LOOP_ITERATIONS);

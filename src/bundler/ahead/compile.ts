@@ -34,7 +34,7 @@ function sampleInputs({inputs}: Subject, chosen: (number[] | undefined)[]): Tens
       fail(`the input '${name}' is ${dtype}, which needs the runtime. Use \`tenon bundle\`.`);
     if (!shape || shape.some((length) => length < 0)) {
       fail(
-        `the model leaves the shape of '${name}' free${declared ? ` (${showShape(declared)})` : ''}. Give it, as in --shape ${name}=1,224,224,3.`,
+        `the model leaves the shape of '${name}' free${declared ? ` (${showShape(declared)})` : ''}. Give it, as in --shape ${name}=${declared?.map((length, axis) => (length >= 0 ? length : axis > 0 ? 224 : 1)) ?? '1,224,224,3'}.`,
       );
     }
     return run(Fill, {}, {shape, value: 0, dtype});

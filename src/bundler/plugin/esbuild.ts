@@ -70,7 +70,7 @@ export function setUpEsbuild(build: PluginBuild, options: PluginOptions): void {
     // Where the program does not build, the real build says why.
     const code = await survivingCode(build.esbuild, build.initialOptions, options).catch(() => undefined);
     try {
-      selection = code && (await selectFor(code, options));
+      selection = code && (await selectFor(code, options, !build.initialOptions.splitting));
       return undefined;
     } catch (error) {
       return {errors: [{text: messageOf(error)}]};

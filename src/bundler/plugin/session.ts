@@ -7,7 +7,7 @@ import {type SwapOptions, swappedEntry} from './swap.js';
 export const PLUGIN_NAME = 'tenon';
 
 export interface PluginOptions extends SwapOptions {
-  /** The models that the program loads: each a `model.json`, its folder or its URL. Without any, all ops are kept. */
+  /** The models that the program loads: each a file, the folder of a `model.json`, or a URL. Without any, all ops are kept. */
   models?: string[];
   /** Some of `cpu`, `wasm`, `webgl` and `webgpu`. The default is wasm and those that the program names. */
   backends?: string[];
@@ -26,8 +26,12 @@ export function entryOf(specifier: string, options: SwapOptions = {}): string | 
 }
 
 /** The selection for a program, from the code of its modules. */
-export async function selectFor(sources: Iterable<string>, options: PluginOptions): Promise<Selection> {
+export async function selectFor(
+  sources: Iterable<string>,
+  options: PluginOptions,
+  isOneFile = false,
+): Promise<Selection> {
   const usage = new Usage((specifier) => entryOf(specifier, options));
   for (const code of sources) usage.scan(code);
-  return select(usage, {...options, models: await outlineModels(options.models)});
+  return select(usage, {...options, isOneFile, models: await outlineModels(options.models)});
 }

@@ -4,7 +4,7 @@ import type {Bundle} from '../../bundler/bundle.js';
 import {writeFiles} from '../../bundler/output.js';
 import {fail} from '../../core/errors.js';
 import {printable, printTable, showBytes, toJSON} from '../report.js';
-import {collect} from '../session.js';
+import {collect, MODEL_ARGUMENT} from '../session.js';
 
 interface Options {
   model?: string[];
@@ -26,12 +26,14 @@ function explain({selection}: Bundle, {why: kernel = '', json}: Options): void {
 }
 
 function report({selection, bytes, gzipped, parts}: Bundle, out: string, {json}: Options): void {
+  const formats = [...selection.formats.keys()];
   const {backends, ops, gradients, isWhole} = selection;
   const kernels = [...selection.kernels.keys()].sort();
-  if (json) return console.log(toJSON({out, bytes, gzipped, parts, backends, ops, kernels, gradients}));
+  if (json)
+    return console.log(toJSON({out, bytes, gzipped, parts, backends, formats, ops, kernels, gradients}));
   const rows = Object.entries(parts).sort(([, a], [, b]) => b.bytes - a.bytes);
   printTable(
-    `Wrote ${out}: ${ops.length} TF ops, ${kernels.length} kernels on ${backends.join(' and ')}, ${gradients.length} gradients.`,
+    `Wrote ${out}: ${ops.length} graph ops, ${kernels.length} kernels on ${backends.join(' and ')}, ${gradients.length} gradients.`,
     [
       ['', 'raw', 'gzipped'],
       ...[...rows, ['total', {bytes, gzipped}] as const].map(([name, size]) => [
@@ -75,7 +77,7 @@ export function addBundleCommand(program: Command): void {
   program
     .command('bundle')
     .description('write one ES module with only what some models or a program need')
-    .option('-m, --model <model>', 'a model.json, its folder or its URL; repeat it for each model', collect)
+    .option('-m, --model <model>', `${MODEL_ARGUMENT}; repeat it for each model`, collect)
     .option('-e, --entry <file>', "a program that imports 'tenonjs'")
     .option('-b, --backend <name>', 'wasm, webgpu, webgl or cpu; repeat it for each (default: wasm)', collect)
     .option('-o, --out <file>', `where to write it (default: ${DEFAULT_OUT})`)

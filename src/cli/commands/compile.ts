@@ -5,7 +5,7 @@ import type {Command} from 'commander';
 import {writeFiles} from '../../bundler/output.js';
 import {chooseShapes} from '../feeds.js';
 import {printTable, showBytes, toJSON} from '../report.js';
-import {collect} from '../session.js';
+import {collect, MODEL_ARGUMENT} from '../session.js';
 
 interface Options {
   out: string;
@@ -43,7 +43,7 @@ export function addCompileCommand(program: Command): void {
   program
     .command('compile')
     .description('compile a model ahead of time into a wasm module that needs no library')
-    .argument('<model>', 'a model.json, its folder or its URL')
+    .argument('<model>', MODEL_ARGUMENT)
     .requiredOption('-o, --out <folder>', 'where to write it')
     .option('--shape <[name=]1,h,w,3>', "an input's shape, where the model leaves it free", collect)
     .option(

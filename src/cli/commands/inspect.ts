@@ -3,13 +3,16 @@ import {setBackend} from '../../core/backend-registry.js';
 import {fail} from '../../core/errors.js';
 import {openModel} from '../portable/models.js';
 import {countEach, printTable, showBytes, showSpec, toJSON} from '../report.js';
+import {MODEL_ARGUMENT} from '../session.js';
+
+const TITLES: Record<string, string> = {onnx: 'An ONNX', tflite: 'A TensorFlow Lite'};
 
 async function inspect(location: string, {json}: {json?: boolean}): Promise<void> {
   await setBackend('cpu');
   const {format, inputs, outputs, ops, unsupportedOps, parameters, bytes} = await openModel(location);
   const counts = countEach(ops);
   if (json) {
-    const ports = inputs.map(({name, shape, dtype}) => ({name, shape, dtype}));
+    const ports = inputs.map((input) => ({...input, alias: undefined}));
     console.log(
       toJSON({
         format,
@@ -23,7 +26,7 @@ async function inspect(location: string, {json}: {json?: boolean}): Promise<void
     );
   } else {
     console.log(
-      `A ${format} model of ${parameters.toLocaleString('en-US')} parameters, stored in ${showBytes(bytes)} (${bytes} bytes).`,
+      `${TITLES[format] ?? `A ${format}`} model of ${parameters.toLocaleString('en-US')} parameters, stored in ${showBytes(bytes)} (${bytes} bytes).`,
     );
     printTable(
       'Inputs',
@@ -34,7 +37,7 @@ async function inspect(location: string, {json}: {json?: boolean}): Promise<void
       outputs.map((output) => [output.name, showSpec(output)]),
     );
     printTable(
-      format === 'graph' ? 'Ops' : 'Layers',
+      format === 'layers' ? 'Layers' : 'Ops',
       counts.map(([op, count]) => [op, `${count}`, unsupportedOps.includes(op) ? 'not supported' : '']),
       [1],
     );
@@ -46,7 +49,7 @@ export function addInspectCommand(program: Command): void {
   program
     .command('inspect')
     .description("show a model's inputs, outputs, ops, parameters and bytes")
-    .argument('<model>', 'a model.json, its folder or its URL')
+    .argument('<model>', MODEL_ARGUMENT)
     .option('--json', 'print JSON')
     .action(inspect);
 }

@@ -20,20 +20,29 @@ export interface Wanted {
   shape?: number[];
   dtype: DataType;
   range: number[];
+  axisNames?: string[];
 }
 
-export function wantedBy({name, shape, dtype = 'float32'}: PortInfo, range?: number[]): Wanted {
-  return {name, shape, dtype, range: range ?? [0, dtype === 'int32' ? 255 : 1]};
+/** Bytes are pixels. Wider integers that a file declares are ids, masks and counts, for all of which 1 is valid. */
+function defaultRange({dtype, declaredType = ''}: PortInfo): number[] {
+  if (dtype !== 'int32') return [0, 1];
+  return declaredType === 'int8' ? [-128, 127] : /32|64/.test(declaredType) ? [1, 1] : [0, 255];
+}
+
+export function wantedBy(port: PortInfo, range = defaultRange(port)): Wanted {
+  const {name, shape, dtype = 'float32', axisNames} = port;
+  return {name, shape, dtype, range, axisNames};
 }
 
 /** The length that noise gets where the model leaves an image's height or width free. Other free lengths are 1. */
 const FREE_IMAGE_LENGTH = 256;
 
 /** The same values for the same seed, spread evenly over the range. */
-export function noise({shape = [], dtype, range: [low, high]}: Wanted, seed: number): Tensor {
-  const lengths = shape.map((length, axis) =>
-    length >= 0 ? length : shape.length === 4 && axis > 0 ? FREE_IMAGE_LENGTH : 1,
-  );
+export function noise({shape = [], dtype, range: [low, high], axisNames}: Wanted, seed: number): Tensor {
+  // A decoder's first step has no past.
+  const free = (axis: number): number =>
+    /^past\w*$/.test(axisNames?.[axis] ?? '') ? 0 : shape.length === 4 && axis > 0 ? FREE_IMAGE_LENGTH : 1;
+  const lengths = shape.map((length, axis) => (length >= 0 ? length : free(axis)));
   const size = checkShape(lengths);
   const draw = uniformSampler(seed);
   if (dtype === 'string')

@@ -1,25 +1,28 @@
 // Graph and layers models, behind the one interface that the commands and the playground use.
+import {openGraphModel} from '../../bundler/opening.js';
 import type {Tensor} from '../../core/tensor.js';
 import {unsupportedOps} from '../../graph/executor.js';
-import {GraphModel, isLayersTopology} from '../../graph/graph-model.js';
+import {isLayersTopology} from '../../graph/graph-model.js';
 import {shapeOf} from '../../formats/tensorflow/attributes.js';
 import type {PortInfo} from '../../graph/graph.js';
 import {describePort} from '../../graph/ports.js';
 import {CompositeArrayBuffer} from '../../io/composite-array-buffer.js';
+import {isBytes} from '../../io/model-files.js';
 import {findLoadHandler} from '../../io/routers.js';
 import type {IOHandler, ModelArtifacts} from '../../io/types.js';
 import type {LayersModel} from '../../layers/models/layers-model.js';
 import {loadLayersModel} from '../../layers/saving/load.js';
 
 export interface OpenModel {
-  format: 'graph' | 'layers';
+  /** `graph` for TensorFlow's, `layers`, `onnx` or `tflite`. */
+  format: string;
   inputs: (PortInfo & {alias?: string})[];
   outputs: PortInfo[];
   /** The op of each node, or the class of each layer. */
   ops: string[];
   unsupportedOps: string[];
   parameters: number;
-  /** The size of the weights as they are stored or, in a Keras file, as they are loaded. */
+  /** The size of the weights as they are stored, of a whole ONNX or `.tflite` model, or of a Keras file's weights as they are loaded. */
   bytes: number;
   /** Takes a tensor for each input, in order. */
   run(inputs: Tensor[]): Promise<Tensor[]>;
@@ -28,20 +31,22 @@ export interface OpenModel {
 type Description = Omit<OpenModel, 'bytes'>;
 
 function openGraph(source: string | IOHandler, artifacts: ModelArtifacts): Description {
-  const model = new GraphModel(source);
-  model.loadSync(artifacts);
+  const model = openGraphModel(source, artifacts);
+  const isFile = isBytes(artifacts.modelTopology);
   const {inputs, outputs, context} = model.executor;
   const declared = (key: string): PortInfo['shape'] => {
     const {tensorShape} = model.modelSignature?.outputs?.[key] ?? {};
     return tensorShape?.dim && shapeOf(tensorShape);
   };
   return {
-    format: 'graph',
+    format: isFile ? `${artifacts.format}` : 'graph',
     inputs: inputs
       .filter(({resourceId}) => resourceId == null)
       .map((port) => ({...describePort(port), alias: port.key})),
-    outputs: outputs.map(({key}) => ({name: key, shape: declared(key)})),
-    ops: context.ops,
+    outputs: outputs.map((port) =>
+      isFile ? describePort(port) : {name: port.key, shape: declared(port.key)},
+    ),
+    ops: isFile ? context.ops.filter((op) => op !== 'Const' && op !== 'Placeholder') : context.ops,
     unsupportedOps: unsupportedOps(context),
     parameters: Object.values(context.weights).reduce((sum, {size}) => sum + size, 0),
     run: async (tensors) => [await model.executeAsync(tensors)].flat(),
@@ -66,7 +71,7 @@ function describeLayers(model: LayersModel): Description {
   };
 }
 
-/** Loads a model from a handler, or from the path or URL of its `model.json`, its folder or its Keras file. */
+/** Loads a model from a handler, or from the path or URL of its file or its folder. */
 export async function openModel(source: string | IOHandler): Promise<OpenModel> {
   if (typeof source === 'string' && /\.(keras|h5|hdf5)([?#]|$)/i.test(source)) {
     const description = describeLayers(await loadLayersModel(source));
@@ -76,5 +81,9 @@ export async function openModel(source: string | IOHandler): Promise<OpenModel> 
   const description = isLayersTopology(artifacts.modelTopology)
     ? describeLayers(await loadLayersModel({load: async () => artifacts}))
     : openGraph(source, artifacts);
-  return {...description, bytes: new CompositeArrayBuffer(artifacts.weightData).byteLength};
+  const {modelTopology, externalData = {}, weightData} = artifacts;
+  const stored = isBytes(modelTopology)
+    ? [modelTopology as ArrayBuffer, ...Object.values(externalData)]
+    : weightData;
+  return {...description, bytes: new CompositeArrayBuffer(stored).byteLength};
 }

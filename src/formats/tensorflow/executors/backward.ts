@@ -1,14 +1,16 @@
 // The ops of gradients. A transposed convolution is one, and a graph that takes a gradient, as for a saliency map, has others.
 import type {Contract} from '../../../core/contract.js';
 import {run, type Tensor} from '../../../core/tensor.js';
+import type {Tensor4D, Tensor5D} from '../../../core/types.js';
 import * as activation from '../../../contracts/activation.js';
 import * as convolution from '../../../contracts/convolution.js';
-import type {PoolAttrs, WindowAttrs} from '../../../contracts/geometry/window.js';
+import type {PoolAttrs, Triple, WindowAttrs} from '../../../contracts/geometry/window.js';
 import * as normalization from '../../../contracts/normalization.js';
 import * as pooling from '../../../contracts/pooling.js';
 import * as resampling from '../../../contracts/resampling.js';
 import {sigmoid} from '../../../ops/activation.js';
 import {div, mul, sub} from '../../../ops/arithmetic.js';
+import {conv2dTranspose, conv3dTranspose} from '../../../ops/convolution.js';
 import {zeros} from '../../../ops/filling.js';
 import {greater, less, logicalAnd, where} from '../../../ops/logic.js';
 import {neg, square} from '../../../ops/math.js';
@@ -19,19 +21,12 @@ import {type Executor, ignoring, reading} from '../executor.js';
 import {byAxis, channelsLast, paddingOf, spatial, toChannelsLast, windowOf} from '../windows.js';
 
 /** `sizes` is the shape of the result, or only its height and width. */
-function byInput(
-  contract: convolution.BackpropInput,
-  sizes: number[],
-  [filter, dy]: Tensor[],
-  attrs: Attributes,
-): Tensor {
-  const inputShape =
-    sizes.length === 2
-      ? [dy.shape[0], ...sizes, filter.shape[2] as number]
-      : byAxis(sizes, attrs).with(0, dy.shape[0]);
-  return channelsLast<Tensor>(dy, attrs, (flow) =>
-    run(contract, {dy: flow, filter}, {...windowOf(attrs), inputShape}),
-  );
+function inputShapeOf([sizes, filter, dy]: Tensor[], attrs: Attributes): number[] {
+  const given = numbers(sizes);
+  return [
+    dy.shape[0],
+    ...(given.length === 2 ? [...given, filter.shape[2] as number] : byAxis(given, attrs).slice(1)),
+  ];
 }
 
 function byFilter(contract: convolution.BackpropFilter, [x, sizes, dy]: Tensor[], attrs: Attributes): Tensor {
@@ -41,16 +36,44 @@ function byFilter(contract: convolution.BackpropFilter, [x, sizes, dy]: Tensor[]
 
 export const Conv2DBackpropInput = ignoring(
   ['use_cudnn_on_gpu'],
-  reading([0], ([sizes, ...rest], attrs) =>
-    byInput(convolution.Conv2DBackpropInput, numbers(sizes), rest, attrs),
+  reading([0], (inputs, attrs) =>
+    channelsLast(inputs[2], attrs, (dy) =>
+      conv2dTranspose(
+        dy,
+        inputs[1] as Tensor4D,
+        inputShapeOf(inputs, attrs) as Tensor4D['shape'],
+        spatial(attrs, 'strides'),
+        paddingOf(attrs),
+        undefined,
+        spatial(attrs, 'dilations'),
+      ),
+    ),
   ),
 );
+
 export const Conv2dTranspose: Executor = Conv2DBackpropInput;
-export const Conv3DBackpropInputV2 = reading([0], ([sizes, ...rest], attrs) =>
-  byInput(convolution.Conv3DBackpropInputV2, numbers(sizes), rest, attrs),
+
+export const Conv3DBackpropInputV2 = reading([0], (inputs, attrs) =>
+  channelsLast<Tensor5D>(inputs[2], attrs, (dy) =>
+    conv3dTranspose(
+      dy,
+      inputs[1] as Tensor5D,
+      inputShapeOf(inputs, attrs) as Tensor5D['shape'],
+      spatial<Triple>(attrs, 'strides'),
+      paddingOf<never>(attrs),
+      spatial<Triple>(attrs, 'dilations'),
+    ),
+  ),
 );
-export const DepthwiseConv2dNativeBackpropInput = reading([0], ([sizes, ...rest], attrs) =>
-  byInput(convolution.DepthwiseConv2dNativeBackpropInput, numbers(sizes), rest, attrs),
+
+export const DepthwiseConv2dNativeBackpropInput = reading([0], (inputs, attrs) =>
+  channelsLast<Tensor>(inputs[2], attrs, (dy) =>
+    run(
+      convolution.DepthwiseConv2dNativeBackpropInput,
+      {dy, filter: inputs[1]},
+      {...windowOf(attrs), inputShape: inputShapeOf(inputs, attrs)},
+    ),
+  ),
 );
 
 export const Conv2DBackpropFilter = ignoring(

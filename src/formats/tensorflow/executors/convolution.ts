@@ -1,9 +1,8 @@
 import {fail} from '../../../core/errors.js';
 import {showShape, sizeOf} from '../../../core/shapes.js';
-import {run} from '../../../core/tensor.js';
+import type {Tensor} from '../../../core/tensor.js';
 import type {Tensor3D, Tensor4D, Tensor5D} from '../../../core/types.js';
-import * as contracts from '../../../contracts/convolution.js';
-import type {Triple} from '../../../contracts/geometry/window.js';
+import type {Pair, Triple} from '../../../contracts/geometry/window.js';
 import {conv1d, conv2d, conv3d, depthwiseConv2d, dilation2d} from '../../../ops/convolution.js';
 import {type Executor, ignoring} from '../executor.js';
 import {channelsLast, paddingOf, spatial, windowOf} from '../windows.js';
@@ -52,7 +51,7 @@ export const DepthwiseConv2dNative: Executor = ([x, filter], attrs) =>
 
 export const DepthwiseConv2d: Executor = DepthwiseConv2dNative;
 
-/** Any of them by the rank of its filter. It has formats of its own, and may have more than one axis of batch. */
+/** Of images or volumes, by the rank of its filter. It has formats of its own, and may have more than one axis of batch. */
 export const Conv: Executor = ([x, filter], attrs) => {
   const {batch_dims = 1, groups = 1, data_format = 'CHANNELS_LAST'} = attrs;
   if (data_format !== 'CHANNELS_LAST') fail(`its attribute data_format=${data_format} is not supported.`);
@@ -62,11 +61,18 @@ export const Conv: Executor = ([x, filter], attrs) => {
     );
   const batch = x.shape.slice(0, batch_dims);
   const images = x.reshape([sizeOf(batch), ...x.shape.slice(batch_dims)]);
-  const y = run(
-    filter.rank === 5 ? contracts.Conv3D : contracts.Conv2D,
-    {x: images, filter},
-    windowOf(attrs),
-  );
+  const {strides, pad, dilations} = windowOf(attrs);
+  const y: Tensor =
+    filter.rank === 5
+      ? conv3d(
+          images as Tensor5D,
+          filter as Tensor5D,
+          strides as Triple,
+          pad as 'same',
+          'NDHWC',
+          dilations as Triple,
+        )
+      : conv2d(images as Tensor4D, filter as Tensor4D, strides as Pair, pad, 'NHWC', dilations as Pair);
   return y.reshape([...batch, ...y.shape.slice(1)]);
 };
 
