@@ -40,6 +40,7 @@ beforeAll(async () => {
     'photo.jpg': PHOTO,
     export: join(ROOT, 'test/tensorflow/fixtures/saved-model'),
     'model.keras': join(ROOT, 'test/layers/fixtures/keras/recurrent.keras'),
+    'model.onnx': join(ROOT, 'test/formats/fixtures/onnx/mobilenet.onnx'),
     'given.mjs': join(ROOT, 'test/docs/given.mjs'),
   };
   for (const [name, source] of Object.entries(copies)) cpSync(source, join(folder, name), {recursive: true});
