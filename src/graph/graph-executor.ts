@@ -22,6 +22,8 @@ export class GraphExecutor {
   readonly outputs: Port[];
   /** Every node's outputs in the last run, under the flag `KEEP_INTERMEDIATE_TENSORS`. */
   intermediates: Record<string, Tensor[]> = {};
+  /** Sees each node's outputs, for which runs are interpreted. */
+  observe?: Run['observe'];
   private readonly plans = new BoundedCache<string, Plan>(MAX_PLANS, (plan) => plan.dispose?.());
   private version = registry.version;
   private initializer?: GraphExecutor;
@@ -106,7 +108,7 @@ export class GraphExecutor {
       : this.outputs;
     const feeds = this.feedsOf(inputs);
     for (const [edge, tensor] of feeds) checkInput(edge, tensor);
-    const run: Run = {context: this.context, isAsync, resources: new Map()};
+    const run: Run = {context: this.context, isAsync, resources: new Map(), observe: this.observe};
     if (flag('KEEP_INTERMEDIATE_TENSORS', false)) {
       this.disposeIntermediates();
       run.observe = ({name}, outputs): void => {

@@ -3,7 +3,7 @@
 /** An entry to load, or else what to use in its place, which is said always or only if the package is not installed. */
 export type Swap = {entry: string} | {nearest: string; unlessInstalled?: boolean};
 
-const PACKAGES = '(-(core|converter|layers|data|backend-(cpu|wasm|webgl|webgpu)))?';
+const PACKAGES = '(-(core|converter|layers|data|tflite|backend-(cpu|wasm|webgl|webgpu)))?';
 
 /** A package's own index and prebuilt bundles. */
 const WHOLE = String.raw`(/?|/dist/?|/dist/(index|base|tf(-[a-z-]+)?)(\.[\w.]+)?(?<!\.wasm|\.worker\.js))`;
@@ -13,7 +13,7 @@ const PARTS = [
   'public/chained_ops/\\w+|register_all_\\w+|flags\\w*|base_side_effects|platforms/\\w+',
   'tensor|types|tensor_types|tensor_info|globals|gradients|engine|environment|kernel_names|kernel_registry|train',
   'ops/(?!\\w*_(util|utils|test)\\b|browser\\b)\\w+|optimizers/\\w+|backends/backend|backend_(cpu|wasm|webgl|webgpu)',
-  'executor/graph_model|models|exports|engine/training|dataset|readers',
+  'executor/graph_model|models|exports|engine/training|dataset|readers|tflite_model',
 ].join('|');
 
 /** Patterns in order; the first that matches decides. It is plain data, so that it can be sent to another thread. */
@@ -49,14 +49,8 @@ export const SWAP_TABLE: SwapTable = [
     '^@tensorflow/tfjs-(backend-|react-native)',
     {nearest: "'tenonjs/backend/wasm' or 'tenonjs/backend/webgl'"},
   ],
+  ['^@tensorflow/tfjs-tflite/', {nearest: "`loadGraphModel` from 'tenonjs'", unlessInstalled: true}],
   // The rest, such as tfjs-vis, are libraries on top of the packages above, and so run on Tenon.
-  [
-    '^@tensorflow/tfjs-tflite',
-    {
-      nearest: "`loadGraphModel` from 'tenonjs', with the model converted to model.json",
-      unlessInstalled: true,
-    },
-  ],
   [
     '^@tensorflow/',
     {nearest: "'tenonjs', or install that package, which then runs on Tenon", unlessInstalled: true},

@@ -41,6 +41,7 @@ beforeAll(async () => {
     export: join(ROOT, 'test/tensorflow/fixtures/saved-model'),
     'model.keras': join(ROOT, 'test/layers/fixtures/keras/recurrent.keras'),
     'model.onnx': join(ROOT, 'test/formats/fixtures/onnx/mobilenet.onnx'),
+    'model.tflite': join(ROOT, 'test/formats/tflite/models/classifier-uint8.tflite'),
     'given.mjs': join(ROOT, 'test/docs/given.mjs'),
   };
   for (const [name, source] of Object.entries(copies)) cpSync(source, join(folder, name), {recursive: true});

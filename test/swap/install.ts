@@ -10,6 +10,7 @@ export const PACKAGES = [
   '-layers',
   '-data',
   '-node',
+  '-tflite',
   '-backend-cpu',
   '-backend-wasm',
   '-backend-webgl',

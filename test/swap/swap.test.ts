@@ -11,6 +11,7 @@ import {makeProject, PACKAGES} from './install.js';
 
 const DEEP_PATHS = [
   '@tensorflow/tfjs/dist/index.js',
+  '@tensorflow/tfjs-tflite/dist/tflite_model',
   '@tensorflow/tfjs/dist/tf.es2017.js',
   '@tensorflow/tfjs-core/dist/public/chained_ops/register_all_chained_ops',
   '@tensorflow/tfjs-core/dist/ops/ops_for_converter',
@@ -131,7 +132,7 @@ it('names a path that has no counterpart and the nearest thing, and loads librar
   const {result} = run(
     bare,
     `const outcomes = [];
-    for (const name of ['tfjs-core/dist/ops/conv_util', 'tfjs-tflite', 'tfjs-vis']) {
+    for (const name of ['tfjs-core/dist/ops/conv_util', 'tfjs-tflite/dist/tflite_web_api_client', 'tfjs-vis']) {
       for (const load of [async (path) => require(path), (path) => import(path)]) {
         outcomes.push(await load('@tensorflow/' + name).then(({tf}) => 'tenon' in tf.version, ({message}) => message));
       }
@@ -140,7 +141,7 @@ it('names a path that has no counterpart and the nearest thing, and loads librar
   );
   const util =
     "Tenon has no counterpart of '@tensorflow/tfjs-core/dist/ops/conv_util'. Use `backend_util` from 'tenonjs'.";
-  const lite = expect.stringMatching(/'@tensorflow\/tfjs-tflite'.*loadGraphModel/);
+  const lite = expect.stringMatching(/'@tensorflow\/tfjs-tflite\/.*loadGraphModel/);
   expect(result).toEqual([util, util, lite, lite, true, true]);
 });
 

@@ -5,3 +5,4 @@ export * from './backends.js';
 export {setBackend} from './backend-choice.js';
 export * from './calls.js';
 export type * from './deep-types.js';
+export * from './tflite.js';

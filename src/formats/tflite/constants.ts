@@ -44,7 +44,7 @@ function numbersOf(tensor: FileTensor, decode = fromBytes): TypedArray {
     fail(`the tensor '${name}' cannot have the type ${type} here.`);
   const size = sparsity ? Math.floor((8 * data.length) / bitsOf(type)) : checkShape(shape);
   const needed = Math.ceil((size * bitsOf(type)) / 8);
-  if (data.length < needed) refuseSize(tensor, needed);
+  if (data.length !== needed) refuseSize(tensor, needed);
   const values = type === 'complex64' ? decode('float32', data, 2 * size) : decode(type, data, size);
   return sparsity ? densify(name, shape, sparsity, values) : values;
 }

@@ -13,7 +13,6 @@ const float: Field<number> = (table, field) => table.float(field);
 const flag: Field<boolean> = (table, field) => table.byte(field) !== 0;
 const text: Field<string> = (table, field) => table.text(field);
 const ints: Field<number[]> = (table, field) => table.ints(field);
-const longs: Field<number[]> = (table, field) => table.longs(field);
 const floats: Field<number[]> = (table, field) => Array.from(table.vector(field, Float32Array));
 
 function choice<const T>(what: string, ...values: T[]): Field<T> {
@@ -31,15 +30,13 @@ const FIELDS = {
   ...each(int, 'begin_mask', 'end_mask', 'ellipsis_mask', 'new_axis_mask', 'shrink_axis_mask'),
   ...each(int, 'depth_radius', 'table_id', 'then', 'else', 'cond', 'body'),
   ...each(rate, 'dilation_d', 'dilation_h', 'dilation_w'),
-  ...each(long, 'seed', 'seed2', 'index_vector_dim'),
+  ...each(long, 'seed', 'seed2'),
   ...each(float, 'alpha', 'beta', 'bias', 'cell_clip', 'proj_clip', 'min', 'max'),
   ...each(flag, 'adj_x', 'adj_y', 'align_corners', 'half_pixel_centers', 'approximate', 'narrow_range'),
   ...each(flag, 'exclusive', 'reverse', 'keep_dims', 'keep_num_dims', 'offset', 'shuffled_weights'),
   ...each(flag, 'time_major', 'merge_outputs', 'basic_kernel', 'diagonal_recurrent_tensors'),
   ...each(text, 'container', 'shared_name'),
   ...each(ints, 'new_shape', 'squeeze_dims'),
-  ...each(longs, 'edge_padding_low', 'edge_padding_high', 'interior_padding'),
-  ...each(longs, 'offset_dims', 'collapsed_slice_dims', 'start_index_map', 'slice_sizes'),
   boundaries: floats,
   batch_major: (table: Table, field: number): boolean => table.byte(field, 1) === 0,
   activation: choice('activation', '', 'relu', 'relu_n1_to_1', 'relu6', 'tanh', 'sign_bit'),
@@ -59,7 +56,8 @@ export type Attributes = {[Name in keyof typeof FIELDS]: ReturnType<(typeof FIEL
   /** One for the whole tensor, or one for each step along `axis`. */
   scale: number[];
   zero_point: number[];
-  rounds_ties_away: boolean;
+  /** How ties are rounded, if not to even. */
+  ties?: 'away' | 'up';
   handle: number;
 };
 
@@ -128,8 +126,6 @@ const LAYOUTS: Record<number, string> = {
 
 /** The same for the union `BuiltinOptions2`. */
 const LATER_LAYOUTS: Record<number, string> = {
-  10: 'edge_padding_low edge_padding_high interior_padding',
-  16: 'offset_dims collapsed_slice_dims start_index_map index_vector_dim slice_sizes -',
   21: '- body - - -',
 };
 

@@ -20,6 +20,12 @@ const PRODUCTS = new Map([
   ['TRANSPOSE_CONV', [2, 1, 0]],
 ]);
 
+/** Their results often lie halfway between two levels, and each has its own way to round those. */
+const AVERAGES = new Map<string, Attributes['ties']>([
+  ['AVERAGE_POOL_2D', 'away'],
+  ['RESIZE_BILINEAR', 'up'],
+]);
+
 const BOUNDS: Record<string, number[] | undefined> = {
   '': [-Infinity, Infinity],
   relu: [0, Infinity],
@@ -92,8 +98,9 @@ function onWholeNumbers({op, inputs, outputs: [y], options}: Operator): Conversi
     ),
   );
   const plain = {scales: Float32Array.of(1), zeroPoints: [], axis: 0};
-  if (op === 'AVERAGE_POOL_2D') {
-    const rounding = {scale: [1], min, max, rounds_ties_away: true};
+  if (AVERAGES.has(op) && inScale === outScale) {
+    const shift = (output.zero_point[0] ?? 0) - (inputs[0]?.quantization?.zeroPoints[0] ?? 0);
+    const rounding = {scale: [1], zero_point: [shift], min, max, ties: AVERAGES.get(op)};
     return {inputs: [plain], outputs: [rounding], options: rest};
   }
   const weights = inputs[by]?.quantization;

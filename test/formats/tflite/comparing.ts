@@ -40,7 +40,8 @@ async function differenceOf(
   const {shape, dtype, values, step = 1} = expected;
   if (`${actual.dtype}[${actual.shape}]` !== `${dtype}[${shape}]`)
     return `${actual.dtype}[${actual.shape}] in place of ${dtype}[${shape}]`;
-  const peak = expected.peak ?? Math.max(...values.map((value) => Math.abs(Number(value))));
+  const peak =
+    expected.peak ?? values.reduce<number>((most, value) => Math.max(most, Math.abs(Number(value))), 0);
   const isFine =
     dtype === 'float32' || dtype === 'complex64' || (port?.quantization && port.declaredType === 'int16');
   const bound = isFine ? (near.tolerance ?? 1e-4) * peak : port?.quantization ? (near.steps ?? 0) : 0;

@@ -43,8 +43,9 @@ export const DEQUANTIZE: Executor = ([x], {scale, zero_point, axis}) =>
 const TIE_MARGIN = 2 ** -14;
 
 /** The reader gives it the factor to multiply by, and the bounds of its type or of an activation. */
-export const QUANTIZE: Executor = ([x], {scale, zero_point = [], axis, min, max, rounds_ties_away}) => {
+export const QUANTIZE: Executor = ([x], {scale, zero_point, axis, min, max, ties}) => {
   const steps = along(mul, x, scale, axis, 1);
-  const whole = rounds_ties_away ? mul(sign(steps), floor(add(abs(steps), 0.5 + TIE_MARGIN))) : round(steps);
+  const up = (y: Tensor): Tensor => floor(add(y, 0.5 + TIE_MARGIN));
+  const whole = ties === 'away' ? mul(sign(steps), up(abs(steps))) : ties ? up(steps) : round(steps);
   return clipByValue(along(add, whole, zero_point, axis, 0), min, max).cast('int32');
 };
