@@ -6,7 +6,10 @@ export function prepareGpt(tf) {
   let made = 0;
   const weight = (...shape) => {
     const seed = ++made;
-    const values = Float32Array.from({length: shape[0] * shape[1]}, (_, at) => 0.05 * Math.sin(seed + 0.37 * at * at));
+    const values = Float32Array.from(
+      {length: shape[0] * shape[1]},
+      (_, at) => 0.05 * Math.sin(seed + 0.37 * at * at),
+    );
     return tf.variable(tf.tensor(values, shape));
   };
   const dense = (from, to) => {
@@ -30,7 +33,10 @@ export function prepareGpt(tf) {
       const [q, k, v] = tf
         .split(mix(first(x)), 3, 2)
         .map((part) => part.reshape([BATCH, CONTEXT, HEADS, -1]).transpose([0, 2, 1, 3]));
-      const scores = tf.matMul(q, k, false, true).mul((WIDTH / HEADS) ** -0.5).add(mask);
+      const scores = tf
+        .matMul(q, k, false, true)
+        .mul((WIDTH / HEADS) ** -0.5)
+        .add(mask);
       const y = x.add(merge(tf.matMul(tf.softmax(scores), v).transpose([0, 2, 1, 3])));
       return y.add(down(gelu(up(second(y)))));
     };

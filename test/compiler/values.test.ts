@@ -89,7 +89,12 @@ describeBackends('compiled results', (backend) => {
   const quotients = multiples.map((multiple) => multiple / 41);
 
   test.each([
-    ['a large shift before a product', (x) => x.sub(2024).div(1e-7).matMul(sevenths()).abs().max(), [2024], [0]],
+    [
+      'a large shift before a product',
+      (x) => x.sub(2024).div(1e-7).matMul(sevenths()).abs().max(),
+      [2024],
+      [0],
+    ],
     ['a small shift before a product', (x) => x.sub(0.7).matMul(sevenths()).abs().mul(1e9).max(), [0.7], [0]],
     ['a large shift after a product', (x) => x.matMul(column(1)).sub(2024).div(3e-7), [2024], [0]],
     ['a shift that cancels a quotient', (x) => x.matMul(column(1)).div(41).sub(1e6), [41e6], [0]],

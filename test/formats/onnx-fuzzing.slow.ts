@@ -62,7 +62,8 @@ function mutate(file: Uint8Array, dice: Dice): Uint8Array {
     // Exported files have their nodes first, and then their weights.
     const at = dice.int(2, Math.min(bytes.length, 4000) - 1);
     const kind = dice.int(0, 5);
-    if (kind === 0) bytes = new Uint8Array(Buffer.concat([bytes.subarray(0, at), bytes.subarray(at + dice.int(1, 9))]));
+    if (kind === 0)
+      bytes = new Uint8Array(Buffer.concat([bytes.subarray(0, at), bytes.subarray(at + dice.int(1, 9))]));
     else if (kind === 1) bytes.fill(0xff, at, at + dice.int(1, 11));
     else if (kind === 2) bytes[at] = dice.int(0, 255);
     else bytes[at] ^= 1 << dice.int(0, 7);

@@ -12,15 +12,19 @@ import {runEveryWay} from './onnx/running.js';
 const folder = mkdtempSync(join(tmpdir(), 'tenon-optimized-'));
 afterAll(() => rmSync(folder, {recursive: true}));
 
-test.each(['bert', 'bert-int8', 'llama-q4', 'mobilenet', 'mobilenet-qdq', 'vit'])('%s agrees once it is optimized', async (name) => {
-  const entry = SMALL.find((each) => each.name === name);
-  const path = join(folder, `${name}.onnx`);
-  const options = {graphOptimizationLevel: 'extended', optimizedModelFilePath: path};
-  await (await requirePeer('onnxruntime-node').InferenceSession.create(entry.path, options)).release();
-  const model = await tf.loadGraphModel(path);
-  expect(model.executor.context.ops.join()).toContain('com.microsoft');
-  model.dispose();
-  const feed = drawFeed(entry.feeds[0]);
-  const expected = await runInPeer(path, feed);
-  for (const outputs of await runEveryWay(path, feed)) expect(disagreement(entry, outputs, expected)).toBeUndefined();
-});
+test.each(['bert', 'bert-int8', 'llama-q4', 'mobilenet', 'mobilenet-qdq', 'vit'])(
+  '%s agrees once it is optimized',
+  async (name) => {
+    const entry = SMALL.find((each) => each.name === name);
+    const path = join(folder, `${name}.onnx`);
+    const options = {graphOptimizationLevel: 'extended', optimizedModelFilePath: path};
+    await (await requirePeer('onnxruntime-node').InferenceSession.create(entry.path, options)).release();
+    const model = await tf.loadGraphModel(path);
+    expect(model.executor.context.ops.join()).toContain('com.microsoft');
+    model.dispose();
+    const feed = drawFeed(entry.feeds[0]);
+    const expected = await runInPeer(path, feed);
+    for (const outputs of await runEveryWay(path, feed))
+      expect(disagreement(entry, outputs, expected)).toBeUndefined();
+  },
+);

@@ -1,7 +1,8 @@
 import type {FileFormat} from '../../graph/files.js';
+import {hasIdentifier} from './identifier.js';
 
 export const tfliteFiles: FileFormat = {
   extension: '.tflite',
-  recognizes: (bytes) => String.fromCharCode(...bytes.subarray(4, 8)) === 'TFL3',
+  recognizes: hasIdentifier,
   load: async () => (await import('./format.js')).tflite,
 };

@@ -1,7 +1,7 @@
 // What a .tflite file holds, with its indices followed. The numbers of fields are those of TensorFlow Lite's schema.
 import {fail} from '../../core/errors.js';
 import type {ElementType} from '../../io/weights/elements.js';
-import {tfliteFiles} from './files.js';
+import {hasIdentifier} from './identifier.js';
 import {opsOf} from './operators.js';
 import {type Attributes, optionsOf} from './options.js';
 import type {Sparsity} from './sparsity.js';
@@ -153,7 +153,7 @@ function signatureOf(table: Table, subgraphs: Subgraph[]): Signature {
 }
 
 export function decodeModel(bytes: Uint8Array): FileModel {
-  if (!tfliteFiles.recognizes(bytes))
+  if (!hasIdentifier(bytes))
     fail(
       "the file does not start as a .tflite file does, with 'TFL3': it is truncated, or of another format.",
     );

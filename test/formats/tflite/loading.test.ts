@@ -1,4 +1,3 @@
-import {readFileSync} from 'node:fs';
 import * as tf from 'tenonjs';
 import * as compat from 'tenonjs/compat';
 import {afterEach, beforeEach, describe, expect, onTestFinished, test, vi} from 'vitest';

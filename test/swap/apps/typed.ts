@@ -101,7 +101,7 @@ tf.registerGradient({kernelName: 'Halve', gradFunc: (dy) => ({x: () => (dy as tf
 
 export class Shift extends tf.layers.Layer {
   constructor(args: LayerArgs) {
-    super(args);
+    super({trainable: false, ...args});
   }
 
   override call(input: tf.Tensor, kwargs: Kwargs): tf.Tensor {
