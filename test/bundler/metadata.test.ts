@@ -18,21 +18,32 @@ import {makeWorkspace} from './workspace.js';
 const {path, write} = makeWorkspace();
 const read = (name: string) => JSON.parse(readFileSync(join(ROOT, 'metadata', name), 'utf8'));
 const [kernel2op, op2kernel] = [read('kernel2op.json'), read('op2kernel.json')];
+const NARROWING = 'abs add bitwiseAnd div greaterEqual less mul round sign sub where'.split(' ');
 
 test('the checked-in tables are those of the source', async () => {
-  expect({kernel2op, op2kernel}, 'run node scripts/metadata.mjs').toEqual(makeTables(await readSources()));
+  const stored = {kernel2op, op2kernel, onnx2op: read('onnx2op.json'), tflite2op: read('tflite2op.json')};
+  expect(stored, 'run node scripts/metadata.mjs').toEqual(makeTables(await readSources()));
 });
 
 test('exactly these TF ops call no op', () => {
   expect(Object.keys(kernel2op).filter((op) => kernel2op[op].length === 0)).toEqual([
+    'Assert',
+    'CheckNumerics',
+    'CheckNumericsV2',
     'Const',
+    'DeepCopy',
+    'Dilation2DBackpropFilter',
+    'Dilation2DBackpropInput',
+    'EluGrad',
     'Enter',
+    'GuaranteeConst',
     'HashTable',
     'HashTableV2',
     'Identity',
     'IdentityN',
     'InitializeTable',
     'InitializeTableV2',
+    'LRNGrad',
     'LookupTableImport',
     'LookupTableImportV2',
     'LoopCond',
@@ -40,10 +51,16 @@ test('exactly these TF ops call no op', () => {
     'Placeholder',
     'PlaceholderWithDefault',
     'Print',
+    'PrintV2',
+    'ResizeBilinearGrad',
     'Snapshot',
+    'StringLower',
+    'StringStrip',
+    'StringUpper',
     'Switch',
     'TensorArrayCloseV3',
     'TensorListResize',
+    'UnicodeEncode',
   ]);
   expect(kernel2op._FusedMatMul).toEqual(['fused.matMul']);
 });
@@ -72,10 +89,14 @@ test('every kernel that an executor runs was predicted', async () => {
       const ops = [...JSON.stringify(artifacts).matchAll(/"op":"(\w+)"/g)].map(([, op]) => op);
       // The interpreter itself clones what it passes on.
       const feeding = JSON.stringify(feeds).includes('complex64') ? ['Complex'] : [];
+      // The tables leave out how a value is kept within a type of 8 or 16 bits, which any op may need.
+      const narrowing = /INT(8|16)|HALF|FLOAT16/.test(JSON.stringify(artifacts)) ? NARROWING : [];
       const predicted = [
         'Identity',
         ...feeding,
-        ...ops.flatMap((op) => kernel2op[op]).flatMap((name) => op2kernel[name]),
+        // An op may be the kernel of its own name.
+        ...ops,
+        ...[...narrowing, ...ops.flatMap((op) => kernel2op[op])].flatMap((name) => op2kernel[name]),
       ];
       ran.clear();
       await runEveryWay(artifacts, feeds, fetches);

@@ -46,8 +46,10 @@ export async function runCase(kernelName: string, call: KernelCase): Promise<Ten
   } finally {
     tf.dispose([inputs, outputs]);
   }
-  if (`${before}` !== `${[tf.memory().numTensors, tf.memory().numDataBuffers]}`)
-    throw new Error('The kernel leaks.');
+  // The counts may fall, as a program that an earlier test dropped is collected.
+  const after = [tf.memory().numTensors, tf.memory().numDataBuffers];
+  if (after.some((count, at) => count > before[at]))
+    throw new Error(`The kernel leaks: tensors and buffers went from ${before} to ${after}.`);
   return results;
 }
 

@@ -7,6 +7,9 @@ import {disagreement, fileHandler, MODELS, outputsOf, photoInputs} from './catal
 
 const {write} = makeWorkspace();
 
+// A bundle holds no machine code, and only the same target gives the same bits.
+tf.env().set('TENON_TARGET', 'wasm');
+
 async function outputsIn(library, entry) {
   const model = await library.loadGraphModel(fileHandler(entry));
   const inputs = photoInputs({...library, scalar: (value, dtype) => library.tensor(value, [], dtype)}, entry);

@@ -49,7 +49,7 @@ function rebuild(compilation: Compilation, module: Module): Promise<void> {
 
 export function forWebpack(options: PluginOptions): UnpluginOptions {
   // Other plugins run compilations of their own, inside the program's.
-  const selections = new WeakMap<Compilation, Selection>();
+  const selections = new WeakMap<Compilation, Selection | 'whole'>();
 
   async function finish(compilation: Compilation): Promise<void> {
     const modules = [...compilation.modules];
@@ -61,7 +61,9 @@ export function forWebpack(options: PluginOptions): UnpluginOptions {
     try {
       selections.set(compilation, await selectFor(sources, options));
     } catch (error) {
-      return void compilation.errors.push(error as Error);
+      compilation.errors.push(error as Error);
+      // Empty entries would bury that error under one for each missing export.
+      selections.set(compilation, 'whole');
     }
     for (const module of entries) await rebuild(compilation, module);
   }
@@ -79,11 +81,12 @@ export function forWebpack(options: PluginOptions): UnpluginOptions {
   return {
     name: PLUGIN_NAME,
     transformInclude: (id) => trimmableAt(id) !== undefined,
-    transform(_code, id): {code: string; map: string} | string {
+    transform(code, id): {code: string; map: string} | string {
       const {loaderContext} = this.getNativeBuildContext?.() as unknown as {loaderContext: LoaderContext};
       loaderContext.cacheable(false);
       const selection = selections.get(loaderContext._compilation);
       if (!selection) return 'export {};';
+      if (selection === 'whole') return code;
       const text = trim(trimmableAt(id) as string, selection);
       return {code: text.toString(), map: text.generateMap({hires: 'boundary', source: id}).toString()};
     },

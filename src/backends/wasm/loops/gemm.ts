@@ -8,7 +8,7 @@ import {type Address, type Launcher, offsetBy, type Operand, type Routine, type 
 import {emitEpilogue, type EpilogueSources, type EpilogueVariant, planEpilogue} from './epilogue.js';
 import type {Gemm, Matrices} from './gemm-layout.js';
 import {type Block, emitBlock} from './gemm-tiles.js';
-import {isLongSum} from './long-sums.js';
+import {isLongSum, PIECE} from './long-sums.js';
 import {pack, packedSize, panelWidth} from './packing.js';
 import {evenPart, partSize} from './parts.js';
 import {targetForColumns} from './widths.js';
@@ -176,7 +176,7 @@ export function runGemm(
       {
         epilogue,
         isInt,
-        isLong: !isInt && isLongSum(terms),
+        isLong: !isInt && isLongSum(depth) && terms > PIECE,
         unit: launcher.specializes ? undefined : unit,
       },
       {

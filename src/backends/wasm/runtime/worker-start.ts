@@ -39,6 +39,7 @@ function startWebWorker(source: string): Worker {
 /** Finds out whether a page may start workers. Most browsers refuse by an event, so only a trial can tell. */
 export function tryWorker(): Promise<unknown> | undefined {
   if (builtIn('worker_threads')) return undefined;
+  if (typeof Worker !== 'function') return void (isRefused = true);
   const trial = new Promise((onmessage, onerror) =>
     Object.assign(startWebWorker('postMessage(0);close()'), {onmessage, onerror}),
   ).catch(() => (isRefused = true));
