@@ -46,6 +46,9 @@ export async function buildModules(entries, graph) {
     const file = relative(join(root, 'dist/esm'), path).replaceAll(sep, '/');
     codes.set(file, guardFunctions(isEntry(file) ? text : markPure(text)));
   }
+  const targets = codes.get('codegen/target.js');
+  if (!targets.includes('HAS_MACHINE_CODE = true')) throw new Error('HAS_MACHINE_CODE has moved.');
+  codes.set('codegen/target.js', targets.replace('HAS_MACHINE_CODE = true', 'HAS_MACHINE_CODE = false'));
   const library = new Library(codes);
   for (const [file, code] of codes)
     writeOutput(`esm/${file}`, isEntry(file) ? code : withoutStars(library, file));

@@ -1,6 +1,6 @@
 import {isKnown, lesser, minus, plus, times} from './dims.js';
 import {type Dim, type Expr, node, type Type} from './ir.js';
-import type {Target} from './target.js';
+import {HAS_MACHINE_CODE, type Target} from './target.js';
 
 /** How elements lie in memory, and the type of vector that loading them gives. A narrower one will need loads that widen. */
 export interface Encoding {
@@ -100,7 +100,8 @@ export class Pointer {
     const {type} = this.encoding;
     if (stride === 0) return this.loadSplat();
     if (stride === 1 && lanes === target.lanes) return this.access('load', type);
-    if (stride === 1 && target.hasMaskedMoves) return this.access('loadFirst', type, lanes);
+    if (HAS_MACHINE_CODE && stride === 1 && target.hasMaskedMoves)
+      return this.access('loadFirst', type, lanes);
     const startsWithPair = stride === 1 && isKnown(lanes) && lanes > 1;
     let vector = this.access(startsWithPair ? 'loadPair' : 'loadOne', type);
     for (let lane = startsWithPair ? 2 : 1; lane < (isKnown(lanes) ? lanes : target.lanes); lane++) {
@@ -114,7 +115,7 @@ export class Pointer {
     const {fn} = this;
     const {target} = fn;
     if (stride === 1 && lanes === target.lanes) return fn.emit(this.access('store', 'none', vector));
-    if (stride === 1 && target.hasMaskedMoves)
+    if (HAS_MACHINE_CODE && stride === 1 && target.hasMaskedMoves)
       return fn.emit(this.access('storeFirst', 'none', vector, lanes));
     const value = fn.let(vector);
     const startsWithPair = stride === 1 && isKnown(lanes) && lanes > 1;

@@ -1,5 +1,8 @@
 import type {FunctionCode} from './ir.js';
 
+/** The build makes this false in the modules for browsers, so a bundler drops what only wide targets need. */
+export const HAS_MACHINE_CODE: boolean = true;
+
 /** Printed functions, ready to call. */
 export interface Module {
   /** About how much memory it takes. */

@@ -23,6 +23,7 @@ import {
 import {runChain} from '../loops/elementwise.js';
 import {stridedCopy} from '../loops/strided-copy.js';
 import {blockSize} from '../runtime/heap.js';
+import {HAS_MACHINE_CODE} from '../../../codegen/target.js';
 
 /** Memory that never changes once a program is set up. */
 export interface FixedPlace extends Place {
@@ -133,7 +134,7 @@ export function launchCall(
   operandOf: (value: Value) => Operand,
   places?: MemoryPlan['places'],
 ): void {
-  if (call.launch) return call.launch(launcher, operandOf);
+  if (HAS_MACHINE_CODE && call.launch) return call.launch(launcher, operandOf);
   const {body, formula, contract} = configOf(call);
   const inputs = contract?.shapeOnly ? {} : mapInputs(call.inputs, operandOf);
   if (!call.epilogue?.length) return body?.(inputs, call.attrs, call.outputs.map(operandOf), launcher);

@@ -8,6 +8,7 @@ import {cast, i32, ints} from '../../../codegen/instructions.js';
 import type {Dim, Expr} from '../../../codegen/ir.js';
 import {Pointer} from '../../../codegen/pointer.js';
 import {renderFormulas} from '../../../codegen/render-formula.js';
+import {HAS_MACHINE_CODE} from '../../../codegen/target.js';
 import type {Address, Float, Launcher, Operand, Seen} from '../launch.js';
 import {runChain} from './elementwise.js';
 
@@ -33,6 +34,7 @@ function spreadOf(source: Operand | Float, {shape}: Operand): Spread | undefined
   if (size === 1) return 'scalar';
   if (size === shape.at(-1) && (source as Operand).shape.at(-1) === size) return 'channel';
   if (size === sizeOf(shape)) return 'full';
+  if (!HAS_MACHINE_CODE) return undefined;
   const [own, all] = [(source as Operand).shape, shape].map((lengths) => lengths.at(-1) as number);
   return own > 1 && own < all ? [own, all] : undefined;
 }
@@ -103,7 +105,7 @@ export function emitEpilogue(
   );
   return (channel, element) => {
     const within = (spread: Spread | undefined, elements: Dim): Dim =>
-      Array.isArray(spread) ? times(quotient(elements, spread[1]), spread[0]) : elements;
+      HAS_MACHINE_CODE && Array.isArray(spread) ? times(quotient(elements, spread[1]), spread[0]) : elements;
     const here = fixed.map((source, index) => {
       const spread = spreads[index];
       if (!(source instanceof Pointer)) return source;
@@ -121,7 +123,7 @@ export function emitEpilogue(
       const source = here[index] as Pointer | Expr;
       if (!(source instanceof Pointer)) return source;
       const spread = spreads[index];
-      if (Array.isArray(spread))
+      if (HAS_MACHINE_CODE && Array.isArray(spread))
         return fn.let(
           source
             .at(plus(channels, within(spread, elements)))

@@ -4,6 +4,7 @@ import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import {cast, familyOf, multiplyAdd} from '../../../codegen/instructions.js';
 import type {Dim} from '../../../codegen/ir.js';
 import type {Cursor, Local, Pointer} from '../../../codegen/pointer.js';
+import {HAS_MACHINE_CODE} from '../../../codegen/target.js';
 import type {Seen} from '../launch.js';
 import type {EpilogueSite} from './epilogue.js';
 import type {Product} from './gemm-layout.js';
@@ -75,7 +76,7 @@ function emitTile(
   lanes: Dim[],
 ): void {
   const {rowStride, outRowStride} = product;
-  const {ahead} = block;
+  const ahead = HAS_MACHINE_CODE ? block.ahead : undefined;
   const width = panelWidth(fn.target);
   const {vectors} = fn.target.tile;
   const panelSize = times(width, block.depth);
@@ -109,7 +110,8 @@ function emitTile(
   });
 
   const out = fn.cursor(block.out.at(element));
-  const earlier = block.earlier && fn.cursor(block.earlier.as(block.left.encoding).at(element));
+  const earlier =
+    HAS_MACHINE_CODE && block.earlier && fn.cursor(block.earlier.as(block.left.encoding).at(element));
   sums.forEach((line, r) =>
     line.forEach((sum, vector) => {
       if (earlier)
@@ -155,7 +157,7 @@ export function emitBlock(
     });
   };
   const tallest = fn.target.tile.rows;
-  const isWhole = isKnown(rows) && block.rows === rows && fn.target.load;
+  const isWhole = HAS_MACHINE_CODE && isKnown(rows) && block.rows === rows && fn.target.load;
   const tileRows = isWhole
     ? evenPart(rows, tallest, 1)
     : isKnown(rows)

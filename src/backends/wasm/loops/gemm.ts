@@ -4,6 +4,7 @@ import {plus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import type {Dim} from '../../../codegen/ir.js';
 import {INT32} from '../../../codegen/pointer.js';
+import {HAS_MACHINE_CODE} from '../../../codegen/target.js';
 import {type Address, type Launcher, offsetBy, type Operand, type Routine, type Seen} from '../launch.js';
 import {emitEpilogue, type EpilogueSources, type EpilogueVariant, planEpilogue} from './epilogue.js';
 import type {Gemm, Matrices} from './gemm-layout.js';
@@ -64,7 +65,7 @@ export function emitBlocks(
       depth: args.depth,
       earlier: args.earlier,
       ahead:
-        args.allRows === undefined
+        !HAS_MACHINE_CODE || args.allRows === undefined
           ? undefined
           : {
               distance: times(args.depth, panelWidth(fn.target)),
@@ -115,6 +116,17 @@ const emitGemm: Routine<Blocks, GemmVariant> = (fn, args, {epilogue, isInt, isLo
   );
 };
 
+/** The same product, stored into rows that are `pitch` wide. */
+function withPitch(gemm: Gemm, pitch: number): Gemm {
+  const widen = (elements: number): number => (elements / gemm.columns) * pitch;
+  return {
+    ...gemm,
+    outRowStride: widen(gemm.outRowStride),
+    outLineStrides: gemm.outLineStrides.map(widen),
+    outOffset: widen(gemm.outOffset),
+  };
+}
+
 /** Multiplies rows of `left` by matrices, and stores them through `out.epilogue`. */
 export function runGemm(
   launcher: Launcher,
@@ -124,13 +136,7 @@ export function runGemm(
   gemm: Gemm,
 ): void {
   const {rows, columns, lines, depths, depthStrides} = gemm;
-  const widen = (elements: number): number => (out.pitch ? (elements / columns) * out.pitch : elements);
-  gemm = {
-    ...gemm,
-    outRowStride: widen(gemm.outRowStride),
-    outLineStrides: gemm.outLineStrides.map(widen),
-    outOffset: widen(gemm.outOffset),
-  };
+  if (HAS_MACHINE_CODE && out.pitch) gemm = withPitch(gemm, out.pitch);
   const isInt = left.dtype === 'int32';
   if (
     rows * columns === 0 ||
@@ -143,21 +149,22 @@ export function runGemm(
   const width = panelWidth(target);
   const packed = pack(launcher, right, target);
   const allRows = sizeOf(lines) * rows;
+  const isMachineCode = HAS_MACHINE_CODE && target.load !== undefined;
   const prefetches =
-    target.load && allRows > tile.rows && allRows < FEW_ROWS && depth * columns > FEW_WEIGHTS;
+    isMachineCode && allRows > tile.rows && allRows < FEW_ROWS && depth * columns > FEW_WEIGHTS;
   const unit = depthStrides.at(-1) === 1 ? 'depth' : gemm.rowStride === 1 ? 'rows' : undefined;
 
   // A panel that outgrows the cache is cut across its outermost axis, and the parts' sums are carried in memory.
   const [outer, ...inner] = depths;
   const mostDepth = unit === 'rows' && inner.length === 0 ? STRIDED_DEPTH : BLOCK_WEIGHTS / width;
-  const isCut = target.load && depth > 2 * mostDepth && allRows > 1;
+  const isCut = isMachineCode && depth > 2 * mostDepth && allRows > 1;
   const step = isCut
     ? evenPart(outer, Math.max(Math.floor(mostDepth / sizeOf(inner)), outer / MAX_PARTS), 1)
     : outer;
   const plain = {...out, epilogue: undefined};
   // An epilogue may read what the output's memory held before.
   const sums =
-    step < outer && planEpilogue(out)[1].spreads.includes('full', 1)
+    isCut && step < outer && planEpilogue(out)[1].spreads.includes('full', 1)
       ? {...plain, ...launcher.scratch(sizeOf(out.shape))}
       : plain;
   for (let first = 0; first === 0 || first < outer; first += step || 1) {
@@ -167,7 +174,7 @@ export function runGemm(
     const blockColumns = evenPart(
       columns,
       prefetches ? width : BLOCK_WEIGHTS / (terms || 1),
-      (target.load && rows > 2 ? 1 : 2) * width,
+      (isMachineCode && rows > 2 ? 1 : 2) * width,
     );
     const blocks = cutIntoBlocks({...gemm, depths: part}, blockColumns, tile.rows);
     const [sources, epilogue] = planEpilogue(result);

@@ -1,12 +1,14 @@
 // Wide vectors are wasted on narrow layers, so a launch chooses its lanes and its tile. wasm has only one of each.
-import type {Target} from '../../../codegen/target.js';
+import {HAS_MACHINE_CODE, type Target} from '../../../codegen/target.js';
 
 /** A taller tile reads more rows at once than the first cache has ways. */
 const TALLEST_TILE = 12;
 
 /** The widest form of a target whose lanes suit, or else its narrowest. */
 export function widest(target: Target, suits: (lanes: number) => boolean): Target {
-  return target.narrower && !suits(target.lanes) ? widest(target.narrower, suits) : target;
+  return HAS_MACHINE_CODE && target.narrower && !suits(target.lanes)
+    ? widest(target.narrower, suits)
+    : target;
 }
 
 /** The target for runs of that many elements: one whose vectors they more than half fill. */
@@ -16,7 +18,7 @@ export function targetForRuns(target: Target, length: number): Target {
 
 /** The target for a product with that many columns. Its panels are equally wide, and its tile is as tall as they allow. */
 export function targetForColumns(target: Target, columns: number, run = columns): Target {
-  if (!target.narrower) return target;
+  if (!HAS_MACHINE_CODE || !target.narrower) return target;
   const fitted = targetForRuns(target, run);
   const all = Math.ceil(columns / fitted.lanes);
   const vectors = all === 3 ? all : Math.ceil(all / Math.ceil(all / fitted.tile.vectors));

@@ -1,4 +1,4 @@
-import type {Module, Target} from '../../../codegen/target.js';
+import {HAS_MACHINE_CODE, type Module, type Target} from '../../../codegen/target.js';
 import {type Code, encodeModule} from '../../../codegen/wasm/encoder.js';
 import type {Block, Residency} from './residency.js';
 
@@ -15,7 +15,7 @@ export function moduleCount(): number {
 /** Makes functions that were printed for a target ready to call. */
 export function loadModule(residency: Residency, target: Target, bodies: Code[]): Module {
   const id = ++modulesMade;
-  if (target.load) return target.load(bodies);
+  if (HAS_MACHINE_CODE && target.load) return target.load(bodies);
   const {memory, shared} = residency.heap;
   const bytes = encodeModule(bodies, shared);
   const {exports} = new WebAssembly.Instance(new WebAssembly.Module(bytes), {env: {memory}});

@@ -1,6 +1,6 @@
 // Calls a generated function over its tasks, on this thread and on whichever workers are free to help.
 import {FAULT_ADDRESS} from '../../../codegen/function-builder.js';
-import type {Module} from '../../../codegen/target.js';
+import {HAS_MACHINE_CODE, type Module} from '../../../codegen/target.js';
 import type {Launch} from '../launch.js';
 import {blockSize} from './heap.js';
 import type {Block, Residency} from './residency.js';
@@ -51,7 +51,7 @@ function awaitChunks(control: Int32Array, patience: number): void {
 
 /** A launch's cost, in multiply-adds on four lanes. */
 function costOf({cost = 0, target}: Launch): number {
-  return target.load ? (2 * cost) / target.lanes : cost;
+  return HAS_MACHINE_CODE && target.load ? (2 * cost) / target.lanes : cost;
 }
 
 /** How many of a launch's tasks one call does. */
@@ -93,7 +93,7 @@ export class Threads {
   callFunction(module: Module, index: number, args: number, work: Launch): void {
     const {tasks = 1, onFault} = work;
     const cost = costOf(work);
-    const isMachineCode = work.target.load !== undefined;
+    const isMachineCode = HAS_MACHINE_CODE && work.target.load !== undefined;
     const perChunk = tasksPerChunk(work);
     const chunks = Math.ceil(tasks / perChunk);
     if (chunks > 1 && !this.pool && this.count > 1 && (this.unsharedCost += cost) > STARTING_COST)

@@ -3,6 +3,7 @@ import {sizeOf} from '../../../core/shapes.js';
 import {lesser, minus, plus, times} from '../../../codegen/dims.js';
 import {floats, multiplyAdd} from '../../../codegen/instructions.js';
 import {transposeLanes} from '../../../codegen/lanes.js';
+import {HAS_MACHINE_CODE} from '../../../codegen/target.js';
 import type {Routine, Shortcut} from '../launch.js';
 import {emitEpilogue, type EpilogueVariant, planEpilogue} from '../loops/epilogue.js';
 import {isLongSum} from '../loops/long-sums.js';
@@ -49,9 +50,10 @@ export const narrowShortcut: Shortcut = {
     const target = widest(launcher.target, (lanes) => run % lanes === 0 && lanes < 2 * rows);
     const {lanes} = target;
     // Each result costs its share of the depth, and then of adding up the lanes and storing them apart.
-    const pays = target.load
-      ? columns * (depth / lanes + 5) * Math.max(1, lanes / rows) < 0.7 * depth
-      : columns <= 2;
+    const pays =
+      HAS_MACHINE_CODE && target.load
+        ? columns * (depth / lanes + 5) * Math.max(1, lanes / rows) < 0.7 * depth
+        : columns <= 2;
     if (!pays || depthStrides.at(-1) !== 1 || run % lanes !== 0) return false;
     const [sources, epilogue] = planEpilogue(out, false);
     if (epilogue.spreads.some(Array.isArray)) return false;
