@@ -32,7 +32,9 @@ function readCase(folder: string) {
   return {
     file,
     feeds: Object.fromEntries(input.map(({name}, index) => [name, read(`input_${index}`)])),
-    expected: output.map((_, index) => read(`output_${index}`)),
+    expected: output
+      .map((_, index) => read(`output_${index}`))
+      .map((each) => ({...each, values: Array.from(each.values, Number)})),
   };
 }
 
