@@ -3,7 +3,8 @@
 //   is declared further down: `wrap(work(x))` becomes `{...x}`.
 // - It moves a callback into the inlined function, whose own variables then hide those that the callback uses.
 // It inlines a function that is mentioned once, and tree-shaking can leave any function so. So each named function
-// mentions itself, in a statement that never runs and that every minifier removes.
+// mentions itself, in a statement that does nothing and that every minifier removes. It must not be dead code, such as
+// `0 && itself`, which webpack's parser drops before its minifier counts.
 import {parse} from 'acorn';
 import {simple} from 'acorn-walk';
 import MagicString from 'magic-string';
@@ -12,7 +13,7 @@ export function guardFunctions(code) {
   const text = new MagicString(code);
   const guard = (id, node) => {
     if (id?.type !== 'Identifier' || !node?.params) return;
-    const statement = `0 && ${id.name};`;
+    const statement = `void ${id.name};`;
     if (!node.expression) return void text.appendLeft(node.body.start + 1, ` ${statement}`);
     const arrow = code.indexOf('=>', node.params.at(-1)?.end ?? node.start);
     text.appendLeft(arrow + 2, ` { ${statement} return (`).appendLeft(node.end, '); }');

@@ -4,6 +4,7 @@
 /** The modules whose exports an entry registers all at once. A bundle keeps only the members that it needs. */
 export const LISTS = {
   classes: 'layers/all.js',
+  fileFormats: 'formats/file-formats.js',
   gradients: 'gradients/all.js',
   methods: 'chain/all.js',
   passes: 'compiler/passes/optional.js',
@@ -44,12 +45,12 @@ export const REGISTRARS = {
   gradients: 'entries/gradients.js',
   graph: 'entries/graph.js',
   layers: 'entries/layers.js',
+  tensorflow: 'entries/format-tensorflow.js',
   ...Object.fromEntries(Object.keys(KERNEL_LISTS).map((name) => [name, `entries/backend-${name}.js`])),
 };
 
-/** A module that exports a `Format` under the name of its folder, and the entry that registers that. */
+/** A module that exports a `Format` under the name of its folder. */
 export const FORMAT = /^formats\/(\w+)\/format\.js$/;
-export const registrarOf = (format) => `entries/format-${format}.js`;
 
 /** The statement that calls this counts as the part `training`, not as its entry's. */
 export const ENABLES_TRAINING = 'enableTraining';
@@ -99,6 +100,10 @@ export const BRANCHES = {
     name: 'narrowed',
     files: ['formats/tensorflow/narrow-types.js', 'formats/tensorflow/executors/identity.js'],
   },
+  onnxNarrowTypes: {name: 'narrowedTo', files: ['formats/onnx/narrow-types.js']},
+  onnxRareMaxPools: {name: 'maximaOfWindows', files: ['formats/onnx/executors/pooling.js']},
+  onnxRareAveragePools: {name: 'meansOfWindows', files: ['formats/onnx/executors/pooling.js']},
+  onnxTraining: {name: 'trainingBatchNorm', files: ['formats/onnx/executors/normalization.js']},
 };
 
 /** The heading under which `tenon bundle` reports a file's size. */

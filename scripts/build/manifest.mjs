@@ -93,10 +93,9 @@ function listFormats(values) {
   return Object.fromEntries(formats.sort());
 }
 
-function listRegistrations(library, formats, idOf) {
+function listRegistrations(library, idOf) {
   const trains = ({references}) => references.some(({name}) => name === layout.ENABLES_TRAINING);
-  const registrars = {...layout.REGISTRARS, ...mapValues(formats, (_, format) => layout.registrarOf(format))};
-  const effects = mapValues(registrars, (file) => library.module(file).effects);
+  const effects = mapValues(layout.REGISTRARS, (file) => library.module(file).effects);
   return {
     ...mapValues(effects, (pieces) => pieces.filter((piece) => !trains(piece)).map(idOf)),
     training: Object.values(effects).flat().filter(trains).map(idOf),
@@ -162,7 +161,7 @@ export async function makeManifest(library, entries) {
     gradients: membersBy('kernelName', values.get(layout.LISTS.gradients)),
     classes: membersBy('className', values.get(layout.LISTS.classes)),
     passTriggers: layout.PASS_TRIGGERS,
-    registrations: listRegistrations(library, formats, idOf),
+    registrations: listRegistrations(library, idOf),
     landmarks: mapValues(layout.LANDMARKS, (places) => [places].flat().flatMap((place) => piecesAt(place))),
   };
   return {manifest, parsed};

@@ -1,4 +1,7 @@
 // Branches of the library that are large, seldom taken, and ruled out by facts that the code's structure cannot show.
+import type {Attributes} from '../formats/onnx/attributes.js';
+import * as onnx from '../formats/onnx/narrow-types.js';
+import {outputType} from '../formats/onnx/typing.js';
 import {isNarrow, typeName} from '../formats/tensorflow/narrow-types.js';
 import {modelsIn} from './formats.js';
 import type {Landmark} from './manifest.js';
@@ -58,6 +61,17 @@ function fusesRareActivation({nodeDefs}: GraphOutline): boolean {
     .some((name) => !/^(BiasAdd|NoOp|Relu6?)$/i.test(`${Buffer.from(name as string, 'base64')}`));
 }
 
+/** Says whether a pool is dilated, has more than two axes, or tells where its maxima are. */
+function hasRareOnnxPool({nodes}: GraphOutline): boolean {
+  return nodes.some(({op, attrs, outputNames}) => {
+    const {kernel_shape = [], dilations = []} = attrs as Attributes;
+    return (
+      op.endsWith('Pool') &&
+      (kernel_shape.length > 2 || dilations.some((each) => each !== 1) || outputNames?.[1])
+    );
+  });
+}
+
 /** Says whether a program can reach a fused kernel other than through a graph model. */
 function mayFuse({uses}: Usage): boolean {
   const names = /fused|backend_util|layers|^models?$|sequential|kernel|engine/i;
@@ -90,4 +104,12 @@ export const BRANCHES: Record<string, Branch> = {
   },
   channelsFirst: ofFormat('tensorflow', 'channels-first ops', hasChannelsFirst),
   narrowTypes: ofFormat('tensorflow', 'types of 8 and 16 bits', hasNarrowTypes),
+  onnxNarrowTypes: ofFormat('onnx', 'types of 8 and 16 bits', ({nodes}) =>
+    nodes.some((node) => onnx.isNarrow(outputType(node))),
+  ),
+  onnxRareMaxPools: ofFormat('onnx', 'this kind of pool', hasRareOnnxPool),
+  onnxRareAveragePools: ofFormat('onnx', 'this kind of pool', hasRareOnnxPool),
+  onnxTraining: ofFormat('onnx', 'training_mode', ({nodes}) =>
+    nodes.some(({attrs}) => (attrs as Attributes).training_mode),
+  ),
 };

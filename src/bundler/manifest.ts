@@ -49,7 +49,7 @@ export interface Manifest {
   /** The file of each import path, such as `tenonjs/core`. */
   entries: Record<string, string>;
   /** The namespaces that an entry registers all at once. A bundle keeps only the members that it needs. */
-  lists: Record<'classes' | 'gradients' | 'methods' | 'passes' | 'shortcuts', string>;
+  lists: Record<'classes' | 'fileFormats' | 'gradients' | 'methods' | 'passes' | 'shortcuts', string>;
   /** The namespace of the public ops, and that of `image` and the like. */
   ops: {list: string; namespaces: string};
   /** Each backend's list of kernel configs, and its members by their kernels. */

@@ -1,6 +1,6 @@
 // Which of the wasm backend's shortcuts a model takes depends on its shapes and weights, so the model is run to see.
 import type {WasmBackend} from '../backends/wasm/backend.js';
-import type {Shortcut} from '../backends/wasm/launch.js';
+import type {Settings, Shortcut} from '../backends/wasm/launch.js';
 import * as available from '../backends/wasm/shortcuts/list.js';
 import {backend, setBackend} from '../core/backend-registry.js';
 import {Fill} from '../core/contracts.js';
@@ -30,8 +30,10 @@ export async function shortcutsTakenBy(location: string, artifacts: ModelArtifac
     watching(shortcut, () => taken.add(name)),
   );
   const wasm = backend() as WasmBackend;
-  const {settings} = wasm;
-  wasm.settings = {...settings, shortcuts: watched};
+  const {settings, settingsFor} = wasm;
+  const watchedSettings = {...settings, shortcuts: watched};
+  // A bundle runs wasm, whatever this process would choose.
+  wasm.settingsFor = (): Settings => watchedSettings;
   try {
     const subject = await openSubject(location, artifacts);
     const shapes = subject.inputs.map(({shape = [-1, -1]}) =>
@@ -53,6 +55,6 @@ export async function shortcutsTakenBy(location: string, artifacts: ModelArtifac
     // It may have ops or layers that the program registers.
     return all;
   } finally {
-    wasm.settings = settings;
+    wasm.settingsFor = settingsFor;
   }
 }

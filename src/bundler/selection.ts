@@ -93,8 +93,8 @@ export function select(usage: Usage, wishes: Wishes): Selection {
     if (!isWhole) ({dropped} = selector);
   }
   if (problems.size > 0) fail([...problems].join('\n'));
-  for (const name of Object.keys({...manifest.backends, ...manifest.formats}))
-    if (!backends.includes(name) && !formats.has(name))
+  for (const name of Object.keys(manifest.backends))
+    if (!backends.includes(name))
       for (const statement of manifest.registrations[name]) dropped.add(statement);
   const ops = Object.values(manifest.formats)
     .flatMap(({domains}) => Object.entries(domains))
@@ -107,7 +107,7 @@ export function select(usage: Usage, wishes: Wishes): Selection {
     dropped,
     cut: [...cut, ...untaken.map(([name]) => name)],
     blanked: isWhole ? new Map() : unreadExports(usage),
-    members: isWhole ? new Map() : members,
+    members: isWhole ? new Map([[manifest.lists.fileFormats, new Set(formats.keys())]]) : members,
     kernels,
     ops: ops.sort(),
     gradients: [...kernels.keys()].filter((kernel) => gradients?.has(manifest.gradients[kernel])).sort(),

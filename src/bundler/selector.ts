@@ -68,8 +68,11 @@ export class Selector {
       this.reach.kernels.has(name),
     );
     const hasGraphs = this.decide('graph', this.reach.touches('graphModels'));
-    for (const format of Object.keys(this.manifest.formats))
-      if (this.decide(format, hasGraphs && formats.has(format))) this.addExecutors(format);
+    this.decide('tensorflow', hasGraphs && formats.has('tensorflow'));
+    for (const format of hasGraphs ? formats.keys() : []) {
+      if (this.membersOf('fileFormats').includes(format)) this.take('fileFormats', format, 'graph models');
+      this.addExecutors(format);
+    }
     const hasLayers = this.reach.touches('layers');
     const trains = hasLayers && (wishes.gradients || this.callsAny(...TRAINING_METHODS));
     this.decide('training', trains);

@@ -1,8 +1,6 @@
 // `tenonjs/graph`: graph models, in every format, run through the compiler.
 import './compiler.js';
-import './format-onnx.js';
 import './format-tensorflow.js';
-import './format-tflite.js';
 
 import {env} from '../core/flags.js';
 import {MAX_LOOP_ITERATIONS} from '../graph/control/guards.js';
@@ -18,7 +16,7 @@ export type {
   ITensorShape,
 } from '../formats/tensorflow/graph-def.js';
 export {GraphModel} from '../graph/graph-model.js';
-export {loadGraphModel, loadGraphModelSync} from '../graph/loading.js';
+export {loadGraphModel, loadGraphModelSync} from '../formats/loading.js';
 
 registerAccelerator(compiledStretches);
 env().registerFlag('COMPILE_AFTER_RUNS', () => COMPILE_AFTER_RUNS);

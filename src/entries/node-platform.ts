@@ -1,6 +1,7 @@
 // Every entry loads this first in Node.js. It installs what needs files, workers or machine code.
 import {installTargetChooser} from '../backends/wasm/backend.js';
 import {installFileOpener} from '../data/sources.js';
+import {enableFileFormats} from '../formats/loading.js';
 import {installFileSystem} from '../io/routers.js';
 import {enableKerasFiles} from '../layers/keras/enable.js';
 import {registerCallbackConstructor} from '../layers/training/callbacks.js';
@@ -12,6 +13,7 @@ import {ProgressBar} from '../node/progress-bar.js';
 
 installFileSystem(fileSystem);
 installFileOpener(openFile);
+enableFileFormats();
 enableKerasFiles(readKerasFile);
 registerCallbackConstructor(1, ProgressBar);
 registerTargetFlag();

@@ -3,7 +3,6 @@ import './backend-wasm.js';
 import './backend-webgl.js';
 import './backend-webgpu.js';
 import './compiler.js';
-import './format-onnx.js';
 
 import {registerAccelerator} from '../graph/interpreter.js';
 import {compiledStretches} from '../graph/stretches/cache.js';

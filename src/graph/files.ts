@@ -20,7 +20,7 @@ const fileFormats: FileFormat[] = [];
 
 /** Lets `loadGraphModel` open files of a format, whose code is loaded with the first one. */
 export function enableFileFormat(format: FileFormat): void {
-  fileFormats.push(format);
+  if (!fileFormats.includes(format)) fileFormats.push(format);
   modelFiles.open = openFile;
 }
 

@@ -31,10 +31,27 @@ describe.each([
     expect(codeIn('dist').match(UNUSED)).toBeNull();
   });
 
+  test('builds a worker whose models it is not told of, with no format that the worker does not name', async () => {
+    const config = `import {tenon} from 'tenonjs/bundler'; export default {plugins: [tenon.vite()]};`;
+    expect(await built({...recipe('A worker').files, 'vite.config.js': config})).toEqual([[11]]);
+    expect(codeIn('dist').match(/ai\.onnx|FULLY_CONNECTED/g)).toBeNull();
+  });
+
+  test('with no plugin, builds a worker that loads no graph model', async () => {
+    const files = {
+      'vite.config.js': 'export default {};',
+      'main.js': `new Worker(new URL('worker.js', import.meta.url), {type: 'module'}).onmessage = ({data}) => console.log(data);`,
+      'worker.js': `import * as tf from 'tenonjs'; postMessage(tf.matMul([[1, 2]], [[3], [4]]).arraySync());`,
+    };
+    expect(await built(files)).toEqual([[11]]);
+  });
+
   test('trims for a minified library, which then runs', async () => {
     const config = `import {tenon} from 'tenonjs/bundler'; export default {plugins: [tenon.vite()]};`;
     const failure = await built({'main.js': appSource('landmarks.js'), 'vite.config.js': config});
     expect(failure).toMatch(/absent\.json.*404/);
-    expect(codeIn('dist').match(/["'`](ConvLSTM2D|Adadelta|Conv2DBackpropFilter)["'`]/g)).toBeNull();
+    expect(codeIn('dist').match(/["'`](ConvLSTM2D|Adadelta)["'`]/g)).toBeNull();
+    // The tape names this field twice, and each gradient once more.
+    expect(codeIn('dist').match(/gradFunc/g).length).toBeLessThan(3);
   });
 });

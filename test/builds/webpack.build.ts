@@ -4,16 +4,16 @@ import * as tf from 'tenonjs';
 import {beforeAll, describe, expect, test} from 'vitest';
 import {MODELS} from '../models/catalogue.mjs';
 import {ROOT} from '../support/built.js';
-import {appSource, loggedBy, makeProject, recipe} from './project.js';
+import {appSource, ENVIRONMENT, loggedBy, makeProject, recipe} from './project.js';
 
 const {path, write, node, codeIn} = makeProject();
 const BLAZEFACE = MODELS.find(({name}) => name === 'blazeface-front').path;
 const PAGE = {'dist/index.html': '<!doctype html><script src="main.js"></script>'};
 let workload: string;
 
-/** Builds into an empty dist/, with the fields of a config given as code. */
+/** Builds into an empty dist/, with the fields of a config given as code. Node.js runs pages' code here, and has no URL from which to work out `publicPath`. */
 async function pack(tool: string, fields: string) {
-  const config = `import {tenon} from 'tenonjs/bundler'; export default {output: {clean: true}, ${fields}};`;
+  const config = `import {tenon} from 'tenonjs/bundler'; export default {output: {clean: true, publicPath: '/'}, ${fields}};`;
   write({'config.js': config});
   await node('pack.js', tool, './config.js');
   write({...PAGE, 'dist/package.json': '{}'});
@@ -22,6 +22,8 @@ async function pack(tool: string, fields: string) {
 beforeAll(async () => {
   write({'pack.js': appSource('pack.js'), 'workload.js': appSource('workload.js')});
   write({'own-workload.js': appSource('workload.js').replace('@tensorflow/tfjs', 'tenonjs')});
+  // A page's bundle holds no machine code, and only the same target gives the same bits.
+  ENVIRONMENT.TENON_TARGET = 'wasm';
   workload = (await node('own-workload.js', BLAZEFACE)).stdout;
   expect(JSON.parse(workload)[0]).toEqual([11]);
 });

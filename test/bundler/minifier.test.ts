@@ -1,9 +1,10 @@
+import {readFileSync} from 'node:fs';
+import {promisify} from 'node:util';
 import {runInNewContext} from 'node:vm';
 import {expect, test} from 'vitest';
 import {requirePeer} from '../../peers/index.mjs';
 import {guardFunctions} from '../../scripts/build/guard.mjs';
-
-const minify = requirePeer('webpack/lib/javascript/jsMinify.js');
+import {makeWorkspace} from './workspace.js';
 
 const FORMS = [
   (name: string, value: string) => `function ${name}(x) { return ${value}; }`,
@@ -33,26 +34,30 @@ const CALLBACK = `(() => {
   box.result = box.run([1, 2], box.input);
 })()`;
 
-function resultOf(code: string) {
-  const box = {input: 21, twice: (x: number) => 2 * x, result: undefined};
-  try {
-    runInNewContext(code, {box});
-    return JSON.stringify(box.result, (_, value) => (typeof value === 'function' ? value() : value));
-  } catch (error) {
-    return `${error}`;
-  }
+const {path, write} = makeWorkspace();
+
+/** What each program of a script gives. */
+function resultsOf(script: string) {
+  const programs = [];
+  runInNewContext(script, {programs});
+  return programs.map((program) => {
+    const box = {input: 21, twice: (x: number) => 2 * x, result: undefined};
+    try {
+      program(box);
+      return JSON.stringify(box.result, (_, value) => (typeof value === 'function' ? value() : value));
+    } catch (error) {
+      return `${error}`;
+    }
+  });
 }
 
+/** It takes a whole build, since webpack's parser changes code before its minifier sees it. */
 async function brokenAfter(programs: string[], prepare: (code: string) => string) {
-  const broken: string[] = [];
-  for (const program of programs) {
-    const {code} = await minify({'main.js': prepare(program)}, undefined, {
-      compress: {passes: 2},
-      ecma: 2020,
-    });
-    if (resultOf(code) !== resultOf(program)) broken.push(program);
-  }
-  return broken;
+  const script = programs.map((program) => `programs.push((box) => { ${program}; });`).join('\n');
+  const entry = write('programs.js', prepare(script));
+  await promisify(requirePeer('webpack'))({mode: 'production', entry, output: {path: path('dist')}});
+  const [expected, actual] = [script, readFileSync(path('dist/main.js'), 'utf8')].map(resultsOf);
+  return programs.filter((_, at) => actual[at] !== expected[at]);
 }
 
 test.each([

@@ -5,8 +5,8 @@ import {PLUGIN_NAME, type PluginOptions} from './session.js';
 import {swap, swappedEntry, swappedPatterns} from './swap.js';
 import {forWebpack} from './webpack.js';
 
-function forRollup(options: PluginOptions): UnpluginOptions {
-  const {resolveId, transform, ...hooks} = rollupHooks(options);
+function forRollup(options: PluginOptions, isOneFile = false): UnpluginOptions {
+  const {resolveId, transform, ...hooks} = rollupHooks(options, isOneFile);
   let isServing = false;
   // A development server serves the library whole, as it cannot know the rest of the program.
   const whenBuilding: Pick<RollupHooks, 'resolveId' | 'transform'> = {
@@ -19,10 +19,11 @@ function forRollup(options: PluginOptions): UnpluginOptions {
     },
   };
   const shared = {...hooks, ...whenBuilding, resolveId: {order: 'pre', handler: whenBuilding.resolveId}};
-  const config = (_: unknown, {command}: {command: string}): object => {
+  const config = ({worker}: {worker?: {format?: string}}, {command}: {command: string}): object => {
     isServing = command === 'serve';
-    // Each worker is a build of its own, which gets none of the page's plugins.
-    if (!isServing) return {worker: {plugins: () => [tenon.vite(options)]}};
+    // Each worker is a build of its own, which gets none of the page's plugins. By default it has no chunks.
+    const forWorker = createUnplugin(() => forRollup(options, worker?.format !== 'es'));
+    if (!isServing) return {worker: {plugins: () => [forWorker.vite(undefined)]}};
     // A server bundles dependencies beforehand with no plugins. Aliases reach them, and leave one engine.
     const alias = swappedPatterns(options);
     const include = [...new Set(['tenonjs', ...alias.map(({replacement}) => replacement)])];

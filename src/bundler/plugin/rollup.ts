@@ -27,7 +27,13 @@ interface Context {
   }>;
 }
 
+interface Output {
+  file?: string;
+  format?: string;
+}
+
 export interface RollupHooks {
+  outputOptions(this: {meta: object}, output: Output): object | undefined;
   buildStart(): void;
   /** Must see each import, before another plugin resolves it. */
   resolveId(
@@ -58,11 +64,18 @@ async function crawl(context: Context): Promise<string[]> {
 }
 
 /** The hooks for Rollup and for Vite's builds. The files to trim wait until the rest of the program has loaded. */
-export function rollupHooks(options: PluginOptions): RollupHooks {
+export function rollupHooks(options: PluginOptions, isOneFile: boolean): RollupHooks {
   let selection: Promise<Selection> | undefined;
   let required: Promise<string[]>;
   let onRequire: (sources: string[]) => void;
   return {
+    // Rollup refuses to put what loads on demand into one file unless it is told to. Rolldown needs no telling.
+    outputOptions(output): object | undefined {
+      const hasNoChunks = output.file || output.format === 'iife' || output.format === 'umd';
+      return hasNoChunks && !('rolldownVersion' in this.meta)
+        ? {...output, inlineDynamicImports: true}
+        : undefined;
+    },
     buildStart(): void {
       selection = undefined;
       required = new Promise((resolve) => (onRequire = resolve));
@@ -83,7 +96,9 @@ export function rollupHooks(options: PluginOptions): RollupHooks {
     async transform(_code, id): Promise<{code: string; map: SourceMap} | undefined> {
       const file = trimmableAt(id);
       if (!file) return undefined;
-      selection ??= Promise.race([crawl(this), required]).then((sources) => selectFor(sources, options));
+      selection ??= Promise.race([crawl(this), required]).then((sources) =>
+        selectFor(sources, options, isOneFile),
+      );
       const text = trim(file, await selection);
       return {code: text.toString(), map: text.generateMap({hires: 'boundary'})};
     },

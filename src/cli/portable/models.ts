@@ -3,6 +3,7 @@ import {openGraphModel} from '../../bundler/opening.js';
 import type {Tensor} from '../../core/tensor.js';
 import {unsupportedOps} from '../../graph/executor.js';
 import {isLayersTopology} from '../../graph/graph-model.js';
+import {enableFileFormats} from '../../formats/loading.js';
 import {shapeOf} from '../../formats/tensorflow/attributes.js';
 import type {PortInfo} from '../../graph/graph.js';
 import {describePort} from '../../graph/ports.js';
@@ -77,6 +78,7 @@ export async function openModel(source: string | IOHandler): Promise<OpenModel> 
     const description = describeLayers(await loadLayersModel(source));
     return {...description, bytes: description.parameters * Float32Array.BYTES_PER_ELEMENT};
   }
+  enableFileFormats();
   const artifacts = await findLoadHandler(source).load();
   const description = isLayersTopology(artifacts.modelTopology)
     ? describeLayers(await loadLayersModel({load: async () => artifacts}))

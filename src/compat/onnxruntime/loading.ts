@@ -1,6 +1,8 @@
 // From the arguments of `InferenceSession.create` to a model's artifacts.
 import {fail} from '../../core/errors.js';
 import {URLDataSource} from '../../data/sources.js';
+import {onnxFiles} from '../../formats/onnx/files.js';
+import {enableFileFormat} from '../../graph/files.js';
 import {isBytes, modelFiles} from '../../io/model-files.js';
 import {findLoadHandler} from '../../io/routers.js';
 import type {ModelArtifacts, ModelBytes} from '../../io/types.js';
@@ -35,6 +37,7 @@ export async function readArtifacts(
     .map((file) => (typeof file === 'string' ? {path: file, data: file} : file))
     .map(async ({path, data}) => [path, typeof data === 'string' ? await readWhole(data) : data]);
   const options = {externalData: Object.fromEntries(await Promise.all(given))};
+  enableFileFormat(onnxFiles);
   const artifacts = await (isLocation
     ? findLoadHandler(source, options).load()
     : modelFiles.open?.({name: 'the given data', bytes: source as ModelBytes}, options));

@@ -7,7 +7,7 @@ import type {NamedTensorMap} from '../../core/types.js';
 import type {PortInfo} from '../../graph/graph.js';
 import type {ModelInputs} from '../../graph/graph-executor.js';
 import type {GraphModel} from '../../graph/graph-model.js';
-import {loadGraphModel} from '../../graph/loading.js';
+import {loadGraphModel} from '../../formats/loading.js';
 import {dtypeOf} from '../../io/weights/elements.js';
 
 export type TFLiteDataType = 'int8' | 'uint8' | 'bool' | 'int16' | 'int32' | 'uint32' | 'float32' | 'float64';

@@ -1,4 +1,5 @@
 import {fail} from '../core/errors.js';
+import {blame, GraphModel} from '../graph/graph-model.js';
 import {getModelArtifactsForJSONSync, getWeightSpecs} from '../io/artifacts.js';
 import {isBytes, modelFiles} from '../io/model-files.js';
 import type {
@@ -9,7 +10,15 @@ import type {
   ModelBytes,
   ModelJSON,
 } from '../io/types.js';
-import {blame, GraphModel} from './graph-model.js';
+import * as fileFormats from './file-formats.js';
+
+/**
+ * Lets handlers open the files of every format. No entry does this as it loads: the `import()` of a reader would
+ * split every program into chunks, which some builds refuse.
+ */
+export function enableFileFormats(): void {
+  for (const enable of Object.values(fileFormats)) enable();
+}
 
 /** A handler for a file that the user holds, or else the source as it is. */
 function sourceOf(source: string | URL | IOHandler | ModelBytes, options: LoadOptions): string | IOHandler {
@@ -29,6 +38,7 @@ export async function loadGraphModel(
   options?: LoadOptions,
 ): Promise<GraphModel> {
   try {
+    enableFileFormats();
     const model = new GraphModel(sourceOf(modelUrl, options ?? {}), options);
     await model.load();
     return model;
