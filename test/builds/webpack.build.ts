@@ -11,9 +11,12 @@ const BLAZEFACE = MODELS.find(({name}) => name === 'blazeface-front').path;
 const PAGE = {'dist/index.html': '<!doctype html><script src="main.js"></script>'};
 let workload: string;
 
-/** Builds into an empty dist/, with the fields of a config given as code. Node.js runs pages' code here, and has no URL from which to work out `publicPath`. */
+/**
+ * Builds into an empty dist/, with the fields of a config given as code. Node.js runs the code of pages here, and
+ * has neither their URL nor `self`, which webpack's loader of chunks would use.
+ */
 async function pack(tool: string, fields: string) {
-  const config = `import {tenon} from 'tenonjs/bundler'; export default {output: {clean: true, publicPath: '/'}, ${fields}};`;
+  const config = `import {tenon} from 'tenonjs/bundler'; export default {output: {clean: true, publicPath: '/', globalObject: 'globalThis'}, ${fields}};`;
   write({'config.js': config});
   await node('pack.js', tool, './config.js');
   write({...PAGE, 'dist/package.json': '{}'});
