@@ -23,9 +23,11 @@ function build(config) {
   const start = performance.now();
   execFileSync(process.execPath, [peerPath('vite/bin/vite.js'), 'build', '--logLevel', 'error'], {cwd});
   const seconds = (performance.now() - start) / 1000;
-  const files = readdirSync(join(cwd, 'dist/assets')).map((file) =>
-    readFileSync(join(cwd, 'dist/assets', file)),
-  );
+  // Chunks that the page does not name load only on demand.
+  const page = readFileSync(join(cwd, 'dist/index.html'), 'utf8');
+  const files = readdirSync(join(cwd, 'dist/assets'))
+    .filter((file) => page.includes(file))
+    .map((file) => readFileSync(join(cwd, 'dist/assets', file)));
   return {seconds, bytes: gzipSync(Buffer.concat(files), {level: 9}).length};
 }
 

@@ -126,7 +126,14 @@ try {
     'tenonjs/core and tenonjs/backend/wasm',
     gzipped([await minified(`export * from 'tenonjs/core'; import 'tenonjs/backend/wasm';`)]),
   ]);
-  printWhole(['tenonjs', gzipped([await minified(`export * from 'tenonjs';`)])]);
+  const everything = `export * from 'tenonjs';`;
+  const setup = (plugin) =>
+    plugin.onResolve({filter: /./}, ({kind}) => (kind === 'dynamic-import' ? {external: true} : undefined));
+  printWhole([
+    'tenonjs, before any chunk loads',
+    gzipped([await minified(everything, {plugins: [{name: 'late', setup}]})]),
+  ]);
+  printWhole(['tenonjs, with its chunks in one file', gzipped([await minified(everything)])]);
 } finally {
   rmSync(folder, {recursive: true});
 }

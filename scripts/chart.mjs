@@ -1,8 +1,8 @@
 // Draws docs/speed.svg from the first table of docs/performance.md.
 import {readFileSync, writeFileSync} from 'node:fs';
 
-const [LEFT, TOP, ROW, UNIT] = [150, 44, 26, 110];
-const COLOURS = ['#8fb4dd', '#1f5fa8'];
+const [LEFT, TOP, ROW, UNIT] = [150, 44, 36, 46];
+const COLOURS = ['#b5cde8', '#5f93cb', '#1f4f8a'];
 
 const [table] = /^\|.*?\n\n/ms.exec(readFileSync(new URL('../docs/performance.md', import.meta.url), 'utf8'));
 const [head, , ...rows] = table
@@ -28,14 +28,14 @@ const parts = [
     text(LEFT + 130 * series + 24, 25, 'start', head[index]),
   ]),
   ...rows.flatMap((row, at) => [
-    text(LEFT - 8, TOP + ROW * at + 14, 'end', row[0]),
+    text(LEFT - 8, TOP + ROW * at + 19, 'end', row[0]),
     ...columns.map((index, series) =>
       bar(LEFT, TOP + ROW * at + 10 * series, UNIT * parseFloat(row[index]), series),
     ),
   ]),
   ...Array.from({length: most}, (_, step) => [
     `<path d="M${LEFT + UNIT * (step + 1)} ${TOP - 6}V${bottom}" stroke="#000" stroke-opacity="${step ? 0.12 : 0.7}"/>`,
-    text(LEFT + UNIT * (step + 1), bottom + 16, 'middle', step ? `${step + 1}×` : 'TensorFlow.js'),
+    text(LEFT + UNIT * (step + 1), bottom + 16, 'middle', `${step + 1}×`),
   ]).flat(),
 ];
 const open = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${bottom + 30}" font-family="sans-serif" font-size="13">`;
