@@ -28,12 +28,15 @@ export function resolveName(
 
 /** Refuses a tensor that an input cannot take. */
 export function checkInput(edge: Edge, tensor: Tensor): void {
-  const {name, shape, dtype} = describePort(edge);
+  const {name, shape, dtype, declaredType} = describePort(edge);
   if (!isAnyTensor(tensor) || tensor.isDisposed) {
     fail(`the input '${name}' must be a tensor that is not disposed.`);
   }
+  // The runtimes of ONNX and .tflite take a list of one for a scalar, and their users rely on that.
+  const isScalar = declaredType && shape?.length === 0 && tensor.size === 1;
   if (
     shape &&
+    !isScalar &&
     (shape.length !== tensor.rank ||
       shape.some((length, axis) => length >= 0 && length !== tensor.shape[axis]))
   ) {

@@ -252,3 +252,10 @@ describe('InferenceSession', () => {
     );
   });
 });
+
+it('takes a list of one for a scalar input, as ONNX Runtime does', async () => {
+  const file = onnxFile({inputs: {x: {shape: []}}, outputs: {y: {}}, nodes: [node('Neg', 'x', 'y')]});
+  const negate = (api: any) =>
+    using([file], async (session) => plain((await session.run({x: new api.Tensor('float32', [3])})).y), api);
+  expect(await negate(ort)).toEqual(await negate(peer));
+});
