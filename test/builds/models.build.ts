@@ -3,7 +3,7 @@ import * as tf from 'tenonjs';
 import {expect, onTestFinished, test} from 'vitest';
 import {bundle} from '../../src/bundler/bundle.js';
 import {makeWorkspace} from '../bundler/workspace.js';
-import {disagreement, fileHandler, MODELS, outputsOf, photoInputs} from './catalogue.mjs';
+import {disagreement, fileHandler, MODELS, outputsOf, photoInputs} from '../models/catalogue.mjs';
 
 const {write} = makeWorkspace();
 
