@@ -4,7 +4,7 @@ import {describe, expect, test} from 'vitest';
 import {peerPath} from '../../peers/index.mjs';
 import {noBrowser} from '../browser/harness/index.mjs';
 import {ROOT} from '../support/built.js';
-import {handlerSource, makeWorkspace} from './workspace.js';
+import {handlerSource, makeWorkspace} from '../bundler/workspace.js';
 
 const {path, write, writeGraph, node, run} = makeWorkspace();
 const model = writeGraph('model', [{name: 'y', op: 'Relu', input: ['x']}]);
