@@ -1,5 +1,4 @@
 import {fail, messageOf} from '../core/errors.js';
-import {enableFileFormats} from '../formats/loading.js';
 import type {GraphDef, INodeDef} from '../formats/tensorflow/graph-def.js';
 import type {Node} from '../graph/graph.js';
 import {allNodes} from '../graph/linking.js';
@@ -56,7 +55,6 @@ async function readKerasFile(location: string): Promise<ModelArtifacts> {
 
 /** Reads a model from its file, its folder or its URL. */
 export async function readModel(location: string): Promise<ModelArtifacts> {
-  enableFileFormats();
   try {
     const artifacts = await (isKerasFile(location)
       ? readKerasFile(location)

@@ -1,8 +1,11 @@
 import {fail} from '../core/errors.js';
+import {dictionary} from '../core/state.js';
+import type {Tensor} from '../core/tensor.js';
 import type {NamedTensorMap} from '../core/types.js';
 import {isBytes} from '../io/model-files.js';
 import type {ModelArtifacts} from '../io/types.js';
 import {type Executor, type Model, registerExecutors, unsupportedOps} from './executor.js';
+import {disposeAll} from './interpreter.js';
 
 /** A kind of model file: a reader, and a table of executors. */
 export interface Format {
@@ -42,4 +45,16 @@ export function refuseUnsupported(ops: string[]): void {
     `these ops are not supported: ${unsupported.join(', ')}. If this bundle was made without them, pass the ` +
     'model to `tenon bundle`; otherwise add them with registerOp before loading.';
   throw Object.assign(new Error(message), {unsupportedOps: unsupported});
+}
+
+/** Makes a reader's weights, and leaves none if one of them fails. */
+export function makeWeights(names: Iterable<string>, make: (name: string) => Tensor): NamedTensorMap {
+  const weights = dictionary<Tensor>();
+  try {
+    for (const name of names) weights[name] = make(name);
+  } catch (error) {
+    disposeAll(Object.values(weights));
+    throw error;
+  }
+  return weights;
 }

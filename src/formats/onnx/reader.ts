@@ -1,10 +1,7 @@
 import {fail} from '../../core/errors.js';
 import {checkLimit, sizeOf} from '../../core/shapes.js';
-import {dictionary} from '../../core/state.js';
-import type {Tensor} from '../../core/tensor.js';
 import type {Model} from '../../graph/executor.js';
-import {refuseUnsupported} from '../../graph/format.js';
-import {disposeAll} from '../../graph/interpreter.js';
+import {makeWeights, refuseUnsupported} from '../../graph/format.js';
 import {allNodes, linkGraph} from '../../graph/linking.js';
 import type {ModelArtifacts} from '../../io/types.js';
 import {Definer, STANDARD} from './definitions.js';
@@ -70,7 +67,6 @@ export function readOnnx({modelTopology, externalData = {}}: ModelArtifacts): Mo
   inferTypes(graph, (name) => stored(name).type);
   layOutFilters(graph, definer.weights);
 
-  const weights = dictionary<Tensor>();
   const files = [file, ...Object.values(externalData)];
   const names = new Set(
     allNodes(graph).flatMap(({domain, op, name}) => (!domain && op === 'Const' ? name : [])),
@@ -80,12 +76,7 @@ export function readOnnx({modelTopology, externalData = {}}: ModelArtifacts): Mo
     'values in its weights',
     files.reduce((sum, {byteLength}) => sum + MAX_VALUES_PER_BYTE * byteLength, MAX_FREE_VALUES),
   );
-  try {
-    for (const name of names) weights[name] = toTensor(stored(name), files);
-  } catch (error) {
-    disposeAll(Object.values(weights));
-    throw error;
-  }
+  const weights = makeWeights(names, (name) => toTensor(stored(name), files));
   return {
     graphs: [graph],
     weights,

@@ -5,7 +5,7 @@ import {greaterEqual, less, where} from '../../ops/logic.js';
 import {abs, round, sign} from '../../ops/math.js';
 
 /** The low bits of integers, as a type of `count` values from `lowest` up reads them. */
-function wrap(x: Tensor, count: number, lowest: number): Tensor {
+export function wrap(x: Tensor, count: number, lowest: number): Tensor {
   const integer = (value: number): Tensor => tensorOf(Int32Array.of(value), [], 'int32');
   return add(bitwiseAnd(add(x, integer(-lowest)), integer(count - 1)), integer(lowest));
 }

@@ -1,13 +1,11 @@
 import {fail} from '../../core/errors.js';
 import {dictionary} from '../../core/state.js';
-import type {Tensor} from '../../core/tensor.js';
 import type {Model} from '../../graph/executor.js';
-import {refuseUnsupported} from '../../graph/format.js';
+import {makeWeights, refuseUnsupported} from '../../graph/format.js';
 import {type Edge, type Graph, type Node, qualifiedOp} from '../../graph/graph.js';
-import {disposeAll} from '../../graph/interpreter.js';
 import {allNodes, linkGraph, sortedNodes} from '../../graph/linking.js';
 import type {ModelArtifacts} from '../../io/types.js';
-import {toTensor} from './constants.js';
+import {type Constant, toTensor} from './constants.js';
 import {CONVERTS, Definer} from './definitions.js';
 import {orderEffects} from './effects.js';
 import {Names} from './names.js';
@@ -110,13 +108,7 @@ export function readTflite({modelTopology}: ModelArtifacts): Model {
     for (const tensor of [...inputs, ...outputs]) names.of(tensor);
   const graph = joinSignatures(file, names);
   const nodes = allNodes(graph);
-  const weights = dictionary<Tensor>();
-  try {
-    for (const [name, constant] of names.weights) weights[name] = toTensor(constant);
-  } catch (error) {
-    disposeAll(Object.values(weights));
-    throw error;
-  }
+  const weights = makeWeights(names.weights.keys(), (name) => toTensor(names.weights.get(name) as Constant));
   return {
     graphs: [graph],
     weights,

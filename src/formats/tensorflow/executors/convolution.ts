@@ -12,18 +12,21 @@ export const Conv1D: Executor = ([x, filter], attrs) =>
     conv1d(input, filter as Tensor3D, attrs.stride, paddingOf(attrs), 'NWC', attrs.dilation),
   );
 
-export const Conv2D = ignoring(['use_cudnn_on_gpu', 'useCudnnOnGpu'], ([x, filter], attrs) =>
-  channelsLast(x, attrs, (input) =>
-    conv2d(
-      input,
-      filter as Tensor4D,
-      spatial(attrs, 'strides'),
-      paddingOf(attrs),
-      'NHWC',
-      spatial(attrs, 'dilations'),
-    ),
-  ),
-);
+function overImages(convolve: typeof depthwiseConv2d): Executor {
+  return ([x, filter], attrs) =>
+    channelsLast(x, attrs, (input) =>
+      convolve(
+        input,
+        filter as Tensor4D,
+        spatial(attrs, 'strides'),
+        paddingOf(attrs),
+        'NHWC',
+        spatial(attrs, 'dilations'),
+      ),
+    );
+}
+
+export const Conv2D = ignoring(['use_cudnn_on_gpu', 'useCudnnOnGpu'], overImages(conv2d));
 
 export const Conv3D: Executor = ([x, filter], attrs) =>
   channelsLast<Tensor5D>(x, attrs, (input) =>
@@ -37,17 +40,7 @@ export const Conv3D: Executor = ([x, filter], attrs) =>
     ),
   );
 
-export const DepthwiseConv2dNative: Executor = ([x, filter], attrs) =>
-  channelsLast(x, attrs, (input) =>
-    depthwiseConv2d(
-      input,
-      filter as Tensor4D,
-      spatial(attrs, 'strides'),
-      paddingOf(attrs),
-      'NHWC',
-      spatial(attrs, 'dilations'),
-    ),
-  );
+export const DepthwiseConv2dNative = overImages(depthwiseConv2d);
 
 export const DepthwiseConv2d: Executor = DepthwiseConv2dNative;
 
