@@ -178,3 +178,24 @@ describe.skipIf(!WIDEST)('a process', () => {
     expect(run(script)).toMatchObject({status: 0, stdout: '700\n700\n700\n'});
   });
 });
+
+describe.skipIf(!WIDEST)('a worker that is loading koffi, which aborts the process if it is cut off', () => {
+  it.each(['', 'process.exit()', 'tf.setThreadsCount(1)'])('is waited for at the end of `%s`', (ending) => {
+    ensureBuilt();
+    const code = `const tf = require('tenonjs');
+      tf.setThreadsCount(2);
+      const [x, began] = [tf.ones([600, 600]), new Int32Array(new SharedArrayBuffer(4))];
+      tf.add(x, x);
+      const slowly = (began) => {
+        Atomics.store(began, 0, 1);
+        Atomics.wait(began, 0, 1, 500);
+        process.getBuiltinModule('node:fs').writeSync(1, 'loaded');
+        throw new Error('It takes no work.');
+      };
+      tf.backend().runtime.threads.connect({source: slowly.toString(), argument: began});
+      while (!Atomics.load(began, 0)) tf.matMul(x, x).dispose();
+      ${ending}`;
+    const ended = spawnSync(process.execPath, ['-e', code], {cwd: ROOT, encoding: 'utf8', timeout: 60_000});
+    expect(ended).toMatchObject({status: 0, stdout: 'loaded'});
+  });
+});

@@ -78,6 +78,8 @@ function start({heap, threads}: Runtime): Machine {
   ];
   const enter = connect(entry);
   threads.connect({source: `${connect}`, argument: entry});
+  // Node.js would stop the workers without waiting for those that are loading koffi.
+  process.once('exit', () => (threads.count = 1));
   const load: Target['load'] = (functions) => loadModule(pages, enter, functions);
   const targetOf = (set: InstructionSet): Machine[typeof set] =>
     whyNot(set, query) ?? {target: x64Target(set, load), join: joinCalls};

@@ -49,6 +49,13 @@ function awaitChunks(control: Int32Array, patience: number): void {
   if (control[SLOTS.failed]) throw new WorkerLost();
 }
 
+/** Waits for the workers that are loading an addon, and lets no other begin: cutting one off aborts the process. */
+function awaitConnections(control: Int32Array): void {
+  Atomics.store(control, SLOTS.stopped, 1);
+  for (let count, waits = 0; (count = Atomics.load(control, SLOTS.connecting)) > 0 && waits < 10_000; waits++)
+    Atomics.wait(control, SLOTS.connecting, count, 1);
+}
+
 /** A launch's cost, in multiply-adds on four lanes. */
 function costOf({cost = 0, target}: Launch): number {
   return HAS_MACHINE_CODE && target.load ? (2 * cost) / target.lanes : cost;
@@ -161,6 +168,7 @@ export class Threads {
   }
 
   private stopWorkers(): void {
+    if (HAS_MACHINE_CODE && this.connection && this.pool) awaitConnections(this.pool.control);
     for (const worker of this.pool?.workers ?? []) worker.terminate();
     this.pool = undefined;
     this.unsharedCost = 0;

@@ -10,6 +10,9 @@ export const SLOTS = {
   sleepers: 32,
   /** Set by a worker whose chunk threw. */
   failed: 33,
+  /** Workers that are making their connection, and whether they have been told to stop. */
+  connecting: 34,
+  stopped: 35,
   /** What `Module.locate` gives. For machine code that is 0, and then the halves of the function's address. */
   module: 48,
   moduleAddress: 49,
@@ -69,7 +72,14 @@ export function serve(
   connect?: (argument: unknown) => MachineCall,
 ): void {
   const {memory, control, slots, thread} = setup;
-  const enter = connect?.(setup.connection?.argument) as MachineCall;
+  let enter: MachineCall;
+  Atomics.add(control, slots.connecting, 1);
+  try {
+    if (Atomics.load(control, slots.stopped)) return;
+    enter = connect?.(setup.connection?.argument) as MachineCall;
+  } finally {
+    Atomics.sub(control, slots.connecting, 1);
+  }
   const modules = new Map<number, WebAssembly.Exports>();
   for (let idle = 0; ; idle++) {
     const seen = Atomics.load(control, slots.tickets);
