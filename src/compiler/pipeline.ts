@@ -7,18 +7,29 @@ import {simplifyReshapes} from './passes/reshapes.js';
 
 /** The order matters: dilation reads the values as they were traced, and only the last two know of epilogues. */
 export function pipelineOf({
+  findAttention,
+  findGelu,
+  findNorms,
+  findRotary,
   foldAffine,
   foldDilation,
   foldPadding,
   gateWeights,
+  readHeadsInPlace,
   resizeLast,
   sinkTransposes,
 }: Partial<typeof optional>): Pass[] {
   return [
     foldDilation,
     simplifyReshapes,
+    findGelu,
+    findNorms,
+    findRotary,
+    findAttention,
     sinkTransposes,
     simplifyReshapes,
+    findNorms,
+    readHeadsInPlace,
     dropRepeatedCalls,
     foldPadding,
     foldAffine,

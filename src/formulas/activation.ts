@@ -1,5 +1,6 @@
 import * as contracts from '../contracts/activation.js';
 import {SELU_SCALE, SELU_SCALE_ALPHA} from '../contracts/activation.js';
+import {Gelu} from '../contracts/transformer.js';
 import {
   abs,
   add,
@@ -14,7 +15,7 @@ import {
   neg,
   select,
 } from './expression.js';
-import {boundedExpm1, quickExp} from './functions/exponential.js';
+import {boundedExpm1, gelu, quickExp} from './functions/exponential.js';
 import {clamp} from './functions/floats.js';
 import {log1p} from './functions/logarithm.js';
 
@@ -48,6 +49,8 @@ export const seluFormula = formula(contracts.Selu, ({x}) =>
 export const sigmoidFormula = formula(contracts.Sigmoid, ({x}) =>
   div(1, add(quickExp(neg(convert(x, 'float'))), 1)),
 );
+
+export const geluFormula = formula(Gelu, ({x}) => gelu(x));
 
 export const softplusFormula = formula(contracts.Softplus, ({x}) => {
   const value = convert(x, 'float');

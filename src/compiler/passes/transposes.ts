@@ -29,7 +29,7 @@ interface Factor {
 }
 
 /** For a transposed value seen in `shape`, the factors that make up each axis, unless an axis cuts across one. */
-function factorsOf({x, perm}: Transposed, shape: number[]): Factor[][] | undefined {
+export function factorsOf({x, perm}: Transposed, shape: number[]): Factor[][] | undefined {
   const {shape: lengths, strides} = collapseAxes(pick(x.shape, perm), [pick(stridesOf(x.shape), perm)]);
   let at = 0;
   const axes = shape.map((wanted) => {

@@ -4,7 +4,7 @@ import {showShape} from '../../core/shapes.js';
 import type {Tensor} from '../../core/tensor.js';
 import {expandDims} from '../../ops/shaping.js';
 import {slice} from '../../ops/slicing.js';
-import {rotaryEmbedding} from '../../ops/transformer/rotary.js';
+import {rotaryEmbedding} from '../../ops/transformer.js';
 
 /**
  * Rotates `[batch, heads, length, size]` or `[batch, length, heads * size]` by tables of `[batch, length, pairs]`.

@@ -8,6 +8,7 @@ import {
   type Expression,
   fromBits,
   less,
+  max,
   min,
   mul,
   mulAdd,
@@ -131,4 +132,21 @@ export function erfc(x: Expression): Expression {
   );
   const tail = mul(gaussian, div(add(ratio, ratio), width));
   return select(less(value, 0), sub(2, tail), tail);
+}
+
+/** `x` times the normal distribution's cumulative probability, to about 1e-6 up to 2 and within 1e-6 beyond. */
+export function gelu(x: Expression): Expression {
+  const value = convert(x, 'float');
+  // From here on the tail is exactly 0.
+  const a = min(abs(value), 12.965);
+  const logOfTail = polynomial(
+    a,
+    [-1, -1.1511284, -0.4589995, -0.053102985, 0.007868104, -0.0006881919, 1.5130938e-5, 2.2668683e-6, -1.2505477e-7],
+  );
+  const power = round(logOfTail);
+  const negated = polynomial(
+    sub(logOfTail, power),
+    [-1, -0.693147, -0.24022242, -0.05550734, -0.009671523, -0.0013264732],
+  );
+  return mulAdd(mul(a, powerOfTwo(power)), negated, max(value, 0));
 }

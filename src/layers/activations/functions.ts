@@ -12,23 +12,15 @@ import {
 } from '../../ops/activation.js';
 import {add, div, mul, sub} from '../../ops/arithmetic.js';
 import {greater} from '../../ops/logic.js';
-import {abs, erf, exp, sqrt, square, tanh} from '../../ops/math.js';
+import {abs, exp, sqrt, square, tanh} from '../../ops/math.js';
 import {logSoftmax, softmax} from '../../ops/softmax.js';
+import {gelu} from '../../ops/transformer.js';
 import {activationClass} from './activation.js';
 
 export {LinearActivation} from './activation.js';
 
 function ramp(x: Tensor, slope: number): Tensor {
   return clipByValue(add(mul(x, slope), 0.5), 0, 1);
-}
-
-export function gelu(x: Tensor): Tensor {
-  return mul(mul(x, 0.5), add(erf(mul(x, Math.SQRT1_2)), 1));
-}
-
-export function approximateGelu(x: Tensor): Tensor {
-  const inner = mul(add(x, mul(mul(square(x), x), 0.044715)), Math.sqrt(2 / Math.PI));
-  return mul(mul(x, 0.5), add(tanh(inner), 1));
 }
 
 export const EluActivation = activationClass('elu', (x) => elu(x));
@@ -42,8 +34,8 @@ export const SoftsignActivation = activationClass('softsign', (x) => div(x, add(
 export const TanhActivation = activationClass('tanh', (x) => tanh(x));
 export const SoftmaxActivation = activationClass('softmax', (x) => softmax(x));
 export const LogSoftmaxActivation = activationClass('logSoftmax', (x) => logSoftmax(x));
-export const GeluActivation = activationClass('gelu', gelu);
-export const GeluNewActivation = activationClass('gelu_new', approximateGelu);
+export const GeluActivation = activationClass('gelu', (x) => gelu(x));
+export const GeluNewActivation = activationClass('gelu_new', (x) => gelu(x, true));
 export const MishActivation = activationClass('mish', (x) => mul(x, tanh(softplus(x))));
 export const SwishActivation = activationClass('swish', (x) => mul(x, sigmoid(x)));
 

@@ -101,7 +101,7 @@ export class ThresholdedReLU extends withOptions(KerasMasking, () => ({theta: or
 }
 
 /** Lowers the scores that a mask leaves out so far that a softmax gives them nothing. */
-export function maskScores(scores: Tensor, mask: Tensor): Tensor {
+export function maskScores(scores: Tensor | number, mask: Tensor): Tensor {
   return add(scores, mul(sub(1, mask.cast('float32')), -1e9));
 }
 

@@ -6,6 +6,7 @@ import {rsqrt, square} from '../../ops/math.js';
 import {broadcastTo} from '../../ops/movement.js';
 import {batchNorm} from '../../ops/normalization.js';
 import {mean, sum} from '../../ops/reduction.js';
+import {layerNorm, rmsNorm} from '../../ops/transformer.js';
 import {BuiltIn, factory, withOptions} from '../engine/built-in.js';
 import {extra, flag, oneOrMore, or, real, whole} from '../engine/options.js';
 import {axesFrom, type Kwargs, listOf, type Mask, type Shape} from '../engine/types.js';
@@ -51,6 +52,10 @@ class Normalizing extends withOptions(BuiltIn, () => ({
 
   protected axesOf(rank: number): number[] {
     return parseAxes(this.axis, rank).sort((a, b) => a - b);
+  }
+
+  protected isAlongLastAxis({rank}: Tensor): boolean {
+    return this.axesOf(rank)[0] === rank - 1;
   }
 
   protected weightShape(shape: Shape): Shape {
@@ -142,6 +147,7 @@ export class LayerNormalization extends withOptions(Normalizing, () => ({
   }
 
   protected override forward(x: Tensor): Tensor {
+    if (this.isAlongLastAxis(x)) return layerNorm(x, this.gamma?.read(), this.beta?.read(), this.epsilon);
     return this.shifted(this.scaled(this.standardized(x, this.axesOf(x.rank))));
   }
 }
@@ -174,6 +180,7 @@ export class RMSNormalization extends withOptions(Normalizing, () => ({epsilon: 
   }
 
   protected override forward(x: Tensor): Tensor {
+    if (this.isAlongLastAxis(x)) return rmsNorm(x, this.gamma?.read(), undefined, this.epsilon);
     return this.scaled(mul(x, rsqrt(add(mean(square(x), this.axis, true), this.epsilon))));
   }
 }

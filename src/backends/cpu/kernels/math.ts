@@ -1,4 +1,5 @@
 import * as contracts from '../../../contracts/math.js';
+import {Gelu} from '../../../contracts/transformer.js';
 import {implementUnary} from '../loops/elementwise.js';
 
 function roundHalfToEven(x: number): number {
@@ -40,6 +41,9 @@ export const reciprocalKernel = implementUnary(contracts.Reciprocal, (x) => 1 / 
 export const rsqrtKernel = implementUnary(contracts.Rsqrt, (x) => 1 / Math.sqrt(x));
 export const erfKernel = implementUnary(contracts.Erf, errorFunction);
 export const erfcKernel = implementUnary(contracts.Erfc, complementaryErrorFunction);
+export const geluKernel = implementUnary(Gelu, (x) =>
+  x === -Infinity ? 0 : 0.5 * x * complementaryErrorFunction(-Math.SQRT1_2 * x),
+);
 export const absKernel = implementUnary(contracts.Abs, Math.abs);
 export const signKernel = implementUnary(contracts.Sign, Math.sign);
 export const ceilKernel = implementUnary(contracts.Ceil, Math.ceil);

@@ -21,7 +21,7 @@ const ROUNDER = 0xc00000 + 127;
  * `exp(logit - greatest)`, to about 2e-7 beyond the rounding of that difference, and 0 below -87.7. The general
  * `exp` spends a third more on arguments above 0, and on bits that the difference has lost already.
  */
-function weightOf(fn: FunctionBuilder, logit: Expr, greatest: Expr): Expr {
+export function weightOf(fn: FunctionBuilder, logit: Expr, greatest: Expr): Expr {
   const line = (x: Expr, slope: number, intercept: number): Expr =>
     multiplyAdd(x, fn.floats(slope), fn.floats(intercept));
   const x = fn.let(floats.max(floats.sub(logit, greatest), fn.floats(-88)));

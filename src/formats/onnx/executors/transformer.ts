@@ -6,11 +6,12 @@ import {concat} from '../../../ops/joining.js';
 import {less, logicalAnd} from '../../../ops/logic.js';
 import {pad} from '../../../ops/padding.js';
 import {range} from '../../../ops/sequences.js';
-import {attention, mergeHeads, splitHeads} from '../../../ops/transformer/attention.js';
-import {gelu} from '../../../ops/transformer/gelu.js';
-import {layerNorm, rmsNorm} from '../../../ops/transformer/norms.js';
+import {gelu, layerNorm, rmsNorm} from '../../../ops/transformer.js';
+import {wants} from '../arguments.js';
+import {attention, mergeHeads, splitHeads} from '../attending.js';
 import {type Executor, ignoring, reading, typed} from '../executor.js';
 import {rotateHeads} from '../heads.js';
+import {normalize, statisticsOf} from '../norms.js';
 
 /** Statistics are float32, whichever type is asked for. */
 const STASH = ['stash_type'];
@@ -22,18 +23,18 @@ export const Gelu: Executor = ([x], {approximate = 'none'}) =>
 
 export const LayerNormalization = typed(
   ([type]) => [type, 'float32', 'float32'],
-  ignoring(STASH, ([x, scale, bias], {axis, epsilon = 1e-5}) => {
-    const {y, mean, inverseDeviation} = layerNorm(x, {scale, bias, epsilon, axis});
-    return [y, mean, inverseDeviation];
-  }),
+  ignoring(STASH, ([x, scale, bias], {axis, epsilon = 1e-5}, _, node) => [
+    normalize(layerNorm, x, {scale, bias, epsilon, axis}),
+    ...(wants(node, 1) || wants(node, 2) ? statisticsOf(x, true, epsilon, axis) : []),
+  ]),
 );
 
 export const RMSNormalization = typed(
   ([, type]) => [type, 'float32'],
-  ignoring(STASH, ([x, scale], {axis, epsilon = 1e-5}) => {
-    const {y, inverseDeviation} = rmsNorm(x, {scale, epsilon, axis});
-    return [y, inverseDeviation];
-  }),
+  ignoring(STASH, ([x, scale], {axis, epsilon = 1e-5}, _, node) => [
+    normalize(rmsNorm, x, {scale, epsilon, axis}),
+    wants(node, 1) ? statisticsOf(x, false, epsilon, axis)[1] : undefined,
+  ]),
 );
 
 /** ONNX Runtime's older name, which it writes in the standard domain. */
@@ -56,7 +57,7 @@ export const Attention = typed(
   ([type, , valueType]) => [type, type, valueType, type],
   reading(
     [6],
-    ignoring(['softmax_precision'], ([q, k, v, givenMask, pastKey, pastValue, lengths], attrs) => {
+    ignoring(['softmax_precision'], ([q, k, v, givenMask, pastKey, pastValue, lengths], attrs, _, node) => {
       const {q_num_heads, kv_num_heads, is_causal, scale, softcap, qk_matmul_output_mode = 0} = attrs;
       const headsOf = (x: Tensor, heads: number): Tensor => (x.rank === 4 ? x : splitHeads(x, heads));
       const after = (past: Tensor | undefined, x: Tensor): Tensor =>
@@ -78,11 +79,11 @@ export const Attention = typed(
         mask: seen && isFilled ? logicalAnd(seen, isFilled) : (seen ?? isFilled),
         causalOffsets: is_causal ? offsets : undefined,
         allowsBlindQueries: Boolean(givenMask ?? lengths),
+        wantsScores: wants(node, 3),
       });
-      const scores =
-        [scaled, capped, masked, probabilities][qk_matmul_output_mode] ??
-        fail(`there is no qk_matmul_output_mode ${qk_matmul_output_mode}.`);
-      return [q.rank === 4 ? output : mergeHeads(output), key, value, scores];
+      const stages = [scaled, capped, masked, probabilities];
+      if (!(qk_matmul_output_mode in stages)) fail(`there is no qk_matmul_output_mode ${qk_matmul_output_mode}.`);
+      return [q.rank === 4 ? output : mergeHeads(output), key, value, stages[qk_matmul_output_mode]];
     }),
   ),
 );

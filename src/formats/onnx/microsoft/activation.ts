@@ -1,7 +1,7 @@
 import type {Tensor} from '../../../core/tensor.js';
 import {sigmoid} from '../../../ops/activation.js';
 import {add, mul} from '../../../ops/arithmetic.js';
-import {gelu} from '../../../ops/transformer/gelu.js';
+import {gelu} from '../../../ops/transformer.js';
 import type {Executor} from '../executor.js';
 
 export const Gelu: Executor = ([x]) => gelu(x);

@@ -10,8 +10,8 @@ import {transpose} from '../../../ops/movement.js';
 import {range} from '../../../ops/sequences.js';
 import {expandDims} from '../../../ops/shaping.js';
 import {slice, split, unstack} from '../../../ops/slicing.js';
-import {type Attended, attention, mergeHeads, splitHeads} from '../../../ops/transformer/attention.js';
 import {refuseInputs, wants} from '../arguments.js';
+import {type Attended, attention, mergeHeads, splitHeads} from '../attending.js';
 import type {Attributes} from '../attributes.js';
 import {type Executor, type Outputs, typed} from '../executor.js';
 import {scaledProduct} from '../quantization/products.js';
@@ -33,6 +33,7 @@ function attend(
   past: Tensor[],
   [mask, bias]: (Tensor | undefined)[],
   {scale, unidirectional, mask_filter_value = -10000}: Attributes,
+  wantsScores = false,
 ): Attended & {present: Tensor[]} {
   const present = fresh.map((x, place) => (past[place] ? concat([past[place], x], 2) : x));
   const [batch, , keys] = present[0].shape as number[];
@@ -42,6 +43,7 @@ function attend(
     scale: scale || undefined,
     bias: penalty && bias ? add(penalty, bias) : (penalty ?? bias),
     causalOffsets: isCausal ? [past[0]?.shape[2] ?? 0] : undefined,
+    wantsScores,
   });
   return {...attended, output: mergeHeads(attended.output), present};
 }
@@ -72,7 +74,7 @@ export const QAttention = typed('float32', (inputs, attrs, run, node) => {
   return attendToSelf(add(product, bias), past, [mask], attrs, wants(node, 1));
 });
 
-export const MultiHeadAttention: Executor = (inputs, attrs) => {
+export const MultiHeadAttention: Executor = (inputs, attrs, _, node) => {
   const [query, key, value, bias, mask, scoreBias, pastKey, pastValue, ...rest] = inputs;
   refuseInputs(rest, 'past_sequence_length', 'cache_indirection');
   // Inputs of rank 5 are packed, as `[batch, length, heads, parts, size]`.
@@ -86,6 +88,6 @@ export const MultiHeadAttention: Executor = (inputs, attrs) => {
   const heads = parts.map((x, place) =>
     x.rank === 4 ? x : splitHeads(bias ? add(x, biases[place]) : x, attrs.num_heads),
   );
-  const {output, present, masked} = attend(heads, [pastKey, pastValue], [mask, scoreBias], attrs);
+  const {output, present, masked} = attend(heads, [pastKey, pastValue], [mask, scoreBias], attrs, wants(node, 3));
   return [output, ...present, masked];
 };

@@ -10,8 +10,8 @@ import {equal, less, where} from '../../../ops/logic.js';
 import {pad} from '../../../ops/padding.js';
 import {range} from '../../../ops/sequences.js';
 import {slice, split} from '../../../ops/slicing.js';
-import {attention, mergeHeads, splitHeads} from '../../../ops/transformer/attention.js';
-import {refuseInputs} from '../arguments.js';
+import {refuseInputs, wants} from '../arguments.js';
+import {attention, mergeHeads, splitHeads} from '../attending.js';
 import {ignoring, reading} from '../executor.js';
 import {rotateHeads} from '../heads.js';
 import {integers} from '../indices.js';
@@ -51,7 +51,7 @@ function appended(past: Tensor | undefined, fresh: Tensor, offsets: number[], ca
   return concat(offsets.map((offset, row) => join(slice(past, row, 1), slice(fresh, row, 1), offset)));
 }
 
-export const GroupQueryAttention = reading([5, 6], (inputs, attrs) => {
+export const GroupQueryAttention = reading([5, 6], (inputs, attrs, __, node) => {
   const [q, k, v, pastKey, pastValue, lastKeys, totalLength, cos, sin, ids, bias, sinks, ...rest] = inputs;
   refuseInputs(rest, 'k_scale', 'v_scale');
   const {num_heads, kv_num_heads, local_window_size, rotary_interleaved, smooth_softmax, qk_output} = attrs;
@@ -100,7 +100,8 @@ export const GroupQueryAttention = reading([5, 6], (inputs, attrs) => {
     causalOffsets: offsets,
     window: local_window_size > 0 ? local_window_size : undefined,
     sink: sinks?.reshape([num_heads, 1, 1]) ?? (smooth_softmax === 1 ? zeros([]) : undefined),
+    wantsScores: wants(node, 3),
   });
-  const scores = qk_output === 1 ? where(equal(masked, -Infinity), 0, masked) : probabilities;
+  const scores = qk_output === 1 && masked ? where(equal(masked, -Infinity), 0, masked) : probabilities;
   return [mergeHeads(output), ...present, scores];
 });

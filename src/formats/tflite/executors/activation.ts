@@ -1,8 +1,9 @@
 import {clipByValue, relu6} from '../../../ops/activation.js';
 import {add, div, maximum, mul} from '../../../ops/arithmetic.js';
-import {erf, sqrt, square, tanh} from '../../../ops/math.js';
+import {sqrt, square} from '../../../ops/math.js';
 import {sum} from '../../../ops/reduction.js';
 import {softmax} from '../../../ops/softmax.js';
+import {gelu} from '../../../ops/transformer.js';
 import {activated} from '../activating.js';
 import type {Executor} from '../executor.js';
 
@@ -22,12 +23,7 @@ export const RELU_0_TO_1: Executor = ([x]) => clipByValue(x, 0, 1);
 export const HARD_SWISH: Executor = ([x]) => mul(x, mul(relu6(add(x, 3)), 1 / 6));
 export const SOFTMAX: Executor = ([x], {beta}) => softmax(beta === 1 ? x : mul(x, beta));
 
-export const GELU: Executor = ([x], {approximate}) => {
-  const gate = approximate
-    ? tanh(mul(mul(x, Math.sqrt(2 / Math.PI)), add(mul(square(x), 0.044715), 1)))
-    : erf(mul(x, Math.SQRT1_2));
-  return mul(mul(x, 0.5), add(gate, 1));
-};
+export const GELU: Executor = ([x], {approximate}) => gelu(x, Boolean(approximate));
 
 export const L2_NORMALIZATION: Executor = ([x], attrs) =>
   activated(div(x, maximum(sqrt(sum(square(x), -1, true)), 1e-6)), attrs);

@@ -3,8 +3,9 @@ import {parseAxes, sizeOf} from '../../../core/shapes.js';
 import type {Tensor} from '../../../core/tensor.js';
 import {mul} from '../../../ops/arithmetic.js';
 import {tensor} from '../../../ops/creation.js';
-import {matMul} from '../../../ops/matmul.js';
+import {groupedProduct} from '../../../ops/decompositions/attention.js';
 import {transpose} from '../../../ops/movement.js';
+import {attention} from '../../../ops/transformer.js';
 import {withOptions} from '../../engine/built-in.js';
 import {flag, list, maybe, positive, whole} from '../../engine/options.js';
 import {axesFrom, type Kwargs, listOf, type Mask, type Shape, shapesOf} from '../../engine/types.js';
@@ -12,6 +13,7 @@ import type {LayerVariable} from '../../engine/variable.js';
 import {GlorotUniform, Zeros} from '../../weights/initializers.js';
 import {regularizer} from '../../weights/regularizers.js';
 import {weightOptions} from '../../weights/weight-options.js';
+import {maskScores} from '../activations.js';
 import {project} from '../dense.js';
 import {allOf, along, Attending, causalMask} from './scores.js';
 
@@ -94,35 +96,34 @@ abstract class HeadedAttention extends withOptions(Attending, () => ({
     const batch = sizeOf(batchAxes.map((axis) => query.shape[axis]));
     const split = (x: Tensor, count: number): Tensor =>
       transpose(x.reshape([...x.shape.slice(0, -1), count, -1]), order);
-    // The steps of a group's queries lie one after another, so that keys and values need not be repeated.
-    const q = split(mul(this.projected(query, 0), 1 / Math.sqrt(keyDim)), queries);
-    const k = split(this.projected(key, 1), keys).reshape([batch * keys, -1, keyDim]);
-    const v = split(this.projected(value, 2), keys).reshape([batch * keys, -1, valueDim]);
-    const steps = k.shape[1] as number;
-    const scores = matMul(q.reshape([batch * keys, -1, keyDim]), k, false, true).reshape([
-      batch,
-      queries,
-      -1,
-      steps,
-    ]);
-    const mask = this.maskFor(scores, kwargs);
-    const shares = this.probabilities(scores, mask);
+    const asHeads = (x: Tensor, count: number): Tensor => x.reshape([batch, count, -1, x.shape[x.rank - 1]]);
+    const splitQuery = split(this.projected(query, 0), queries);
+    const q = asHeads(splitQuery, queries);
+    const [k, v] = [key, value].map((x, index) => asHeads(split(this.projected(x, 1 + index), keys), keys));
+    const mask = this.maskFor(q, k, kwargs);
     // A query that may see nothing attends to every step alike, but to none where Keras 3 leaves its fused path.
     const isZeroed = mask && this.keras === 3 && (this.dropout > 0 || kwargs.returnAttentionScores);
-    const weights = isZeroed ? mul(shares, mask.cast('float32')) : shares;
-    const mixed = matMul(this.dropped(weights, kwargs.training).reshape([batch * keys, -1, steps]), v);
+    let weights: Tensor | undefined;
+    // Training keeps the scores for the gradient, which would otherwise compute them again.
+    if (isZeroed || kwargs.returnAttentionScores || kwargs.training) {
+      const shares = this.probabilities(groupedProduct(mul(q, keyDim ** -0.5), k, true), mask);
+      weights = isZeroed ? mul(shares, mask.cast('float32')) : shares;
+    }
+    const mixed = weights
+      ? groupedProduct(this.dropped(weights, kwargs.training), v)
+      : attention(q, k, v, {bias: mask ? maskScores(0, mask) : undefined});
     const joined = transpose(
-      mixed.reshape([...q.shape.slice(0, -1), valueDim]),
+      mixed.reshape([...splitQuery.shape.slice(0, -1), valueDim]),
       order.map((_, axis) => order.indexOf(axis)),
     );
     const outer = query.shape.slice(0, -1);
     const result = this.projected(joined.reshape([...outer, -1]), 3).reshape([...outer, ...(output ?? [-1])]);
-    return kwargs.returnAttentionScores
+    return weights && kwargs.returnAttentionScores
       ? [result, weights.reshape(this.scoresShape(query.shape, value.shape))]
       : result;
   }
 
-  private maskFor({shape: [, , rows, columns]}: Tensor, kwargs: Kwargs): Mask {
+  private maskFor({shape: [, , rows]}: Tensor, {shape: [, , columns]}: Tensor, kwargs: Kwargs): Mask {
     const masks = listOf<Mask>(kwargs.masks ?? kwargs.mask);
     const {queryMask = masks[0], valueMask = masks[1], keyMask = masks[2]} = kwargs;
     const {attentionMask} = kwargs;

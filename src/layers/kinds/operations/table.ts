@@ -43,6 +43,7 @@ import {cumsum} from '../../../ops/scan.js';
 import {expandDims, squeeze} from '../../../ops/shaping.js';
 import {split, unstack} from '../../../ops/slicing.js';
 import {logSoftmax, softmax} from '../../../ops/softmax.js';
+import {gelu} from '../../../ops/transformer.js';
 import {logSumExp, moments} from '../../../ops/statistics.js';
 import {activate} from '../../activations/activation.js';
 import * as activations from '../../activations/functions.js';
@@ -224,7 +225,7 @@ export const OPERATORS: Record<string, Operator> = {
   logSoftmax: operator(`${X} axis`, logSoftmax),
   getItem: operator(`${X} key|sliceSpec`, getItem),
   gelu: operator(`${X} approximate`, (x: Tensor, approximate?: boolean) =>
-    (approximate ? activations.approximateGelu : activations.gelu)(x),
+    gelu(x, Boolean(approximate)),
   ),
   leakyRelu: operator(`${X} negativeSlope|alpha`, leakyRelu),
   elu: operator(`${X} alpha`, (x: Tensor, alpha = 1) =>
