@@ -3,7 +3,7 @@ import type {DataType, DataValues} from '../core/dtypes.js';
 import {fail} from '../core/errors.js';
 import {showShape, sizeOf} from '../core/shapes.js';
 import type {Spec} from '../core/types.js';
-import {fromHalves} from '../io/weights/values.js';
+import {fromHalves} from '../io/weights/halves.js';
 
 export const NPY_MAGIC = '\x93NUMPY';
 

@@ -45,6 +45,8 @@ export const floats = {
 export const ints = {
   ...define('ints', 'mask', 'equal', 'less', 'lessEqual'),
   ...define('ints', 'ints', 'abs', 'neg', 'add', 'sub', 'mul', 'min', 'max'),
+  // `dotPairs` adds the products of a lane's two signed halves. `dotBytes(unsigned, signed, sum)` needs `hasByteDots`.
+  ...define('ints', 'ints', 'dotPairs', 'dotBytes'),
   // These take an i32: a value for every lane, or a count of bits. `shiftRight` keeps the sign.
   ...define('ints', 'ints', 'splat', 'shiftLeft', 'shiftRight'),
   // These drop the fraction, saturate, and give 0 for NaN.

@@ -2,7 +2,7 @@ import {isKnown, lesser, minus, plus, times} from './dims.js';
 import {type Dim, type Expr, node, type Type} from './ir.js';
 import {HAS_MACHINE_CODE, type Target} from './target.js';
 
-/** How elements lie in memory, and the type of vector that loading them gives. A narrower one will need loads that widen. */
+/** How elements lie in memory, and the type of vector that loading them gives. */
 export interface Encoding {
   bytes: number;
   type: 'floats' | 'ints';
@@ -85,6 +85,11 @@ export class Pointer {
   /** One element in every lane. */
   loadSplat(): Expr {
     return this.access('loadSplat', this.encoding.type);
+  }
+
+  /** A whole vector of floats, from the half as many words that hold them as float16. Only machine code has it. */
+  loadHalves(): Expr {
+    return this.access('loadHalves', 'floats');
   }
 
   /** `vector` with one lane replaced by the element here. */

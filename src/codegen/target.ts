@@ -28,6 +28,8 @@ export interface Target {
   hasFma: boolean;
   /** Whether `loadFirst` and `storeFirst` move a vector's first lanes at once. Otherwise they go one by one. */
   hasMaskedMoves?: boolean;
+  /** Whether it can add the products of four bytes in one instruction, with no saturation. */
+  hasByteDots?: boolean;
   /** The same instructions on half as many lanes, which a launch may take for a narrow layer. */
   narrower?: Target;
   /** A function's bytes. */

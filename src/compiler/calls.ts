@@ -1,8 +1,9 @@
 // What the compiler may ask of a call. It knows kernels only through the active backend's registry.
 import {ownerOf} from '../core/backend.js';
-import {BufferBackend} from '../core/buffer-backend.js';
+import {BufferBackend, type StoredBuffer} from '../core/buffer-backend.js';
 import {type AnyContract, listInputs, type Role} from '../core/contract.js';
-import {isBoxed, type TypedArray} from '../core/dtypes.js';
+import {isBoxed, type TypedArray, zeroValues} from '../core/dtypes.js';
+import type {EncodedValues} from '../core/encoded.js';
 import {getKernel, type KernelConfig} from '../core/kernel-registry.js';
 import type {Call, Program, Value} from '../core/program.js';
 import {sizeOf} from '../core/shapes.js';
@@ -89,6 +90,20 @@ export function soleReadersIn(program: Program): (value: Value) => Call | undefi
 export function peek({dataId}: TensorInfo): TypedArray {
   const owner = ownerOf(dataId);
   return (owner instanceof BufferBackend ? owner.peek(dataId) : owner.readSync(dataId)) as TypedArray;
+}
+
+/** A weight's values as its file has them, if it stays there. */
+export function encodedOf({dataId}: TensorInfo): EncodedValues | undefined {
+  return (dataId as StoredBuffer<unknown>).encoded;
+}
+
+/** Some of a constant's values, as `peek` gives them. No others are decoded. */
+export function peekPart(constant: TensorInfo, first: number, count: number): TypedArray {
+  const encoded = count < sizeOf(constant.shape) && encodedOf(constant);
+  if (!encoded) return peek(constant).subarray(first, first + count);
+  const part = zeroValues(constant.dtype, count) as TypedArray;
+  encoded.decode(part, first);
+  return part;
 }
 
 /** The weights of a convolution or a matrix product, and nothing for any other call. */

@@ -1,6 +1,7 @@
 import {KernelBackend, type OwnedDataId} from './backend.js';
 import {type Attributes, type Inputs, mapInputs} from './contract.js';
 import type {BackendValues, DataType} from './dtypes.js';
+import type {EncodedValues} from './encoded.js';
 import {sizeOf} from './shapes.js';
 import type {DataId, Spec, TensorInfo} from './types.js';
 
@@ -11,8 +12,8 @@ export interface StoredBuffer<Storage> extends OwnedDataId {
   size: number;
   /** The values, while they lie on the host. */
   values: BackendValues | undefined;
-  /** Set where `values` are a view of a model's file, which stays in memory anyway. */
-  isView: boolean;
+  /** Set in place of `values` for a weight that stays in its file. It is kept when the device has a copy. */
+  encoded: EncodedValues | undefined;
   /** Where the values lie on the device, while they do. */
   storage: Storage | undefined;
 }
@@ -34,6 +35,8 @@ export abstract class BufferBackend<
   Operand = unknown,
   Context = void,
 > extends KernelBackend {
+  /** True of one whose kernels take buffers that are `encoded`. */
+  declare keepsEncoded?: boolean;
   private bufferCount = 0;
 
   /** A tensor as this backend's kernels see it. */
@@ -58,7 +61,7 @@ export abstract class BufferBackend<
       dtype,
       size,
       values,
-      isView: false,
+      encoded: undefined,
       storage: undefined,
     };
     this.bufferCount++;
@@ -79,7 +82,7 @@ export abstract class BufferBackend<
   /** The values for a host kernel to read. They may be a view that lasts only for the call. */
   peek(id: DataId): BackendValues {
     const buffer = this.buffer(id);
-    return buffer.values ?? this.download(buffer);
+    return buffer.values ?? buffer.encoded?.values() ?? this.download(buffer);
   }
 
   override write(values: BackendValues, shape: Spec['shape'], dtype: DataType): DataId {
@@ -98,7 +101,7 @@ export abstract class BufferBackend<
 
   override readSync(id: DataId): BackendValues {
     const buffer = this.buffer(id);
-    return buffer.values?.slice() ?? this.download(buffer);
+    return (buffer.values ?? buffer.encoded?.values())?.slice() ?? this.download(buffer);
   }
 
   override incRef(id: DataId): void {
@@ -113,9 +116,9 @@ export abstract class BufferBackend<
     const buffer = this.buffer(id);
     if (!buffer.references) return true;
     if (--buffer.references > 0 && !force) return false;
-    if (buffer.storage !== undefined) this.release?.(buffer);
+    if (buffer.storage !== undefined || buffer.encoded) this.release?.(buffer);
     buffer.references = 0;
-    buffer.values = buffer.storage = undefined;
+    buffer.values = buffer.encoded = buffer.storage = undefined;
     this.bufferCount--;
     return true;
   }

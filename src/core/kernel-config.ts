@@ -22,4 +22,6 @@ export interface KernelConfig {
   expand?: (inputs: Inputs<TensorInfo>, attrs: Attributes) => TensorInfo | TensorInfo[];
   /** Set where the backend's `compile` can take this kernel into an `epilogue`, as its head or a member. */
   fusion?: 'head' | 'member';
+  /** Set for a head whose epilogue may end in another dtype than its own. */
+  convertsInEpilogue?: boolean;
 }

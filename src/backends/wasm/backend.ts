@@ -22,6 +22,7 @@ export function installTargetChooser(chooser: Chooser): void {
 export class WasmBackend extends BufferBackend<Residence, Operand, Launcher> {
   /** Those for wasm. */
   settings: Settings;
+  override keepsEncoded = true;
   readonly runtime = sharedRuntime();
 
   constructor(shortcuts: Shortcut[] = []) {
@@ -41,9 +42,10 @@ export class WasmBackend extends BufferBackend<Residence, Operand, Launcher> {
     const buffer = this.buffer(dataId);
     const {residency, heap} = this.runtime;
     const {untouched} = heap;
+    // A launch brings in an encoded weight when it needs it, which it does not where a packed form will do.
+    if (buffer.encoded) return {shape, dtype, place: residency.admit(buffer), offset: 0, form: buffer.encoded.form};
     const isNew = !buffer.values && !buffer.storage;
-    // A launch brings in a view when it needs it, which it does not where a packed form will do.
-    const place = buffer.isView ? residency.admit(buffer) : residency.reside(buffer);
+    const place = residency.reside(buffer);
     return {shape, dtype, place, offset: 0, isZero: isNew && place.address >= untouched};
   }
 
@@ -89,6 +91,6 @@ export class WasmBackend extends BufferBackend<Residence, Operand, Launcher> {
   }
 
   protected override release(buffer: WasmBuffer): void {
-    this.runtime.residency.vacate(buffer);
+    if (buffer.storage) this.runtime.residency.vacate(buffer);
   }
 }

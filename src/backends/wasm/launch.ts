@@ -3,14 +3,17 @@
 import type {KernelBody} from '../../core/buffer-backend.js';
 import type {Chain} from '../../compiler/fusion.js';
 import type {TypedArray} from '../../core/dtypes.js';
+import type {EncodedForm, EncodedValues} from '../../core/encoded.js';
 import type {Call, Program, Value} from '../../core/program.js';
 import type {Spec} from '../../core/types.js';
 import type {FunctionBuilder} from '../../codegen/function-builder.js';
 import type {Dim, Expr} from '../../codegen/ir.js';
 import type {Pointer} from '../../codegen/pointer.js';
 import type {Target} from '../../codegen/target.js';
+import type {GatherLayout} from '../../contracts/geometry/indexed-rows.js';
 import type {Window} from '../../contracts/geometry/window.js';
 import type {Gemm, Matrices} from './loops/gemm-layout.js';
+import type {Heap} from './runtime/heap.js';
 
 /** A block of wasm memory. In a compiled program it has no address until the program runs. */
 export interface Place {
@@ -30,8 +33,10 @@ export interface Operand extends Spec, Address {
   isConstant?: boolean;
   /** Says whether a constant has more digits than a sum can keep, so that no result with it is exact anyway. */
   isTrained?: () => boolean;
-  /** The values of a constant, for a kernel that plans by them. Only a program compiled for this process has it. */
-  read?: () => TypedArray;
+  /** Some or all values of a constant, for a kernel that plans by them. Only a program compiled for this process has it. */
+  read?: (first?: number, count?: number) => TypedArray;
+  /** Set for a weight that stays in its file, which `onHost` can read there. */
+  form?: EncodedForm;
   /** What a kernel made with `withEpilogue` must apply to its result before it stores it. */
   epilogue?: Chain<Operand>;
   /** For the output of a convolution that lies inside a wider one: the elements from one pixel to the next. */
@@ -93,6 +98,8 @@ export interface Launch extends Work {
  */
 export interface Shortcut {
   gemm?(launcher: Launcher, left: Operand, right: Matrices<Operand>, out: Operand, gemm: Gemm): boolean;
+  /** A gather of whole rows. */
+  rows?(launcher: Launcher, x: Operand, indices: Address, layout: GatherLayout, out: Address): boolean;
   /** With `isTransposed`, the filter's taps are in reverse and its two axes of channels exchanged. */
   convolution?(
     launcher: Launcher,
@@ -137,6 +144,9 @@ export abstract class Launcher {
 
   protected abstract add(launch: Launch): void;
 
+  /** Has JavaScript read a weight that has a `form`. It is all that its kernel or its `Fill` may do. */
+  abstract onHost(weight: Address, addresses: Address[], step: HostStep): void;
+
   /** Memory of any contents that lasts until the kernel ends. */
   abstract scratch(elements: number): Address;
 
@@ -145,6 +155,14 @@ export abstract class Launcher {
 
   /** What `fill` makes from `source` and nothing else, such as packed weights. It is kept while `source` is unchanged. */
   abstract derived(source: Address, key: string, elements: number, fill: Fill): Address;
+}
+
+/** It is given the index of each address among the heap's words. */
+export type HostStep = (weight: EncodedValues, heap: Heap, indices: number[]) => void;
+
+/** The index of an address among the heap's words. */
+export function wordAt({place, offset}: Address): number {
+  return place.address / 4 + offset;
 }
 
 /** The constant whose values a table was made from, and a key for how. */

@@ -53,6 +53,7 @@ const SIMD_OPCODES: Record<string, Record<string, number>> = {
     add: 174,
     sub: 177,
     mul: 181,
+    dotPairs: 186,
     min: 182,
     max: 184,
     splat: 17,

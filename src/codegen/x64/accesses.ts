@@ -80,6 +80,7 @@ export function lowerLoad(listing: Listing, lower: Lower, expr: Expr): Value {
   const access = accessAt(listing, lower, expr);
   if (vector) return loadLane(listing, access, vector, (lanes as number[])[0]).result as Value;
   if (op === 'loadInt') return access(forms.mov, SCALARS).result as Value;
+  if (op === 'loadHalves') return access(forms.vcvtph2ps, VECTORS).result as Value;
   if (op === 'loadSplat') return access(forms.vbroadcastss, VECTORS).result as Value;
   const count = op === 'load' ? listing.lanes : op === 'loadOne' ? 1 : op === 'loadPair' ? 2 : (b as Dim);
   return loadFirst(listing, lower, access, count).result as Value;

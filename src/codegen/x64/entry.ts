@@ -45,12 +45,12 @@ export function printEntry(heap: bigint): Uint8Array {
   return encoder.finish();
 }
 
-/** `(results, leaf)`, which writes the four registers that `cpuid` gives for a leaf, or `xgetbv` for none. */
+/** `(results, leaf, subleaf)`, which writes the four registers that `cpuid` gives for a leaf, or `xgetbv` for none. */
 export function printQuery(instruction: 'cpuid' | 'xgetbv'): Uint8Array {
   const encoder = new Encoder(false);
   encoder.emit(forms.mov, RAX, RSI);
   encoder.emit(forms.mov_64, RSI, RBX);
-  encoder.emit(forms.mov_constant, 0, RCX);
+  encoder.emit(forms.mov, RCX, RDX);
   encoder.emit(forms[instruction]);
   [RAX, RBX, RCX, RDX].forEach((register, index) =>
     encoder.emit(forms.mov_store, register, at(RDI, 4 * index)),

@@ -1,7 +1,7 @@
 import type {InstructionSet} from './target.js';
 
 /** The registers eax, ebx, ecx and edx after an instruction, which `cpuid` runs for a leaf. */
-export type Query = (instruction: 'cpuid' | 'xgetbv', leaf: number) => Int32Array;
+export type Query = (instruction: 'cpuid' | 'xgetbv', leaf: number, subleaf?: number) => Int32Array;
 
 /** Each feature's leaf, register and bit. */
 const FEATURES: Record<InstructionSet, Record<string, number[]>> = {
@@ -31,4 +31,10 @@ export function whyNot(set: InstructionSet, query: Query): string | undefined {
   return (state & STATES[set]) === STATES[set]
     ? undefined
     : `the system has not enabled the registers of ${set}`;
+}
+
+/** Says whether the processor has VNNI in the encoding of an instruction set that can run. */
+export function hasVnni(set: InstructionSet, query: Query): boolean {
+  const [lastSubleaf, , extensions] = query('cpuid', 7);
+  return Boolean(set === 'avx512' ? extensions & (1 << 11) : lastSubleaf > 0 && query('cpuid', 7, 1)[0] & (1 << 4));
 }

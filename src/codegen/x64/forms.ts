@@ -125,6 +125,8 @@ const TEXTS = {
   vpaddd: 'RVM 66.0F.FE',
   vpsubd: 'RVM 66.0F.FA',
   vpmulld: 'RVM 66.0F38.40',
+  vpmaddwd: 'RVM 66.0F.F5',
+  vpdpbusd: 'RVM 66.0F38.50',
   vpminsd: 'RVM 66.0F38.39',
   vpmaxsd: 'RVM 66.0F38.3D',
   vpabsd: 'RM 66.0F38.1E',
@@ -135,6 +137,7 @@ const TEXTS = {
 
   vcvtdq2ps: 'RM 0F.5B',
   vcvttps2dq: 'RM F3.0F.5B',
+  vcvtph2ps: 'RM 66.0F38.13 m0.5',
   vcvtps2pd: 'RM 0F.5A m0.5',
   vcvtdq2pd: 'RM F3.0F.E6 m0.5',
   vcvtpd2ps: 'RM 66.0F.5A W1',

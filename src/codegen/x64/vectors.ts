@@ -19,6 +19,7 @@ const PLAIN: Record<string, Record<string, Form>> = {
     add: forms.vpaddd,
     sub: forms.vpsubd,
     mul: forms.vpmulld,
+    dotPairs: forms.vpmaddwd,
     min: forms.vpminsd,
     max: forms.vpmaxsd,
     abs: forms.vpabsd,
@@ -137,10 +138,11 @@ function lowerFloats(listing: Listing, lower: Lower, {op, a, b, c}: Expr): Value
   return listing.compute(op === 'min' ? forms.vminps : forms.vmaxps, lower(b), x);
 }
 
-function lowerInts(listing: Listing, lower: Lower, {op, a, b, lanes}: Expr): Value {
+function lowerInts(listing: Listing, lower: Lower, {op, a, b, c, lanes}: Expr): Value {
   if (lanes) return listing.constant(lanes.every((word) => word === lanes[0]) ? lanes[0] : lanes);
   if (op === 'splat') return typeof a === 'number' ? listing.constant(a) : splat(listing, lower(a));
   const x = lower(a);
+  if (op === 'dotBytes') return listing.update(forms.vpdpbusd, lower(c), x, lower(b));
   if (op === 'neg') return listing.compute(forms.vpsubd, listing.constant(0), x);
   if (op === 'fromFloats') return intsFromFloats(listing, x);
   if (op === 'fromDoubles') return intsFromDoubles(listing, x);

@@ -3,7 +3,7 @@ import {type BackendValues, type DataValues, encodeText} from '../../core/dtypes
 import {fail} from '../../core/errors.js';
 import {type Tensor as EngineTensor, tensorOf} from '../../core/tensor.js';
 import {dtypeOf} from '../../formats/onnx/element-types.js';
-import {fromHalves} from '../../io/weights/values.js';
+import {fromHalves} from '../../io/weights/halves.js';
 import {ARRAYS, Tensor} from './tensor.js';
 
 /** The bits of the nearest 16-bit float. Ties go to the even one. */

@@ -14,7 +14,8 @@ export function fuseEpilogues(program: Program): Program {
 
   // Going backward, the later of two heads takes the sum of their results, and neither has to wait.
   for (const head of [...program.calls].reverse()) {
-    if (ownKernelOf(head.kernelName)?.fusion !== 'head') continue;
+    const config = ownKernelOf(head.kernelName);
+    if (config?.fusion !== 'head') continue;
     const [{shape, dtype}] = head.outputs;
     const fits = (value: Value): boolean => sameShape(value.shape, shape) || isPerChannel(value, shape);
     const members: Call[] = [];
@@ -28,7 +29,7 @@ export function fuseEpilogues(program: Program): Program {
       members.push(next);
       waiting.delete(next);
       // An epilogue may end only where nothing else still reads a value from inside it.
-      if (waiting.size === 0 && out.dtype === dtype) length = members.length;
+      if (waiting.size === 0 && (out.dtype === dtype || config.convertsInEpilogue)) length = members.length;
       for (const reader of readers.get(out) ?? []) waiting.add(reader);
     }
     if (length === 0) continue;

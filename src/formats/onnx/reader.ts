@@ -76,7 +76,7 @@ export function readOnnx({modelTopology, externalData = {}}: ModelArtifacts): Mo
     'values in its weights',
     files.reduce((sum, {byteLength}) => sum + MAX_VALUES_PER_BYTE * byteLength, MAX_FREE_VALUES),
   );
-  const weights = makeWeights(names, (name) => toTensor(stored(name), files));
+  const weights = makeWeights(names, (name) => toTensor(stored(name)));
   return {
     graphs: [graph],
     weights,

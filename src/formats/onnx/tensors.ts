@@ -1,12 +1,12 @@
 // From a tensor in a file to its values in one of Tenon's dtypes.
 import {type BackendValues, zeroValues} from '../../core/dtypes.js';
 import {fail} from '../../core/errors.js';
-import {checkShape, showShape, stridesOf} from '../../core/shapes.js';
+import {checkShape, showShape, sizeOf, stridesOf} from '../../core/shapes.js';
 import {type Tensor, tensorOf} from '../../core/tensor.js';
 import {CompositeArrayBuffer} from '../../io/composite-array-buffer.js';
 import {refuseImpostor} from '../../io/impostors.js';
 import {weightTensor} from '../../io/weights/decode.js';
-import {fromBytes, saturated} from '../../io/weights/elements.js';
+import {fromBytes, saturated, storedValues} from '../../io/weights/elements.js';
 import {bitsOf, dtypeOf, type ElementType, elementType} from './element-types.js';
 import type {SparseTensorProto, TensorProto} from './schema.js';
 
@@ -15,6 +15,8 @@ export interface StoredTensor {
   type: ElementType;
   shape: number[];
   values(): BackendValues;
+  /** Set where its bytes lie in a file. */
+  bytes?: Uint8Array;
 }
 
 export type DataFiles = Record<string, ArrayBuffer>;
@@ -76,7 +78,7 @@ export function readTensor(tensor: TensorProto, files: DataFiles = {}): StoredTe
   const length = Math.ceil((size * bits) / 8);
   const path = locationOf(tensor);
   const bytes = path ? externalBytes(tensor, path, length, files) : (rawData ?? (runs && joined(runs)));
-  if (bytes) return checked(bytes.length, length, 'bytes', () => fromBytes(type, bytes, size));
+  if (bytes) return {...checked(bytes.length, length, 'bytes', () => fromBytes(type, bytes, size)), bytes};
 
   // The reader takes every number for signed.
   const integers = tensor.unsigned?.map((value) => (value < 0 ? Infinity : value)) ?? tensor.integers ?? [];
@@ -116,10 +118,8 @@ export function readSparseTensor(
   return {type: stored.type, shape, values: densified};
 }
 
-/** A tensor of a stored one's values. They stay a view where they are part of one of `files`. */
-export function toTensor({type, shape, values}: StoredTensor, files: ArrayBufferLike[] = []): Tensor {
-  const decoded = values();
-  return Array.isArray(decoded) || files.length === 0
-    ? tensorOf(decoded, shape, dtypeOf(type))
-    : weightTensor(decoded, shape, dtypeOf(type), files.includes(decoded.buffer));
+/** A tensor of a stored one's values, which stay in their file if they can. */
+export function toTensor({type, shape, values, bytes}: StoredTensor): Tensor {
+  const given = bytes ? storedValues(type, bytes, sizeOf(shape)) : values();
+  return Array.isArray(given) ? tensorOf(given, shape, 'string') : weightTensor(given, shape, dtypeOf(type));
 }

@@ -24,6 +24,11 @@ export function inputType({edges}: Node, position = 0): Type {
   return edges[position] && typeOn(edges[position]);
 }
 
+/** The types of some of a node's inputs. */
+export function inputTypes(node: Node, ...positions: number[]): Type[] {
+  return positions.map((position) => inputType(node, position));
+}
+
 /** The type of one of a node's outputs. */
 export function outputType(node: Node, index = 0): Type {
   return typeOn({node, index});

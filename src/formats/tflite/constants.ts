@@ -1,10 +1,12 @@
 // From a tensor in a file to its values in one of Tenon's dtypes.
 import type {BackendValues, DataType, TypedArray} from '../../core/dtypes.js';
+import type {EncodedValues} from '../../core/encoded.js';
 import {fail} from '../../core/errors.js';
 import {checkShape, showShape, sizeOf} from '../../core/shapes.js';
 import {type Tensor, tensorOf} from '../../core/tensor.js';
 import {weightTensor} from '../../io/weights/decode.js';
-import {bitsOf, dtypeOf, type ElementType, fromBytes} from '../../io/weights/elements.js';
+import {bitsOf, dtypeOf, type ElementType, formOf, fromBytes} from '../../io/weights/elements.js';
+import {encodedValues, scaledLevels} from '../../io/weights/encoded.js';
 import type {FileTensor, Quantization} from './schema.js';
 import {densify} from './sparsity.js';
 
@@ -72,20 +74,34 @@ export function checkedAxis(
   return along;
 }
 
-function dequantized(tensor: FileTensor, quantization: Quantization): Float32Array {
-  const stored = numbersOf(tensor, unsaturated);
+/** A dense tensor's values as its file has them, if their type can stay so. */
+function encodedOf({type, shape, data, sparsity}: FileTensor): EncodedValues | undefined {
+  const form = !sparsity && formOf(type as ElementType);
+  const size = checkShape(shape);
+  return form && data.length === Math.ceil((size * form.bits) / 8) ? encodedValues(form, data, size) : undefined;
+}
+
+function dequantized(tensor: FileTensor, quantization: Quantization): Float32Array | EncodedValues {
+  const size = checkShape(tensor.shape);
   const {blocks} = quantization;
   const scales = blocks ? numbersOf(blocks.scales) : quantization.scales;
   const zeroPoints = blocks?.zeroPoints ? numbersOf(blocks.zeroPoints) : quantization.zeroPoints;
   if (
     blocks &&
-    (blocks.size * scales.length !== stored.length ||
+    (blocks.size * scales.length !== size ||
       (tensor.shape.at(-1) ?? 1) % blocks.size !== 0 ||
       (zeroPoints.length > 1 && zeroPoints.length !== scales.length))
   )
     fail(`the blocks of the tensor '${tensor.name}' do not fit its shape ${showShape(tensor.shape)}.`);
   const run = blocks?.size ?? sizeOf(tensor.shape.slice(checkedAxis(tensor, quantization) + 1));
-  const values = new Float32Array(stored.length);
+  const levels = encodedOf(tensor);
+  if (levels && levels.form.kind !== 'float' && levels.form.bits <= 8) {
+    const isLastAxis = run === 1 && scales.length > 1;
+    const groups = {run: isLastAxis ? size / scales.length : run, inner: isLastAxis ? scales.length : 1, count: scales.length};
+    return scaledLevels(levels, size, groups, () => scales, zeroPoints.length > 0 ? zeroPoints : [0]);
+  }
+  const stored = numbersOf(tensor, unsaturated);
+  const values = new Float32Array(size);
   for (let start = 0, group = 0; start < values.length; start += run, group = (group + 1) % scales.length) {
     const [scale, zeroPoint] = [scales[group], zeroPoints[group] ?? zeroPoints[0] ?? 0];
     for (let index = start; index < start + run; index++) values[index] = (stored[index] - zeroPoint) * scale;
@@ -93,12 +109,12 @@ function dequantized(tensor: FileTensor, quantization: Quantization): Float32Arr
   return values;
 }
 
-/** A tensor of a constant. Plain float32 and int32 values stay a view of the file. */
+/** A tensor of a constant. Large ones stay in the file where they can. */
 export function toTensor({tensor, quantization}: Constant): Tensor {
-  const {shape, data} = tensor;
+  const {shape} = tensor;
   const dtype = quantization ? 'float32' : dtypeFor(tensor);
   if (dtype === 'string')
     return tensorOf(stringsOf(tensor, checkShape(shape, dtype)) as BackendValues, shape, dtype);
-  const values = quantization ? dequantized(tensor, quantization) : numbersOf(tensor);
-  return weightTensor(values, shape, dtype, values.buffer === data.buffer);
+  const values = quantization ? dequantized(tensor, quantization) : (encodedOf(tensor) ?? numbersOf(tensor));
+  return weightTensor(values, shape, dtype);
 }

@@ -87,7 +87,7 @@ export class Definer {
       : this.add('DEQUANTIZE', [this.valueOf(tensor)], [name], dequantizing(tensor, quantization));
   }
 
-  /** Weights of 16 or 8 bits and sparse ones are widened once, as they are read. */
+  /** Weights of 16 or 8 bits and sparse ones are constants of floats, with no op to widen them. */
   private fold({op, inputs: [x], outputs: [y]}: Operator): boolean {
     const constant = x && this.constants.get(x);
     if (!constant || !y || (op !== 'DENSIFY' && op !== 'DEQUANTIZE')) return false;

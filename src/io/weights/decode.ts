@@ -1,12 +1,14 @@
 import {backend} from '../../core/backend-registry.js';
 import {BufferBackend} from '../../core/buffer-backend.js';
-import type {DataType, TypedArray} from '../../core/dtypes.js';
+import {type DataType, isBoxed, type TypedArray} from '../../core/dtypes.js';
+import type {EncodedValues} from '../../core/encoded.js';
 import {fail} from '../../core/errors.js';
 import {showShape, sizeOf} from '../../core/shapes.js';
 import {adopt, type Tensor, tensorOf} from '../../core/tensor.js';
 import type {NamedTensorMap} from '../../core/types.js';
 import {bytesOf, CompositeArrayBuffer} from '../composite-array-buffer.js';
 import type {ModelArtifacts, WeightData, WeightsManifestEntry} from '../types.js';
+import {LEAST_ENCODED} from './encoded.js';
 import {LENGTH_BYTES, storedBytes} from './layout.js';
 import {numericValues} from './values.js';
 
@@ -29,16 +31,20 @@ function* decodeWeight(spec: WeightsManifestEntry, mayShare: boolean): Decoder<T
     return tensorOf(strings, shape, dtype);
   }
   const bytes = yield {length, spec};
-  const values = numericValues(spec, bytes, mayShare && loadedBuffers.has(bytes.buffer));
-  return weightTensor(values, shape, dtype, values.buffer === bytes.buffer);
+  const isOwn = mayShare && loadedBuffers.has(bytes.buffer);
+  const given = numericValues(spec, isOwn ? bytes : bytes.slice());
+  // A copy of plain values is better not kept beside the backend's.
+  return weightTensor('form' in given && !isOwn && !spec.quantization ? given.values() : given, shape, dtype);
 }
 
-/** A tensor that takes over its values. Those that are a view of a model's file stay there when a backend copies them. */
-export function weightTensor(values: TypedArray, shape: number[], dtype: DataType, isView: boolean): Tensor {
+/** A tensor that takes over its values. Encoded ones stay so, where they are many and the backend can read them. */
+export function weightTensor(given: TypedArray | EncodedValues, shape: number[], dtype: DataType): Tensor {
   const active = backend();
-  if (!(active instanceof BufferBackend)) return tensorOf(values, shape, dtype);
-  const info = active.makeTensorInfo(shape, dtype, values);
-  active.buffer(info.dataId).isView = isView;
+  const valuesOf = (): TypedArray => ('form' in given ? given.values() : given);
+  if (!(active instanceof BufferBackend)) return tensorOf(valuesOf(), shape, dtype);
+  const staysEncoded = 'form' in given && active.keepsEncoded && !isBoxed(dtype) && sizeOf(shape) >= LEAST_ENCODED;
+  const info = active.makeTensorInfo(shape, dtype, staysEncoded ? undefined : valuesOf());
+  if (staysEncoded) active.buffer(info.dataId).encoded = given;
   return adopt(info);
 }
 

@@ -1,7 +1,8 @@
 // The types of elements that ONNX and .tflite files store, and their values in the dtypes that stand for them.
 import type {DataType, TypedArray} from '../../core/dtypes.js';
+import type {EncodedForm, EncodedValues} from '../../core/encoded.js';
 import {fail} from '../../core/errors.js';
-import {fromHalves} from './values.js';
+import {encodedValues} from './encoded.js';
 
 export type ElementType =
   | `${'int' | 'uint'}${2 | 4 | 8 | 16 | 32 | 64}`
@@ -31,36 +32,27 @@ export function saturated(value: number): number {
   return Math.min(Math.max(value, -(2 ** 31)), 2 ** 31 - 1);
 }
 
-/** Integers of fewer than 8 bits, the first in the lowest bits of a byte. */
-function unpacked(bytes: Uint8Array, size: number, bits: number, isSigned: boolean): Int32Array {
-  const values = new Int32Array(size);
-  for (let index = 0, perByte = 8 / bits; index < size; index++) {
-    const top = bytes[Math.floor(index / perByte)] << (32 - bits * (1 + (index % perByte)));
-    values[index] = isSigned ? top >> (32 - bits) : top >>> (32 - bits);
-  }
-  return values;
+/** The form of a type that can stay encoded. */
+export function formOf(type: ElementType): EncodedForm | undefined {
+  const [, kind] = /^(?=u?int[248]$|uint16|int32|float(?:16|32))([a-z]+)/.exec(type) ?? [];
+  return kind ? {kind: kind as EncodedForm['kind'], bits: bitsOf(type)} : undefined;
 }
 
 /** The values of little-endian bytes. Those of float32 and int32 are a view, if they are aligned. */
 export function fromBytes(type: ElementType, stored: Uint8Array, size: number): TypedArray {
   const bits = bitsOf(type);
-  if (bits < 8) return unpacked(stored, size, bits, type.startsWith('i'));
+  const form = formOf(type);
+  if (form) return encodedValues(form, stored, size).values();
   const {buffer, byteOffset} = stored.byteOffset % (bits / 8) === 0 ? stored : stored.slice();
   const view = <T>(kind: new (buffer: ArrayBuffer, offset: number, length: number) => T, length = size): T =>
     new kind(buffer as ArrayBuffer, byteOffset, length);
   switch (type) {
-    case 'float32':
-      return view(Float32Array);
     case 'float64':
       return new Float32Array(view(Float64Array));
-    case 'float16':
-      return fromHalves(view(Uint16Array));
     case 'bfloat16':
       return new Float32Array(new Int32Array(view(Uint16Array)).map((half) => half << 16).buffer);
     case 'bool':
       return stored.subarray(0, size).map((byte) => Number(byte !== 0));
-    case 'int32':
-      return view(Int32Array);
     case 'uint32':
       return Int32Array.from(view(Uint32Array), saturated);
     case 'int64':
@@ -71,11 +63,13 @@ export function fromBytes(type: ElementType, stored: Uint8Array, size: number): 
         saturated(high(2 * index + 1) * 2 ** 32 + words[2 * index]),
       );
     }
-    case 'int16':
-      return new Int32Array(view(Int16Array));
-    case 'uint16':
-      return new Int32Array(view(Uint16Array));
     default:
-      return new Int32Array(type === 'int8' ? view(Int8Array) : view(Uint8Array));
+      return new Int32Array(view(Int16Array));
   }
+}
+
+/** The values of little-endian bytes, which stay there if their type can. */
+export function storedValues(type: ElementType, stored: Uint8Array, size: number): TypedArray | EncodedValues {
+  const form = formOf(type);
+  return form ? encodedValues(form, stored, size) : fromBytes(type, stored, size);
 }

@@ -7,7 +7,7 @@ import type {Runtime} from '../../backends/wasm/runtime/runtime.js';
 import type {MachineCall} from '../../backends/wasm/runtime/worker.js';
 import type {Module, Target} from '../../codegen/target.js';
 import {printEntry, printQuery} from '../../codegen/x64/entry.js';
-import {type Query, whyNot} from '../../codegen/x64/features.js';
+import {hasVnni, type Query, whyNot} from '../../codegen/x64/features.js';
 import {type InstructionSet, x64Target} from '../../codegen/x64/target.js';
 import {fail, messageOf} from '../../core/errors.js';
 import {dependencyPath} from '../dependency.js';
@@ -49,11 +49,11 @@ function loadModule(pages: Pages, enter: MachineCall, functions: Uint8Array[]): 
 
 function queryOf(koffi: typeof Koffi, pages: Pages): Query {
   const [cpuid, xgetbv] = (['cpuid', 'xgetbv'] as const).map((instruction) =>
-    koffi.decode(BigInt(pages.map([printQuery(instruction)], PAGE)), koffi.proto('void', ['void *', 'int'])),
+    koffi.decode(BigInt(pages.map([printQuery(instruction)], PAGE)), koffi.proto('void', ['void *', 'int', 'int'])),
   );
-  return (instruction, leaf) => {
+  return (instruction, leaf, subleaf = 0) => {
     const results = new Int32Array(4);
-    ({cpuid, xgetbv})[instruction](results, leaf);
+    ({cpuid, xgetbv})[instruction](results, leaf, subleaf);
     return results;
   };
 }
@@ -82,7 +82,7 @@ function start({heap, threads}: Runtime): Machine {
   process.once('exit', () => (threads.count = 1));
   const load: Target['load'] = (functions) => loadModule(pages, enter, functions);
   const targetOf = (set: InstructionSet): Machine[typeof set] =>
-    whyNot(set, query) ?? {target: x64Target(set, load), join: joinCalls};
+    whyNot(set, query) ?? {target: x64Target(set, load, hasVnni(set, query)), join: joinCalls};
   return {avx2: targetOf('avx2'), avx512: targetOf('avx512')};
 }
 

@@ -64,7 +64,7 @@ export class Constants {
   pack(place: FixedPlace, {dataId}: TensorInfo): Packed {
     const {backend} = this;
     const {residency, threads, code} = backend.runtime;
-    const {source, key, launches} = place.setup as NonNullable<FixedPlace['setup']>;
+    const {source, key, launches, reading} = place.setup as NonNullable<FixedPlace['setup']>;
     const weight = weightOf(dataId);
     const {storage, owner} = backend.buffer(weight.source);
     // Eager calls give up what they packed of the same source, so that a layout which replaces theirs takes its memory.
@@ -72,11 +72,12 @@ export class Constants {
     const packed = weight.pack(key, (): Block & Layout => {
       detach();
       if (source.constant) residency.beginUse();
-      const residence = residency.reside(backend.buffer(dataId));
+      const residence = residency[launches.length > 0 ? 'reside' : 'admit'](backend.buffer(dataId));
       source.address = residence.address;
       const layout = residency.layOut(4 * place.elements, (address) => {
         place.address = address;
         this.writeTable(place);
+        reading?.run(residency.heap);
         threads.survivingWorkers(() => launches.forEach((launch) => code.launchNow(launch)));
       });
       if (source.constant) residency.unload(residence);

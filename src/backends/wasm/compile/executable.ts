@@ -54,7 +54,8 @@ export function linkProgram(backend: WasmBackend, program: Program, firstShared?
   const {runtime} = backend;
   const {heap, residency, threads} = runtime;
   const linker = new Linker();
-  const linked = stages.map(({call, launches, host}) => {
+  const linked = stages.map(({call, launches, reading, host}) => {
+    for (const {place} of reading?.addresses ?? []) linker.keep(place);
     if (host) for (const value of operandsOf(call)) linker.keep(operandOf(value).place);
     return launches.map((launch) => linker.link(launch));
   });
@@ -96,9 +97,10 @@ export function linkProgram(backend: WasmBackend, program: Program, firstShared?
       for (const [place, {dataId}] of shared) move(place, residency.reside(backend.buffer(dataId)));
     },
     runStages: (onCall) =>
-      stages.forEach(({call, host}, index) => {
+      stages.forEach(({call, reading, host}, index) => {
         const start = onCall ? performance.now() : 0;
         if (host) runOnHost(heap, host, call, operandOf);
+        reading?.run(heap);
         for (const {launch, functionIndex, firstWord} of linked[index])
           threads.callFunction(module, functionIndex, own.address + 4 * firstWord, launch);
         onCall?.(call, performance.now() - start);

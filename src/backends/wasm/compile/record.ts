@@ -1,17 +1,20 @@
 // Runs each kernel's body once, with a launcher that records, and so turns a program into launches on places.
 import {isShort} from '../../../compiler/exactness.js';
 import {lowerCalls} from '../../../compiler/fusion.js';
-import {ownKernelOf, operandsOf, partsOf, peek} from '../../../compiler/calls.js';
+import {encodedOf, ownKernelOf, operandsOf, partsOf, peekPart} from '../../../compiler/calls.js';
 import {type MemoryPlan, planMemory} from '../../../compiler/memory-plan.js';
 import {mapInputs} from '../../../core/contract.js';
+import type {EncodedValues} from '../../../core/encoded.js';
 import type {HostConfig} from '../../../core/kernel-forms.js';
 import type {Call, Program, Value} from '../../../core/program.js';
 import {sizeOf} from '../../../core/shapes.js';
+import type {Tensor} from '../../../core/tensor.js';
 import {wholeView} from '../../../contracts/geometry/strided-view.js';
 import type {FormulaConfig} from '../elementwise.js';
 import {
   type Address,
   type Fill,
+  type HostStep,
   type JoinedCall,
   type Launch,
   Launcher,
@@ -19,10 +22,11 @@ import {
   type Origin,
   type Place,
   type Settings,
+  wordAt,
 } from '../launch.js';
 import {runChain} from '../loops/elementwise.js';
 import {stridedCopy} from '../loops/strided-copy.js';
-import {blockSize} from '../runtime/heap.js';
+import {blockSize, type Heap} from '../runtime/heap.js';
 import {HAS_MACHINE_CODE} from '../../../codegen/target.js';
 
 /** Memory that never changes once a program is set up. */
@@ -34,13 +38,18 @@ export interface FixedPlace extends Place {
   input?: number;
   table?: Int32Array | Float32Array;
   /** The constant that it is made from, its key in the weight store, and the launches that make it, if it is no table. */
-  setup?: {source: FixedPlace; key: string; launches: Launch[]};
+  setup?: Steps & {source: FixedPlace; key: string};
 }
 
-/** What one call of the program does: some launches, or a cpu kernel's loops. */
-export interface Stage {
-  call: Call;
+/** Some launches, or JavaScript that reads an encoded weight and touches those addresses. */
+interface Steps {
   launches: Launch[];
+  reading?: {addresses: Address[]; run(heap: Heap): void};
+}
+
+/** What one call of the program does: its steps, or a cpu kernel's loops. */
+export interface Stage extends Steps {
+  call: Call;
   host?: HostConfig;
 }
 
@@ -60,6 +69,7 @@ export function isFixed(place: Place): place is FixedPlace {
 class Recorder extends Launcher {
   specializes = true;
   launches: Launch[] = [];
+  reading: Steps['reading'];
   scratchBytes = 0;
 
   constructor(
@@ -72,6 +82,11 @@ class Recorder extends Launcher {
 
   protected add(launch: Launch): void {
     this.launches.push(launch);
+  }
+
+  onHost({place}: Address, addresses: Address[], step: HostStep): void {
+    const weight = encodedOf((place as FixedPlace).constant?.constant as Tensor) as EncodedValues;
+    this.reading = {addresses, run: (heap) => step(weight, heap, addresses.map(wordAt))};
   }
 
   scratch(elements: number): Address {
@@ -101,16 +116,10 @@ class Recorder extends Launcher {
     let place = known.get(`${offset} ${key}`);
     if (!place) {
       const setup = new Recorder(this, this.scratchStart, this.made);
-      const to = {
-        place: (place = {
-          address: 0,
-          elements,
-          setup: {source, key: `${offset} ${key}`, launches: setup.launches},
-        }),
-        offset: 0,
-      };
+      place = {address: 0, elements};
       setup.specializes = false;
-      fill(to, setup);
+      fill({place, offset: 0}, setup);
+      place.setup = {source, key: `${offset} ${key}`, launches: setup.launches, reading: setup.reading};
       known.set(`${offset} ${key}`, place);
     }
     return {place, offset: 0};
@@ -180,11 +189,12 @@ export function record(
       place: (base && bases.get(base)) ?? arena,
       offset: offset / 4,
       isConstant: constant !== undefined,
-      isTrained: constant && (() => !isShort(peek(constant))),
+      isTrained: constant && (() => !isShort(constant)),
       read:
         constant && readsConstants
-          ? () => peek(constant).subarray(offset / 4, offset / 4 + sizeOf(value.shape))
+          ? (first = 0, count = sizeOf(value.shape)) => peekPart(constant, offset / 4 + first, count)
           : undefined,
+      form: constant && readsConstants ? encodedOf(constant)?.form : undefined,
     };
   };
   const recordCall = (call: Call): Recorder => {
@@ -214,9 +224,11 @@ export function record(
     .filter((call) => !free.has(call))
     .map((call): Stage => {
       const config = configOf(call);
+      const {launches, reading} = recordCall(call);
       return {
         call,
-        launches: recordCall(call).launches,
+        launches,
+        reading,
         host: !config.body && config.onHost ? (config as HostConfig) : undefined,
       };
     });

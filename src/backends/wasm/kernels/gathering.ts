@@ -26,9 +26,11 @@ function scatterOf(launcher: Launcher, indices: Operand, updates: Operand, out: 
   return {updates, numbers: rowNumbers(launcher, indices, rows), count, inner, step, length: sizeOf(lengths)};
 }
 
-export const gatherV2Kernel = implement(GatherV2, ({x, indices}, attrs, out, launcher) =>
-  gather(launcher, x, indices, gatherLayout(x.shape, indices.shape, attrs), out),
-);
+export const gatherV2Kernel = implement(GatherV2, ({x, indices}, attrs, out, launcher) => {
+  const layout = gatherLayout(x.shape, indices.shape, attrs);
+  if (!launcher.shortcuts.some((shortcut) => shortcut.rows?.(launcher, x, indices, layout, out)))
+    gather(launcher, x, indices, layout, out);
+});
 
 export const gatherNdKernel = implement(GatherNd, ({params, indices}, _, out, launcher) => {
   const rows = indexedRows(params.shape, indices.shape);

@@ -14,7 +14,7 @@ import {
   LEAST_SCORE,
   normalizerOf,
 } from './attention-layout.js';
-import {panelWidth} from './packing.js';
+import {panelWidth, vectorOffsets} from './packing.js';
 import {cover} from './parts.js';
 import {weightOf} from './softmax.js';
 
@@ -25,10 +25,6 @@ const TALLEST_TILE = 8;
 /** The rows of a task's workspace, each as wide as a panel. */
 export function workspaceRows({size, valueSize}: AttentionVariant): number {
   return size + valueSize + CHUNK;
-}
-
-function vectorOffsets({lanes, target}: FunctionBuilder): number[] {
-  return Array.from({length: target.tile.vectors}, (_, vector) => vector * lanes);
 }
 
 /** Adds to each row of `sums` the rows of a panel, times that row's elements of `left`. */

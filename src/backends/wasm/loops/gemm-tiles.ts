@@ -2,7 +2,7 @@
 import {ceilQuotient, isKnown, lesser, minus, modulo, plus, quotient, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import {cast, familyOf, multiplyAdd} from '../../../codegen/instructions.js';
-import type {Dim} from '../../../codegen/ir.js';
+import type {Dim, Expr} from '../../../codegen/ir.js';
 import type {Cursor, Local, Pointer} from '../../../codegen/pointer.js';
 import {HAS_MACHINE_CODE} from '../../../codegen/target.js';
 import type {Seen} from '../launch.js';
@@ -14,6 +14,12 @@ import {cover, evenPart, partSize} from './parts.js';
 
 /** Code for any shape has a tile no taller than this, since it does the rows that are left over one by one. */
 const GENERAL_ROWS = 6;
+
+export interface Arithmetic {
+  multiplyAdd(input: Expr, weights: Expr, sum: Expr): Expr;
+  /** Completes a tile's sums. The pointers are just past the depth, for each of its rows and each of its vectors. */
+  finish(sums: Local[][], rows: Pointer[], panel: Pointer[], column: Dim, lanes: Dim[]): void;
+}
 
 /** Where a block of results is read from and written to. `element` is the index of its first row in `out`. */
 export interface Block {
@@ -33,6 +39,8 @@ export interface Block {
   depth: Dim;
   /** The sums over the earlier parts of the depth, which lie as in `out`. */
   earlier?: Pointer;
+  /** Set where the operands' words are not single numbers. */
+  arithmetic?: Arithmetic;
   /** Set where the next panel is fetched meanwhile: how far on it lies, the rows of all lines, and this block's first among them. */
   ahead?: {distance: Dim; rows: Dim; firstRow: Dim};
 }
@@ -79,6 +87,7 @@ function emitTile(
   const ahead = HAS_MACHINE_CODE ? block.ahead : undefined;
   const width = panelWidth(fn.target);
   const {vectors} = fn.target.tile;
+  const addProduct = block.arithmetic?.multiplyAdd ?? multiplyAdd;
   const panelSize = times(width, block.depth);
   const element = fn.let(plus(block.element, times(row, outRowStride), column));
   const site = block.siteAt(column, element);
@@ -105,9 +114,16 @@ function emitTile(
     const panel = lanes.map((_, vector) => fn.let(weightsOf(vector).load()));
     sums.forEach((line, r) => {
       const input = fn.let(left.at(times(r, rowStride)).loadSplat());
-      line.forEach((sum, vector) => sum.set(multiplyAdd(input, panel[vector], sum)));
+      line.forEach((sum, vector) => sum.set(addProduct(input, panel[vector], sum)));
     });
   });
+  block.arithmetic?.finish(
+    sums,
+    sums.map((_, r) => left.at(times(r, rowStride))),
+    lanes.map((_, vector) => weightsOf(vector)),
+    column,
+    lanes,
+  );
 
   const out = fn.cursor(block.out.at(element));
   const earlier =

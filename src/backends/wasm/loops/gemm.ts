@@ -4,7 +4,7 @@ import {plus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import type {Dim} from '../../../codegen/ir.js';
 import {INT32} from '../../../codegen/pointer.js';
-import {HAS_MACHINE_CODE} from '../../../codegen/target.js';
+import {HAS_MACHINE_CODE, type Target} from '../../../codegen/target.js';
 import {type Address, type Launcher, offsetBy, type Operand, type Routine, type Seen} from '../launch.js';
 import {emitEpilogue, type EpilogueSources, type EpilogueVariant, planEpilogue} from './epilogue.js';
 import type {Gemm, Matrices} from './gemm-layout.js';
@@ -98,6 +98,22 @@ export function cutIntoBlocks(
   return {gemm, grid, blockRows, blockColumns};
 }
 
+/** Says whether so many rows should fetch the next panel of so many weights as they go. */
+export function gainsByPrefetching({load, tile}: Target, rows: number, weights: number): boolean {
+  return HAS_MACHINE_CODE && load !== undefined && rows > tile.rows && rows < FEW_ROWS && weights > FEW_WEIGHTS;
+}
+
+/** Blocks of whole panels, whose weights stay cached. */
+export function cutIntoTiles(gemm: Gemm, target: Target, prefetches: boolean): ReturnType<typeof cutIntoBlocks> {
+  const width = panelWidth(target);
+  const blockColumns = evenPart(
+    gemm.columns,
+    prefetches ? width : BLOCK_WEIGHTS / (sizeOf(gemm.depths) || 1),
+    (HAS_MACHINE_CODE && target.load && gemm.rows > 2 ? 1 : 2) * width,
+  );
+  return cutIntoBlocks(gemm, blockColumns, target.tile.rows);
+}
+
 interface GemmVariant {
   epilogue: EpilogueVariant;
   isInt: boolean;
@@ -150,8 +166,7 @@ export function runGemm(
   const packed = pack(launcher, right, target);
   const allRows = sizeOf(lines) * rows;
   const isMachineCode = HAS_MACHINE_CODE && target.load !== undefined;
-  const prefetches =
-    isMachineCode && allRows > tile.rows && allRows < FEW_ROWS && depth * columns > FEW_WEIGHTS;
+  const prefetches = gainsByPrefetching(target, allRows, depth * columns);
   const unit = depthStrides.at(-1) === 1 ? 'depth' : gemm.rowStride === 1 ? 'rows' : undefined;
 
   // A panel that outgrows the cache is cut across its outermost axis, and the parts' sums are carried in memory.
@@ -171,12 +186,7 @@ export function runGemm(
     const part = [Math.min(step, outer - first), ...inner];
     const terms = sizeOf(part);
     const result = first + step < outer ? sums : out;
-    const blockColumns = evenPart(
-      columns,
-      prefetches ? width : BLOCK_WEIGHTS / (terms || 1),
-      (isMachineCode && rows > 2 ? 1 : 2) * width,
-    );
-    const blocks = cutIntoBlocks({...gemm, depths: part}, blockColumns, tile.rows);
+    const blocks = cutIntoTiles({...gemm, depths: part}, target, prefetches);
     const [sources, epilogue] = planEpilogue(result);
     launcher.launch(
       emitGemm,

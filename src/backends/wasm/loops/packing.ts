@@ -14,6 +14,11 @@ export function panelWidth({lanes, tile}: Target): number {
   return lanes * tile.vectors;
 }
 
+/** Where each vector of a panel's row starts. */
+export function vectorOffsets({lanes, target}: FunctionBuilder): number[] {
+  return Array.from({length: target.tile.vectors}, (_, vector) => vector * lanes);
+}
+
 /** A contiguous tensor as one matrix, with its last axis as the columns. */
 export function asMatrix(source: Operand): Matrices<Operand> {
   const columns = source.shape.at(-1) as number;
@@ -46,7 +51,7 @@ export function emitAxes(
  * vectors. The spare columns of the last panel repeat real ones, and their results are never stored.
  */
 export function emitPanel(fn: FunctionBuilder, left: Dim, body: (vectors: Dim[][]) => void): void {
-  const firsts = Array.from({length: fn.target.tile.vectors}, (_, index) => fn.lanes * index);
+  const firsts = vectorOffsets(fn);
   const clamped = (first: number): Dim[] => [
     fn.let(lesser(first, minus(left, 1))),
     fn.laneCount(fn.let(greater(1, lesser(fn.lanes, minus(left, first))))),

@@ -50,7 +50,8 @@ class Signature {
     } else this.push(value, value ? 1 : 2);
   }
 
-  addOperand(name: string, {shape, dtype, isZero}: Operand): void {
+  addOperand(name: string, {shape, dtype, isZero, form}: Operand): void {
+    if (form) this.add(form);
     this.push(name, 0);
     this.push(dtype, dtype.length);
     this.push(isZero, isZero ? 1 : 0);
@@ -131,10 +132,10 @@ export class EagerCalls {
       plan: new EagerPlan(settings, this.code),
       slots: [],
     };
-    const standIn = ({shape, dtype, isZero}: Operand): Operand => {
+    const standIn = ({shape, dtype, isZero, form}: Operand): Operand => {
       const place = makeSlot();
       planned.slots.push(place);
-      return {shape, dtype, place, offset: 0, isZero};
+      return {shape, dtype, place, offset: 0, isZero, form};
     };
     body(mapInputs(inputs, standIn), attrs, outputs.map(standIn), planned.plan);
     return planned;

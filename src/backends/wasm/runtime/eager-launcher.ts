@@ -1,7 +1,8 @@
 import type {Module} from '../../../codegen/target.js';
 import {weightOf} from '../../../compiler/weight-store.js';
 import {BoundedCache} from '../../../core/bounded-cache.js';
-import {type Address, type Fill, type Launch, Launcher, type Place, type Settings} from '../launch.js';
+import type {EncodedValues} from '../../../core/encoded.js';
+import {type Address, type Fill, type HostStep, type Launch, Launcher, type Place, type Settings, wordAt} from '../launch.js';
 import {describeLaunch, generate, type Word, writeWord} from './arguments.js';
 import {loadModule} from './module.js';
 import type {Block, Residence} from './residency.js';
@@ -84,11 +85,21 @@ export class EagerPlan extends Launcher {
       typeof word === 'object' && 'place' in word ? [word.place as Slot] : [],
     );
     this.steps.push(() => {
-      for (const slot of slots)
-        if (!slot.address && slot.residence)
-          slot.address = code.threads.residency.reside(slot.residence.buffer).address;
+      for (const slot of slots) if (!slot.address) this.bringIn(slot);
       if (runsLeft-- === 0 || module.isDisposed) module = code.moduleOf(launch, (words = []), runsLeft < 0);
       code.call(module, words, launch);
+    });
+  }
+
+  private bringIn(slot: Slot): void {
+    if (slot.residence) slot.address = this.code.threads.residency.reside(slot.residence.buffer).address;
+  }
+
+  onHost(weight: Address, addresses: Address[], step: HostStep): void {
+    this.steps.push(() => {
+      for (const {place} of addresses) this.bringIn(place as Slot);
+      const encoded = (weight.place as Slot).residence?.buffer.encoded as EncodedValues;
+      step(encoded, this.code.threads.residency.heap, addresses.map(wordAt));
     });
   }
 

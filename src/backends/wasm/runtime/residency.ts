@@ -98,7 +98,8 @@ export class Residency {
           buffer.values as TypedArray,
           residence.address / 4,
         );
-      if (!buffer.isView) buffer.values = undefined;
+      else buffer.encoded?.decode(heap.view(residence.address, buffer.size, buffer.dtype), 0);
+      buffer.values = undefined;
     }
     return residence;
   }
@@ -117,7 +118,7 @@ export class Residency {
 
   /** Frees the copy of a weight that has been packed, if its file still has the values. */
   unload(residence: Residence): void {
-    if (!residence.buffer.isView) return;
+    if (!residence.buffer.encoded) return;
     this.bytes -= residence.bytes;
     this.empty(residence);
   }
@@ -152,7 +153,7 @@ export class Residency {
     const idle = this.residents.filter(({lastUse}) => lastUse !== this.currentUse);
     for (const {buffer, address} of idle.sort((a, b) => a.lastUse - b.lastUse)) {
       if (this.bytes <= bytes) return;
-      if (address) buffer.values ??= this.heap.copy(address, buffer.size, buffer.dtype);
+      if (address && !buffer.encoded) buffer.values = this.heap.copy(address, buffer.size, buffer.dtype);
       this.vacate(buffer);
     }
   }

@@ -8,7 +8,7 @@ import {multiplyAdd} from '../../../codegen/instructions.js';
 import type {Dim} from '../../../codegen/ir.js';
 import {transposeLanes} from '../../../codegen/lanes.js';
 import {FLOAT32, Pointer} from '../../../codegen/pointer.js';
-import type {Routine, Seen, Shortcut} from '../launch.js';
+import type {Operand, Routine, Seen, Shortcut} from '../launch.js';
 import {emitEpilogue, type EpilogueVariant, planEpilogue} from '../loops/epilogue.js';
 import type {Gemm} from '../loops/gemm-layout.js';
 import type {Block} from '../loops/gemm-tiles.js';
@@ -18,6 +18,8 @@ import {type Blocks, cutIntoBlocks, emitBlocks} from '../loops/gemm.js';
 const TRANSPOSE_COST = 2.5;
 const COLUMN_COST = 3;
 const SAMPLES = 256;
+/** Of more weights than this, which may be encoded, only the samples are read. */
+const MOST_DECODED = 2 ** 16;
 
 /** Emits a tile of `height` rows, of which `rows` exist. The others repeat the last, and are not stored. */
 function emitTile(
@@ -120,10 +122,13 @@ function listWeights(weights: TypedArray, columns: number, height: number, lanes
 }
 
 /** The share of the weights that are not zero, from samples spread by the golden ratio so that no pattern hides from them. */
-function estimateDensity(weights: TypedArray): number {
+function estimateDensity(read: NonNullable<Operand['read']>, size: number): number {
+  const all = size < MOST_DECODED ? read() : undefined;
   let found = 0;
-  for (let sample = 0; sample < SAMPLES; sample++)
-    if (weights[Math.floor(((sample * 0.6180339887) % 1) * weights.length)] !== 0) found++;
+  for (let sample = 0; sample < SAMPLES; sample++) {
+    const index = Math.floor(((sample * 0.6180339887) % 1) * size);
+    if ((all ? all[index] : read(index, 1)[0]) !== 0) found++;
+  }
   return found / SAMPLES;
 }
 
@@ -145,9 +150,9 @@ export const sparseShortcut: Shortcut = {
       .map((vectors) => lanes * vectors)
       .reduce((best, other) => (costOf(other) < costOf(best) ? other : best));
     const denseRows = isMachineCode ? Math.max(rows, Math.min(2 * rows, 32)) : rows;
-    const weights = right.source.read();
+    const {read} = right.source;
     const work =
-      estimateDensity(weights) * depth * columns + TRANSPOSE_COST * (depth + columns) + COLUMN_COST * columns;
+      estimateDensity(read, depth * columns) * depth * columns + TRANSPOSE_COST * (depth + columns) + COLUMN_COST * columns;
     if (costOf(height) * work > 0.85 * denseRows * depth * columns) return false;
 
     const blocks = cutIntoBlocks(gemm, columns, height);
@@ -157,7 +162,7 @@ export const sparseShortcut: Shortcut = {
       {epilogue, height},
       {
         left,
-        packed: launcher.table(listWeights(weights, columns, height, lanes), {
+        packed: launcher.table(listWeights(read(), columns, height, lanes), {
           source: right.source,
           key: `sparse ${lanes} ${depth} ${columns} ${height}`,
         }),

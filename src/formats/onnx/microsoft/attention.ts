@@ -15,6 +15,7 @@ import {type Attended, attention, mergeHeads, splitHeads} from '../attending.js'
 import type {Attributes} from '../attributes.js';
 import {type Executor, type Outputs, typed} from '../executor.js';
 import {scaledProduct} from '../quantization/products.js';
+import {inputTypes} from '../typing.js';
 
 /** A mask is positive for each key that is seen. One of rank 1 has each row's end, and may then have each row's start. */
 function isSeen(mask: Tensor, batch: number, keys: number): Tensor {
@@ -70,7 +71,7 @@ export const Attention: Executor = ([x, weights, bias, mask, past, scoreBias, ..
 
 export const QAttention = typed('float32', (inputs, attrs, run, node) => {
   const [x, weights, bias, scale, weightScale, mask, zero, weightZero, past] = inputs;
-  const product = scaledProduct(run, [x, scale, zero], [weights, weightScale, weightZero]);
+  const product = scaledProduct(run, [x, scale, zero], [weights, weightScale, weightZero], inputTypes(node, 0, 1));
   return attendToSelf(add(product, bias), past, [mask], attrs, wants(node, 1));
 });
 

@@ -1,16 +1,20 @@
 // Weights of a few bits each, packed into bytes, with a scale for each block.
+import {encodedOf} from '../../../compiler/calls.js';
 import {fail} from '../../../core/errors.js';
 import {parseAxis, showShape} from '../../../core/shapes.js';
 import type {Tensor} from '../../../core/tensor.js';
+import type {PlannedNode} from '../../../graph/executor.js';
+import type {Node} from '../../../graph/graph.js';
 import {valuesOf} from '../../../graph/values.js';
 import {weightTensor} from '../../../io/weights/decode.js';
+import {encodedValues, scaledLevels} from '../../../io/weights/encoded.js';
 import {add, bitwiseAnd, floorDiv} from '../../../ops/arithmetic.js';
 import {gather} from '../../../ops/gathering.js';
 import {matMul} from '../../../ops/matmul.js';
 import {expandDims} from '../../../ops/shaping.js';
-import {ignoring, reading, typed} from '../executor.js';
+import {everyInput, type Executor, ignoring, reading, typed} from '../executor.js';
 import {fromStart, integers} from '../indices.js';
-import {decodedOnce} from '../quantization/decoded.js';
+import {decodedOnce, readerOf} from '../quantization/decoded.js';
 import {dequantize, spread} from '../quantization/linear.js';
 import {sliceAlong} from '../quantization/products.js';
 import {inputType} from '../typing.js';
@@ -20,57 +24,78 @@ function checkBlocks(bits: number, blockSize: number): void {
   if (!(blockSize > 0 && blockSize % 8 === 0)) fail(`a block size of ${blockSize} is not a multiple of 8.`);
 }
 
-function checkedValues(x: Tensor, name: string, size: number): Float32Array {
+function requireSize(x: Tensor, name: string, size: number): Tensor {
   if (x.size !== size)
     fail(`its ${name} must have ${size} values, but have the shape ${showShape(x.shape)}.`);
-  return valuesOf(x);
+  return x;
 }
 
-/** `x` times the transpose of a matrix with a row for each output. */
-function project(x: Tensor, rows: Tensor, bias?: Tensor): Tensor {
-  const product = matMul(x.rank === 1 ? x.reshape([1, x.size]) : x, rows, false, true);
-  return (bias ? add(product, bias) : product).reshape([...x.shape.slice(0, -1), rows.shape[0]]);
+/** The elements of a tensor of uint8. */
+function bytesOf(x: Tensor): Uint8Array {
+  return encodedOf(x)?.bytes ?? new Uint8Array(valuesOf(x));
 }
 
-/** A decoded matrix counts as a view, so that it leaves the device once it has been packed. */
-function rowsOf(values: Float32Array, rows: number, columns: number): Tensor {
-  return weightTensor(values, [rows, columns], 'float32', true);
+/** The node of the matrix reads these, or refuses them. */
+const MATRIX_ATTRIBUTES = ['K', 'N', 'bits', 'block_size', 'accuracy_level', 'quant_type', 'transB'];
+
+/**
+ * A product with a matrix that has a row for each output, and comes from the `count` inputs after the first. It is
+ * planned as two nodes, so that the matrix is a constant and layers that differ only in theirs share a program.
+ */
+function withMatrix(count: number, matrixOf: Executor): Executor {
+  const executor = ignoring(MATRIX_ATTRIBUTES, ([x, rows, bias]) => {
+    const product = matMul(x.rank === 1 ? x.reshape([1, x.size]) : x, rows, false, true);
+    return (bias ? add(product, bias) : product).reshape([...x.shape.slice(0, -1), rows.shape[0]]);
+  });
+  const substitute = (node: Node): PlannedNode => {
+    const [x, ...rest] = node.edges;
+    const edges = rest.splice(0, count);
+    const matrix = {...node, name: `${node.name} (matrix)`, op: `${node.op} matrix`, edges, executor: matrixOf};
+    return {...node, edges: [x, {node: matrix, index: 0}, ...rest], executor};
+  };
+  return Object.assign(executor, {substitute});
 }
 
-export const MatMulNBits = reading(
-  [1, 2, 3, 4],
+const matrixOfLevels = reading(
+  everyInput,
   // The level only allows the activations to be rounded.
-  ignoring(['accuracy_level'], ([x, packed, scales, zeros, groups, bias], attrs, run, node) => {
+  ignoring(['accuracy_level'], ([packed, scales, zeros, groups], attrs, run, node) => {
     const {K, N, bits = 4, block_size} = attrs;
     checkBlocks(bits, block_size);
-    // This runs on the host, since ops would hold several copies of a matrix that may be half a gigabyte.
+    const blocks = Math.ceil(K / block_size);
+    const [depth, count] = [blocks * block_size, N * blocks];
+    const form = {kind: 'uint', bits} as const;
+    const zeroPoints = (given: Tensor): ArrayLike<number> => {
+      if (inputType(node, 2) !== 'uint8') return valuesOf(requireSize(given, 'zero points', count));
+      const rowBytes = Math.ceil((blocks * bits) / 8);
+      const bytes = bytesOf(requireSize(given, 'zero points', N * rowBytes));
+      const all = encodedValues(form, bytes, (8 * bytes.length) / bits).values();
+      return new Uint8Array(count).map((_, at) => all[(Math.floor(at / blocks) * 8 * rowBytes) / bits + (at % blocks)]);
+    };
     const decode = (): Tensor => {
-      const blocks = Math.ceil(K / block_size);
-      const [rowBytes, zeroBytes] = [(blocks * block_size * bits) / 8, Math.ceil((blocks * bits) / 8)];
-      const hasPackedZeros = inputType(node, 3) === 'uint8';
-      const bytes = checkedValues(packed, 'weights', N * rowBytes);
-      const factors = checkedValues(scales, 'scales', N * blocks);
-      const points = zeros && checkedValues(zeros, 'zero points', N * (hasPackedZeros ? zeroBytes : blocks));
+      const bytes = bytesOf(requireSize(packed, 'weights', (N * depth * bits) / 8));
+      const factors = readerOf(requireSize(scales, 'scales', count));
+      const points = zeros ? zeroPoints(zeros) : [2 ** (bits - 1)];
+      if (depth === K && !groups) {
+        const matrix = scaledLevels({form, bytes}, N * K, {run: block_size, inner: 1, count}, factors, points);
+        return weightTensor(matrix, [N, K], 'float32');
+      }
       const blockOf = groups ? valuesOf(groups) : Int32Array.from({length: K}, (_, k) => k / block_size);
       if (blockOf.length < K || blockOf.some((block) => block < 0 || block >= blocks))
         fail(`its g_idx must name one of ${blocks} blocks for each of ${K} inputs.`);
-      const field = (from: Float32Array, start: number, index: number): number =>
-        (from[start + ((index * bits) >> 3)] >> ((index * bits) & 7)) & ((1 << bits) - 1);
-      const values = new Float32Array(N * K);
-      const rowZeros = new Float32Array(blocks).fill(2 ** (bits - 1));
-      for (let n = 0; n < N; n++) {
-        for (let block = 0; points && block < blocks; block++)
-          rowZeros[block] = hasPackedZeros ? field(points, n * zeroBytes, block) : points[n * blocks + block];
-        for (let k = 0; k < K; k++)
-          values[n * K + k] =
-            (field(bytes, n * rowBytes, k) - rowZeros[blockOf[k]]) * factors[n * blocks + blockOf[k]];
-      }
-      return rowsOf(values, N, K);
+      const [levels, factor] = [encodedValues(form, bytes, N * depth).values(), factors()];
+      const values = new Float32Array(N * K).map((_, at) => {
+        const [n, k] = [Math.floor(at / K), at % K];
+        const group = n * blocks + blockOf[k];
+        return (levels[n * depth + k] - points[group % points.length]) * factor[group];
+      });
+      return weightTensor(values, [N, K], 'float32');
     };
-    const recipe = `blocks ${[K, N, bits, block_size]}`;
-    return project(x, decodedOnce(run, recipe, [packed, scales, zeros, groups], decode), bias);
+    return decodedOnce(run, `blocks ${[K, N, bits, block_size]}`, [packed, scales, zeros, groups], decode);
   }),
 );
+
+export const MatMulNBits = withMatrix(4, matrixOfLevels);
 
 /** What the codes of bitsandbytes' FP4 and NF4 stand for. */
 const CODEBOOKS = [
@@ -81,22 +106,24 @@ const CODEBOOKS = [
   ],
 ];
 
-export const MatMulBnb4 = reading([1, 2], ([x, packed, peaks], attrs, run) => {
+const matrixOfCodes = reading(everyInput, ([packed, peaks], attrs, run) => {
   const {K, N, block_size, quant_type, transB = 1} = attrs;
   checkBlocks(4, block_size);
   const codebook = CODEBOOKS[quant_type] ?? fail(`there is no quant_type ${quant_type}.`);
   if (!transB) fail('its attribute transB=0 is not supported.');
   const decode = (): Tensor => {
-    const bytes = checkedValues(packed, 'weights', Math.ceil((N * K) / 2));
-    const factors = checkedValues(peaks, 'scales', Math.ceil((N * K) / block_size));
+    const bytes = bytesOf(requireSize(packed, 'weights', Math.ceil((N * K) / 2)));
+    const factors = valuesOf(requireSize(peaks, 'scales', Math.ceil((N * K) / block_size)));
     // Here the first of a byte's two codes is in its high bits.
     const values = new Float32Array(N * K).map(
       (_, at) => codebook[(bytes[at >> 1] >> (at & 1 ? 0 : 4)) & 15] * factors[Math.floor(at / block_size)],
     );
-    return rowsOf(values, N, K);
+    return weightTensor(values, [N, K], 'float32');
   };
-  return project(x, decodedOnce(run, `codes ${[K, N, quant_type, block_size]}`, [packed, peaks], decode));
+  return decodedOnce(run, `codes ${[K, N, quant_type, block_size]}`, [packed, peaks], decode);
 });
+
+export const MatMulBnb4 = withMatrix(2, matrixOfCodes);
 
 /** The fields of each byte along the last axis, the lowest first. */
 function unpack(bytes: Tensor, bits: number): Tensor {

@@ -9,7 +9,7 @@ import {quantizedConvolution} from '../quantization/convolution.js';
 import {decodedOnce} from '../quantization/decoded.js';
 import {dequantize, quantizeDynamically, toLevels} from '../quantization/linear.js';
 import {integerProduct, productScale, scaledProduct} from '../quantization/products.js';
-import {outputType} from '../typing.js';
+import {inputType, inputTypes, outputType} from '../typing.js';
 
 export {DequantizeLinear, QuantizeLinear} from '../executors/quantization.js';
 
@@ -17,14 +17,14 @@ function biased(x: Tensor, bias?: Tensor): Tensor {
   return bias ? add(x, bias) : x;
 }
 
-export const DynamicQuantizeMatMul = typed('float32', ([a, b, scale, zero, bias], _, run) =>
-  biased(scaledProduct(run, quantizeDynamically(a), [b, scale, zero]), bias),
+export const DynamicQuantizeMatMul = typed('float32', ([a, b, scale, zero, bias], _, run, node) =>
+  biased(scaledProduct(run, quantizeDynamically(a), [b, scale, zero], ['uint8', inputType(node, 1)]), bias),
 );
 
 export const MatMulIntegerToFloat = typed(
   ([, , type]) => type,
-  ([a, b, aScale, bScale, aZero, bZero, bias], _, run) =>
-    biased(scaledProduct(run, [a, aScale, aZero], [b, bScale, bZero]), bias),
+  ([a, b, aScale, bScale, aZero, bZero, bias], _, run, node) =>
+    biased(scaledProduct(run, [a, aScale, aZero], [b, bScale, bZero], inputTypes(node, 0, 1)), bias),
 );
 
 export const QGemm = typed(
@@ -32,7 +32,7 @@ export const QGemm = typed(
   ([a, aScale, aZero, b, bScale, bZero, bias, scale, zero], {alpha = 1, transA, transB}, run, node) => {
     if (!scale !== !zero) fail("its output's scale and zero point must be given together.");
     const sums = biased(
-      integerProduct(run, [transA ? transpose(a) : a, aZero], [b, bZero], Boolean(transB)),
+      integerProduct(run, [transA ? transpose(a) : a, aZero], [b, bZero], inputTypes(node, 0, 3), Boolean(transB)),
       bias,
     );
     const unit = productScale(mul(aScale, alpha), bScale);

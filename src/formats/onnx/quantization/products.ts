@@ -1,12 +1,15 @@
-// Sums of products of 8-bit integers. They run as products of floats, in parts so short that no sum is rounded.
+// Sums of products of 8-bit integers. Those that `IntegerMatMul` does not take run as products of floats, in parts so short
+// that no sum is rounded.
 import {fail} from '../../../core/errors.js';
 import {showShape} from '../../../core/shapes.js';
-import {type Tensor, tensorOf} from '../../../core/tensor.js';
+import {run as runKernel, type Tensor, tensorOf} from '../../../core/tensor.js';
+import {IntegerMatMul} from '../../../contracts/quantized.js';
 import type {Run} from '../../../graph/executor.js';
 import {add, mul, sub} from '../../../ops/arithmetic.js';
 import {floor} from '../../../ops/math.js';
 import {matMul} from '../../../ops/matmul.js';
 import {slice} from '../../../ops/slicing.js';
+import type {ElementType} from '../element-types.js';
 import {decodedOnce} from './decoded.js';
 import {centered, type Quantized} from './linear.js';
 
@@ -62,13 +65,22 @@ function lone<T extends Tensor | undefined>(given: T): T {
   return (given?.size === 1 ? given.reshape([]) : given) as T;
 }
 
+/** Those of a product's two operands. */
+export type Types = (ElementType | undefined)[];
+
 /** The int32 product of two matrices less their zero points, by NumPy's rules for other ranks. */
 export function integerProduct(
   run: Run,
   [a, aZero]: [Tensor, Tensor?],
   [b, bZero]: [Tensor, Tensor?],
+  types: Types,
   transposeB = false,
 ): Tensor {
+  const isPlain = b.rank === 2 && b.size > 0 && (aZero?.size ?? 1) === 1 && (bZero?.rank ?? 1) <= 1;
+  if (isPlain && a.shape[a.rank - 1] % 4 === 0 && types.every((type) => type === 'int8' || type === 'uint8')) {
+    const [isSignedA, isSignedB] = types.map((type) => type === 'int8');
+    return runKernel(IntegerMatMul, {a, b, aZero, bZero}, {isSignedA, isSignedB, transposeB});
+  }
   const left = centered(a.rank === 1 ? a.reshape([1, a.size]) : a, byRow(aZero));
   const right = b.rank === 1 ? b.reshape([b.size, 1]) : b;
   const [depth, axis] = [a.shape[a.rank - 1], right.rank - (transposeB ? 1 : 2)];
@@ -94,6 +106,7 @@ export function scaledProduct(
   run: Run,
   [a, aScale, aZero]: Quantized,
   [b, bScale, bZero]: Quantized,
+  types: Types,
 ): Tensor {
-  return mul(integerProduct(run, [a, aZero], [b, bZero]), productScale(aScale, bScale));
+  return mul(integerProduct(run, [a, aZero], [b, bZero], types), productScale(aScale, bScale));
 }

@@ -1,0 +1,5 @@
+import {IntegerMatMul} from '../../../contracts/quantized.js';
+import {multiplyCentered} from '../../../ops/decompositions/integer-product.js';
+import {implementComposite} from '../forms.js';
+
+export const integerMatMulKernel = implementComposite(IntegerMatMul, multiplyCentered);
