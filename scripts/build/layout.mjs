@@ -42,6 +42,7 @@ export const REGISTRARS = {
   chain: 'entries/chain.js',
   compiler: 'entries/compiler.js',
   defaults: 'entries/defaults.js',
+  drafts: 'entries/drafts.js',
   gradients: 'entries/gradients.js',
   graph: 'entries/graph.js',
   layers: 'entries/layers.js',
@@ -59,6 +60,7 @@ export const ENABLES_TRAINING = 'enableTraining';
 export const LANDMARKS = {
   compiler: 'compiler/compile',
   divisions: ['formulas/expression.js#quotient', 'formulas/expression.js#remainder'],
+  drafts: 'graph/sections/drafts',
   graphModels: 'graph/graph-model',
   layers: 'layers/',
   loops: 'compiler/loops/link',
@@ -86,6 +88,7 @@ export const BRANCHES = {
   indexeddb: {name: 'indexedDBHandler', files: ['io/routers.js']},
   localstorage: {name: 'localStorageHandler', files: ['io/routers.js']},
   loops: {name: 'compileLoop', files: ['backends/wasm/create-backend.js']},
+  drafts: {name: 'draftProgram', files: ['backends/wasm/create-backend.js']},
   divisions: {name: 'divide', files: ['codegen/render-formula.js']},
   depthPools: {name: 'poolChannels', files: ['formats/tensorflow/executors/pooling.js']},
   fusedActivations: {

@@ -85,6 +85,7 @@ export const BRANCHES: Record<string, Branch> = {
   indexeddb: storage('indexeddb'),
   localstorage: storage('localstorage'),
   loops: {remedy: "compiled loops. Import 'tenonjs/layers'.", isNeeded: () => true, takenBy: 'loops'},
+  drafts: {remedy: 'drafts. Pass this model to `tenon bundle`.', isNeeded: () => true, takenBy: 'drafts'},
   divisions: {
     remedy: 'floorDiv and mod. Name them in the program.',
     isNeeded: () => true,

@@ -38,7 +38,7 @@ export interface Edits {
 }
 
 export type Landmark =
-  'compiler' | 'divisions' | 'graphModels' | 'layers' | 'loops' | 'settings' | 'tape' | 'tensor';
+  'compiler' | 'divisions' | 'drafts' | 'graphModels' | 'layers' | 'loops' | 'settings' | 'tape' | 'tensor';
 
 export interface Manifest {
   pieces: Piece[];

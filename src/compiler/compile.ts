@@ -61,7 +61,7 @@ function ownBytesOf({calls, outputs}: Program, outside: Set<DataId>): number {
   return [...owned.values()].reduce((sum, bytes) => sum + bytes, 0);
 }
 
-function finish(tracer: Tracer, returned: Value[]): Compiled {
+function finish(tracer: Tracer, returned: Value[], isDraft: boolean): Compiled {
   const active = backend();
   const {kernelsVersion} = state;
   const assigned = tracer.variables
@@ -94,7 +94,7 @@ function finish(tracer: Tracer, returned: Value[]): Compiled {
   // Passes and backends' compilers know only numbers.
   const builder: Builder = {
     optimize: (part) => (hasBoxed(part) ? part : optimize(part, tracer.composites)),
-    build: (part) => (active.compile && !hasBoxed(part) ? active.compile(part) : replay(part)),
+    build: (part) => (!hasBoxed(part) && active[isDraft ? 'draft' : 'compile']?.(part)) || replay(part),
   };
   let program = traced;
   const executable = withResults(builder.optimize(traced), (separated, results) => {
@@ -134,11 +134,11 @@ function finish(tracer: Tracer, returned: Value[]): Compiled {
  * Traces `body`, which asks the tracer for its inputs and returns its results, and compiles what it did. Tensors
  * that it makes are disposed unless kept. Variables are as they were until the program runs.
  *
- * @param freezesVariables Compiles variables in as constants, until they change.
+ * @param way `frozen` compiles variables in as constants, until they change. A `draft` generates no code.
  */
-export function compile(body: (tracer: Tracer) => Tensor[], freezesVariables = false): Compiled {
+export function compile(body: (tracer: Tracer) => Tensor[], way?: 'frozen' | 'draft'): Compiled {
   backend();
-  const tracer = new Tracer(freezesVariables);
+  const tracer = new Tracer(way === 'frozen');
   const outer = {launch: state.launch, tracer: state.tracer};
   try {
     let returned: Value[] = [];
@@ -152,7 +152,7 @@ export function compile(body: (tracer: Tracer) => Tensor[], freezesVariables = f
         Object.assign(state, outer);
       }
     });
-    scoped(() => void (compiled = finish(tracer, returned)));
+    scoped(() => void (compiled = finish(tracer, returned, way === 'draft')));
     return compiled as Compiled;
   } finally {
     tracer.dispose();

@@ -103,7 +103,7 @@ export function jit<Args extends unknown[], R>(
           entry.thawed = {variables, versions: -1, calls: 0};
         }
         return results;
-      }, freezes);
+      }, freezes ? 'frozen' : undefined);
     } catch (error) {
       if (!(error instanceof Untraceable) || (error.isRead && !eagerOnRead)) throw error;
     }

@@ -86,18 +86,27 @@ export function runCached(compiled: Compiled, inputs: Tensor[]): Tensor[] | unde
 
 /** One owner's part of the cache. */
 export class ProgramCache<Entry extends Cached> {
-  private readonly entries = new BoundedCache<
-    string,
-    {entry: Entry; backend: unknown; kernelsVersion: number}
-  >(MAX_KEYS, ({entry}) => {
-    if (entry.compiled) programs.delete(entry.compiled);
-    entry.dispose?.();
-  });
+  private readonly entries: BoundedCache<string, {entry: Entry; backend: unknown; kernelsVersion: number}>;
   private readonly sightings = new BoundedCache<string, number>(MAX_SIGHTINGS);
   private debt = 0;
 
+  constructor(
+    maxKeys = MAX_KEYS,
+    private readonly freeDebt = FREE_DEBT,
+  ) {
+    this.entries = new BoundedCache(maxKeys, ({entry}) => {
+      if (entry.compiled) programs.delete(entry.compiled);
+      entry.dispose?.();
+    });
+  }
+
   get size(): number {
     return this.entries.size;
+  }
+
+  /** How many keys it has met lately, with a program or without. */
+  get keysMet(): number {
+    return this.entries.size + this.sightings.size;
   }
 
   /**
@@ -141,7 +150,7 @@ export class ProgramCache<Entry extends Cached> {
   /** Counts a key that has no program. Compiling costs many runs, which keys that do not recur never earn back. */
   private isDue(key: string, wait: number): boolean {
     const debt = Math.ceil(this.debt);
-    const backoff = debt < FREE_DEBT ? 0 : Math.min(2 ** Math.max(0, debt + 1 - MAX_KEYS), MAX_WAIT);
+    const backoff = debt < this.freeDebt ? 0 : Math.min(2 ** Math.max(0, debt + 1 - this.entries.limit), MAX_WAIT);
     const count = this.sightings.get(key) ?? 0;
     const isDue = count >= Math.max(wait, backoff);
     if (isDue) this.sightings.delete(key);

@@ -35,6 +35,9 @@ export class KernelBackend implements DataOwner {
   /** Turns a traced program into something faster than its calls one by one. */
   compile?(program: Program): Executable;
 
+  /** The same with no code of its own, for a program that may run only once. */
+  draft?(program: Program): Executable;
+
   /** The same for a whole loop with these outputs. Without it, the compiled body is run for each step. */
   compileLoop?(loop: Loop, outputs: Spec[]): Executable;
 

@@ -1,5 +1,6 @@
 // `tenonjs/graph`: graph models, in every format, run through the compiler.
 import './compiler.js';
+import './drafts.js';
 import './format-tensorflow.js';
 
 import {env} from '../core/flags.js';

@@ -3,6 +3,7 @@ import './backend-wasm.js';
 import './backend-webgl.js';
 import './backend-webgpu.js';
 import './compiler.js';
+import './drafts.js';
 
 import {registerAccelerator} from '../graph/interpreter.js';
 import {compiledStretches} from '../graph/stretches/cache.js';

@@ -22,6 +22,8 @@ export interface Model {
   ops: string[];
   version: string;
   metadata?: Record<string, unknown>;
+  /** All that an executor can tell of a node beside its attributes, inputs, version and which outputs are named. */
+  traitsOf?(node: Node): unknown;
   /** Says whether no executor needs to read an attribute. `setting` is `name=value`. */
   isHarmless?(node: Node, name: string, setting: string): boolean;
 }

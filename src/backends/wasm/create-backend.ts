@@ -1,5 +1,6 @@
 import {messageOf} from '../../core/errors.js';
 import {WasmBackend} from './backend.js';
+import {draftProgram} from './compile/draft.js';
 import {compileProgram} from './compile/executable.js';
 import {compileLoop} from './compile/loop.js';
 import {tryWorker} from './runtime/worker-start.js';
@@ -13,6 +14,7 @@ export function createBackend(shortcuts: Shortcut[] = []): WasmBackend {
     const backend = new WasmBackend(shortcuts);
     backend.compileLoop = (loop, outputs) => compileLoop(backend, loop, outputs);
     backend.compile = (program) => compileProgram(backend, program);
+    backend.draft = (program) => draftProgram(backend, program);
     if (backend.runtime.heap.shared) backend.settled = tryWorker();
     return backend;
   } catch (error) {

@@ -86,7 +86,7 @@ function lowerTwice(
     compile((tracer) => {
       tracer.unrolls = true;
       return subject.run(inputs.map((input) => tracer.input(input)));
-    }, true).dispose();
+    }, 'frozen').dispose();
   } catch (error) {
     if (error instanceof Untraceable) refuse([error.message]);
     throw error;

@@ -25,9 +25,13 @@ export function toKernelLayout(filter: Tensor): Tensor {
   return transpose(filter, [...axesOf(filter, 2), 1, 0]);
 }
 
+export function isLaidOut(constant: Node): boolean {
+  return laidOut.has(constant);
+}
+
 /** A node's second input in the layout of the kernels. */
 export function filterOf(node: Node, filter: Tensor): Tensor {
-  return laidOut.has(node.inputs[1]) ? filter : toKernelLayout(filter);
+  return isLaidOut(node.inputs[1]) ? filter : toKernelLayout(filter);
 }
 
 function transposed({type, shape: [outputs, inputs, ...spatial], values}: StoredTensor): StoredTensor {

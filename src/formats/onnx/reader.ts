@@ -2,13 +2,15 @@ import {fail} from '../../core/errors.js';
 import {checkLimit, sizeOf} from '../../core/shapes.js';
 import type {Model} from '../../graph/executor.js';
 import {makeWeights, refuseUnsupported} from '../../graph/format.js';
+import type {Node} from '../../graph/graph.js';
 import {allNodes, linkGraph} from '../../graph/linking.js';
 import type {ModelArtifacts} from '../../io/types.js';
+import type {Attributes} from './attributes.js';
 import {Definer, STANDARD} from './definitions.js';
-import {layOutFilters} from './filters.js';
+import {isLaidOut, layOutFilters} from './filters.js';
 import {decodeModel, type GraphProto, type ModelProto, type TensorProto} from './schema.js';
 import {locationOf, type StoredTensor, toTensor} from './tensors.js';
-import {inferTypes} from './typing.js';
+import {inferTypes, outputType, typeOn} from './typing.js';
 
 /** The versions of the standard domain whose ops the executors know. */
 const OPSETS = [7, 26];
@@ -48,6 +50,12 @@ function checkedGraph({graph, opsets}: ModelProto): GraphProto {
   return graph;
 }
 
+function traitsOf(node: Node): unknown {
+  const {value} = node.attrs as Partial<Attributes>;
+  const types = [...node.edges.map(typeOn), ...(node.outputNames ?? []).map((_, index) => outputType(node, index))];
+  return [types.join(), isLaidOut(node.inputs[1]), typeof value === 'object' && `${value.values()}`];
+}
+
 /** Reads an ONNX file and its data files. */
 export function readOnnx({modelTopology, externalData = {}}: ModelArtifacts): Model {
   const file = modelTopology as ArrayBuffer;
@@ -81,6 +89,7 @@ export function readOnnx({modelTopology, externalData = {}}: ModelArtifacts): Mo
     graphs: [graph],
     weights,
     ops: definer.ops,
+    traitsOf,
     version: `${model.modelVersion ?? 0}`,
     metadata: Object.fromEntries(model.metadata?.map(({key = '', value = ''}) => [key, value]) ?? []),
   };

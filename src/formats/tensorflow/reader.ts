@@ -70,6 +70,8 @@ export function readGraphDef(artifacts: ModelArtifacts, streamed?: NamedTensorMa
       .flatMap((nodes) => nodes?.map(({op}) => `${op}`) ?? []),
     version: `${versions?.producer}.${versions?.minConsumer}`,
     isHarmless,
+    // Names that start with an underscore are TensorFlow's own notes, such as where a node was placed.
+    traitsOf: (node) => Object.entries(rawAttrsOf(node)).filter(([name]) => name[0] !== '_'),
     weights: Object.assign(Object.create(null), streamed ?? weightsOfSync(artifacts)) as NamedTensorMap,
   };
 }

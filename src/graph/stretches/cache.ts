@@ -21,7 +21,7 @@ import {
 
 /** The default of the flag `COMPILE_AFTER_RUNS`: how many runs with a key are interpreted. */
 export const COMPILE_AFTER_RUNS = 1;
-/** A plan of more steps than this would take many seconds to compile, and is interpreted. */
+/** A plan of more steps than this would take many seconds to compile, and has only drafts. */
 const MAX_STEPS = 10_000;
 /** A run interprets what is left after this many stretches. */
 const MAX_DEPTH = 32;
@@ -29,6 +29,26 @@ const MAX_DEPTH = 32;
 const MAX_VALUES = 4;
 /** A function or a loop's body of fewer steps than this is quicker interpreted. */
 const MIN_BODY_STEPS = 6;
+
+/** A plan that has met more keys than this has changing shapes. */
+const STEADY_KEYS = 3;
+/** How often a key comes before it is compiled, where drafts serve meanwhile. A deep plan's drafts are nearly as fast. */
+const WAITS = {deep: 8, changing: 32, deepAndChanging: 1024};
+
+/** Runs a whole plan with no code generated for its shapes. */
+export interface Drafter {
+  /** True of a plan of many layers that are alike, for which a draft is quicker than the interpreter even once. */
+  readonly isDeep: boolean;
+  run(frame: Frame, run: Run): Task<void>;
+  dispose(): void;
+}
+
+let drafterOf: ((plan: Plan, run: Run, isNeeded: boolean) => Drafter | undefined) | undefined;
+
+/** Without this call drafts stay out of a bundle, and shapes that have no program are interpreted. */
+export function registerDrafter(given: typeof drafterOf): void {
+  drafterOf = given;
+}
 
 interface Branch extends Cached {
   stretch: Stretch;
@@ -47,6 +67,7 @@ class Stage {
   /** Set once it is freed, so that a run which has waited adds nothing to it. */
   isGone = false;
   hasRun = false;
+  drafter?: Drafter;
 
   constructor(readonly remainder: Remainder) {
     const made = new Set(remainder.steps.map(({slot}) => slot));
@@ -86,6 +107,7 @@ class Stage {
   dispose(): void {
     this.isGone = true;
     this.branches.clear();
+    this.drafter?.dispose();
   }
 }
 
@@ -133,7 +155,14 @@ function* runInStretches(plan: Plan, frame: Frame, run: Run): Task<void> {
   let stage = rootOf(plan, run.context);
   const isFirst = stage.branches.size === 0 && backend().compilesAtOnce;
   let wait = isFirst ? 0 : flag('COMPILE_AFTER_RUNS', COMPILE_AFTER_RUNS);
-  for (let depth = 0; depth < MAX_DEPTH && stage.remainder.steps.length > 0; depth++) {
+  const root = stage;
+  const isLong = plan.steps.length > MAX_STEPS;
+  const isChanging = isLong || root.branches.keysMet > STEADY_KEYS;
+  const mayDraft = isLong || flag('COMPILE_AFTER_RUNS', COMPILE_AFTER_RUNS) > 0;
+  if (mayDraft && !root.isGone && (isChanging || (wait > 0 && !root.hasRun))) root.drafter ??= drafterOf?.(plan, run, isChanging);
+  const drafter = mayDraft && (isChanging || root.drafter?.isDeep) ? root.drafter : undefined;
+  if (drafter) wait = Math.max(wait, WAITS[!drafter.isDeep ? 'changing' : isChanging ? 'deepAndChanging' : 'deep']);
+  for (let depth = 0; !isLong && depth < MAX_DEPTH && stage.remainder.steps.length > 0; depth++) {
     if (run.isAsync) yield* downloadSmall(stage, frame);
     if (stage.isGone || !canCompile()) break;
     const make = (): Branch => {
@@ -146,6 +175,7 @@ function* runInStretches(plan: Plan, frame: Frame, run: Run): Task<void> {
     yield* interpret(branch.stretch.eager, frame, run);
     stage = branch.next;
   }
+  if (drafter && stage === root && !root.isGone) return yield* drafter.run(frame, run);
   const firstRuns = Number(wait > 0 && !stage.hasRun);
   stage.hasRun = true;
   state.firstRuns += firstRuns;
@@ -158,8 +188,7 @@ function* runInStretches(plan: Plan, frame: Frame, run: Run): Task<void> {
 
 /** Runs a plan through the compiler, unless something must see its nodes or kernels one by one. */
 export const compiledStretches: Accelerator = (plan, frame, run, isBody) => {
-  const {length} = plan.steps;
-  return canCompile() && !run.observe && length <= MAX_STEPS && (!isBody || length >= MIN_BODY_STEPS)
+  return canCompile() && !run.observe && (!isBody || plan.steps.length >= MIN_BODY_STEPS)
     ? runInStretches(plan, frame, run)
     : interpret(plan.steps, frame, run);
 };

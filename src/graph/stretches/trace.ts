@@ -1,6 +1,6 @@
 // Finds out which of a plan's remaining steps can be compiled together, by trying them.
 import {compile, type Compiled} from '../../compiler/compile.js';
-import {isTraced} from '../../compiler/tracer.js';
+import {isTraced, type Tracer} from '../../compiler/tracer.js';
 import {Untraceable} from '../../compiler/untraceable.js';
 import {MAX_COPIED_SIZE, weightOf} from '../../compiler/weight-store.js';
 import type {Tensor} from '../../core/tensor.js';
@@ -33,6 +33,21 @@ export interface Stretch {
   rest: Remainder;
 }
 
+/** Sees a trace as it ends: where its inputs are, its results, and the slots that those fill. */
+export type DraftObserver = (
+  tracer: Tracer,
+  inputs: Source[],
+  results: Tensor[],
+  filled: Map<number, Outputs | undefined>,
+) => void;
+
+/** A larger subgraph is left out of a draft, and has drafts of its own. */
+const MAX_DRAFTED_NODES = 64;
+
+function hasLargeSubgraph({node}: Step): boolean {
+  return Object.values(node.subgraphs ?? {}).some(({nodes}) => Object.keys(nodes).length > MAX_DRAFTED_NODES);
+}
+
 const weightBuffers = new WeakMap<Context, Set<DataId>>();
 
 /**
@@ -52,14 +67,14 @@ export function isSameSource(a: Source, b: Source): boolean {
 }
 
 /** The interpreter wraps an error to name its node. */
-function isUntraceable(error: unknown): boolean {
+export function isUntraceable(error: unknown): boolean {
   return error instanceof Untraceable || (error instanceof Error && isUntraceable(error.cause));
 }
 
 /**
  * Traces every step that can be. One that reads a value which the program computes is left for the next stretch.
  * Any other that a program cannot hold runs after it. Either way, what depends on it is left as well.
- * The values of `unsettled` inputs are not read.
+ * The values of `unsettled` inputs are not read. With `onDraft` the program is a draft, and only `fixed` slots are constants.
  */
 export function traceStretch(
   {steps, fixed}: Remainder,
@@ -67,6 +82,7 @@ export function traceStretch(
   fetches: Source[],
   frame: Frame,
   run: Run,
+  onDraft?: DraftObserver,
 ): Stretch {
   const stretch: Omit<Stretch, 'compiled'> = {
     inputs: [],
@@ -95,7 +111,7 @@ export function traceStretch(
     return frame.get(origin) as Tensor;
   };
 
-  const collectResults = (): Tensor[] => {
+  const collectResults = (tracer: Tracer): Tensor[] => {
     const needed = new Map<number, Set<number>>();
     for (const {slot, index} of [...stretch.eager, ...stretch.rest.steps]
       .flatMap(({sources}) => sources)
@@ -103,13 +119,16 @@ export function traceStretch(
       needed.set(slot, (needed.get(slot) ?? new Set<number>()).add(index));
     }
     const tensors: Tensor[] = [];
+    const filled = new Map<number, Outputs | undefined>();
     for (const {slot} of stretch.traced.filter((step) => needed.has(step.slot))) {
       const outputs = slots[slot]?.map((tensor, index) =>
         needed.get(slot)?.has(index) ? tensor : undefined,
       );
+      filled.set(slot, outputs);
       stretch.results.push([slot, outputs?.map((tensor) => tensor && tensors.push(tensor) - 1)]);
       if (!outputs?.some((tensor) => tensor && isTraced(tensor))) stretch.rest.fixed.add(slot);
     }
+    onDraft?.(tracer, stretch.inputs, tensors, filled);
     return tensors;
   };
 
@@ -117,7 +136,7 @@ export function traceStretch(
     const compiled = compile((tracer) => {
       const takeAsInput = (slot: number): void => {
         slots[slot] = slots[slot]?.map((real, index) => {
-          if (real && weightIdOf(real, run.context)) return real;
+          if (real && !onDraft && weightIdOf(real, run.context)) return real;
           const input = real && tracer.input(real);
           if (input) origins.set(input.dataId, stretch.inputs[stretch.inputs.push({slot, index}) - 1]);
           return input;
@@ -130,6 +149,7 @@ export function traceStretch(
           tracer.labels = [step.node.name];
           awaited = undefined;
           try {
+            if (onDraft && hasLargeSubgraph(step)) resolve();
             made.push(
               (slots[step.slot] = finish(runStep(step, slots, {...run, isAsync: false, resolve}))) ?? [],
             );
@@ -145,8 +165,8 @@ export function traceStretch(
         fate.push(step);
         if (fate !== stretch.traced) blocked.add(step.slot);
       }
-      return collectResults();
-    });
+      return collectResults(tracer);
+    }, onDraft && 'draft');
     return {...stretch, compiled};
   } finally {
     made.forEach(disposeAll);

@@ -16,7 +16,7 @@ import {Constants} from './constants.js';
 import {Linker} from './link.js';
 import {record} from './record.js';
 
-function runOnHost(
+export function runOnHost(
   heap: Heap,
   kernel: HostConfig,
   {inputs, attrs, outputs}: Call,

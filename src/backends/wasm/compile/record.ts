@@ -126,7 +126,7 @@ class Recorder extends Launcher {
   }
 }
 
-function configOf({kernelName}: Call): Partial<FormulaConfig & HostConfig> {
+export function configOf({kernelName}: Call): Partial<FormulaConfig & HostConfig> {
   return ownKernelOf(kernelName) ?? {};
 }
 
@@ -153,6 +153,22 @@ export function launchCall(
   const stored = results.filter((value) => places?.has(value) ?? true);
   const references = stored.map((value) => ~results.indexOf(value));
   runChain(launcher, lowerCalls(partsOf(call), operandOf), references, stored.map(operandOf));
+}
+
+/** Launches any call of a program that has no `hostKernelOf`. */
+export function launchStage(...args: Parameters<typeof launchCall>): void {
+  const [launcher, call, operandOf] = args;
+  const {body, contract} = configOf(call);
+  if (call.outputs.every(({shape}) => sizeOf(shape) === 0)) return;
+  const [out] = call.outputs;
+  if (contract?.view) stridedCopy(launcher, operandOf(operandsOf(call)[0]), wholeView(out.shape), operandOf(out));
+  else if (body) launchCall(...args);
+}
+
+/** The cpu kernel whose loops do a call, if it launches nothing. */
+export function hostKernelOf(call: Call): HostConfig | undefined {
+  const config = configOf(call);
+  return !config.body && config.onHost ? (config as HostConfig) : undefined;
 }
 
 /**
@@ -194,22 +210,12 @@ export function record(
         constant && readsConstants
           ? (first = 0, count = sizeOf(value.shape)) => peekPart(constant, offset / 4 + first, count)
           : undefined,
-      form: constant && readsConstants ? encodedOf(constant)?.form : undefined,
+      form: constant && readsConstants && constant.size === sizeOf(value.shape) ? encodedOf(constant)?.form : undefined,
     };
   };
   const recordCall = (call: Call): Recorder => {
     const recorder = new Recorder(settings, {place: arena, offset: (plan?.scratch.get(call) ?? 0) / 4}, made);
-    const {body, contract} = configOf(call);
-    if (call.outputs.every(({shape}) => sizeOf(shape) === 0)) return recorder;
-
-    if (contract?.view)
-      stridedCopy(
-        recorder,
-        operandOf(operandsOf(call)[0]),
-        wholeView(call.outputs[0].shape),
-        operandOf(call.outputs[0]),
-      );
-    else if (body) launchCall(recorder, call, operandOf, plan?.places);
+    launchStage(recorder, call, operandOf, plan?.places);
     return recorder;
   };
 
@@ -223,14 +229,8 @@ export function record(
   const stages = program.calls
     .filter((call) => !free.has(call))
     .map((call): Stage => {
-      const config = configOf(call);
       const {launches, reading} = recordCall(call);
-      return {
-        call,
-        launches,
-        reading,
-        host: !config.body && config.onHost ? (config as HostConfig) : undefined,
-      };
+      return {call, launches, reading, host: hostKernelOf(call)};
     });
   return {stages, arena, arenaBytes, ports, operandOf};
 }

@@ -67,9 +67,11 @@ export class EagerPlan extends Launcher {
   private readonly temporaries: Block[] = [];
   private readonly newlyPacked: Residence[] = [];
 
+  /** @param patience How many times `HOT_COST` its launches wait for. */
   constructor(
     settings: Settings,
     private readonly code: EagerCode,
+    private readonly patience = 1,
   ) {
     super(settings);
   }
@@ -79,20 +81,22 @@ export class EagerPlan extends Launcher {
     const {code} = this;
     let module = code.moduleOf(launch, words);
     let runsLeft = launch.specializesWhenHot
-      ? Math.max(HOT_RUNS, Math.ceil(HOT_COST / (launch.cost ?? 0)))
+      ? Math.max(HOT_RUNS, Math.ceil((this.patience * HOT_COST) / (launch.cost ?? 0)))
       : Infinity;
     const slots = words.flatMap((word) =>
       typeof word === 'object' && 'place' in word ? [word.place as Slot] : [],
     );
     this.steps.push(() => {
-      for (const slot of slots) if (!slot.address) this.bringIn(slot);
+      for (const slot of slots) this.bringIn(slot);
       if (runsLeft-- === 0 || module.isDisposed) module = code.moduleOf(launch, (words = []), runsLeft < 0);
       code.call(module, words, launch);
     });
   }
 
-  private bringIn(slot: Slot): void {
-    if (slot.residence) slot.address = this.code.threads.residency.reside(slot.residence.buffer).address;
+  /** Gives a slot the address of its tensor's values, which are decoded if they are not in wasm memory. */
+  bringIn(slot: Slot): void {
+    const {residence} = slot;
+    if (residence) slot.address = residence.address || this.code.threads.residency.reside(residence.buffer).address;
   }
 
   onHost(weight: Address, addresses: Address[], step: HostStep): void {
