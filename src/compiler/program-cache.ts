@@ -40,6 +40,11 @@ export function hasChanged({compiled, captured}: Cached): boolean {
   return Boolean(compiled?.isStale() || captured?.some(({isDisposed}) => isDisposed));
 }
 
+/** Says whether a program is still in the cache, and counts that as a use. */
+export function isKept(compiled: Compiled | undefined): boolean {
+  return programs.get(compiled as Compiled) !== undefined;
+}
+
 /** Frees the programs that can never run again, and gives the bytes of the others. */
 function sweep(): number {
   for (const [compiled, captured] of programs)
@@ -130,7 +135,7 @@ export class ProgramCache<Entry extends Cached> {
     const previous = isCurrent ? known.entry : undefined;
     if (previous) {
       const {compiled} = previous;
-      if (!compiled || (programs.get(compiled) && !hasChanged(previous) && !isOutdated?.(previous))) {
+      if (!compiled || (isKept(compiled) && !hasChanged(previous) && !isOutdated?.(previous))) {
         this.debt = Math.max(0, this.debt - 1 / RUNS_TO_PAY);
         return previous;
       }

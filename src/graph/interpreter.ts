@@ -42,9 +42,11 @@ export class Frame {
 
   /** Notes that a step has read its inputs. */
   release({sources}: Step): void {
-    for (const {slot} of sources) {
-      if (--this.uses[slot] === 0 && this.owned.delete(slot)) disposeAll(this.slots[slot]);
-    }
+    for (const {slot} of sources) this.use(slot, 1);
+  }
+
+  use(slot: number, times: number): void {
+    if ((this.uses[slot] -= times) === 0 && this.owned.delete(slot)) disposeAll(this.slots[slot]);
   }
 
   dispose(): void {

@@ -4,6 +4,7 @@ import {fail} from '../../core/errors.js';
 import {type Tensor as EngineTensor, tensorOf} from '../../core/tensor.js';
 import {dtypeOf} from '../../formats/onnx/element-types.js';
 import {fromHalves} from '../../io/weights/halves.js';
+import {stillHeld} from './held-outputs.js';
 import {ARRAYS, Tensor} from './tensor.js';
 
 /** The bits of the nearest 16-bit float. Ties go to the even one. */
@@ -52,10 +53,12 @@ function engineValues(name: string, {type, data, dims, size}: Tensor): BackendVa
   }
 }
 
-/** A copy of a feed, which may be of any class that has ONNX Runtime's `type`, `data` and `dims`. */
+/** A feed in the engine. It may be of any class that has ONNX Runtime's `type`, `data` and `dims`. */
 export function toEngine(name: string, feed: Tensor, declared: Tensor.Type = feed.type): EngineTensor {
   if (typeof feed.type !== 'string') fail(`the input '${name}' must be a Tensor of ONNX Runtime's API.`);
   if (feed.type !== declared) fail(`the input '${name}' must be ${declared}, but is ${feed.type}.`);
+  const held = stillHeld(feed);
+  if (held) return held;
   const checked = new Tensor(feed.type, feed.data, feed.dims);
   return tensorOf(engineValues(name, checked), [...feed.dims], dtypeOf(declared));
 }

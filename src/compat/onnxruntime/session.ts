@@ -9,6 +9,7 @@ import {disposeAll} from '../../graph/interpreter.js';
 import type {IOHandlerSync} from '../../io/types.js';
 import {fromEngine, toEngine} from './conversion.js';
 import {env, type LoraAdapter} from './environment.js';
+import {HeldOutputs} from './held-outputs.js';
 import {type ExternalDataFileType, type FileType, readArtifacts} from './loading.js';
 import {
   type ExecutionProviderConfig as Provider,
@@ -102,11 +103,13 @@ export class InferenceSession {
   readonly outputMetadata: readonly InferenceSession.ValueMetadata[];
   #model?: GraphModel<IOHandlerSync>;
   readonly #backend: string;
+  readonly #outputs: HeldOutputs;
   readonly #runs = new Set<Promise<unknown>>();
 
   private constructor(model: GraphModel<IOHandlerSync>, backend: string) {
     this.#model = model;
     this.#backend = backend;
+    this.#outputs = new HeldOutputs(backend === 'wasm');
     this.inputNames = model.inputNodes;
     this.outputNames = model.outputNodes;
     this.inputMetadata = model.inputs.map(describe);
@@ -196,12 +199,18 @@ export class InferenceSession {
     try {
       const outputs = await finishOnBackend(this.#backend, executor.run([...held], names, true));
       held.push(...outputs);
-      const results = names.map(async (name, place) => {
-        const {type} = this.outputMetadata[this.outputNames.indexOf(name)] as Metadata;
-        const [result, target] = [await fromEngine(outputs[place], type), fetches.get(name)];
-        return [name, target ? filled(name, target, result) : result];
-      });
-      return Object.fromEntries(await Promise.all(results));
+      const types = names.map((name) => (this.outputMetadata[this.outputNames.indexOf(name)] as Metadata).type);
+      const kept = this.#outputs.take(
+        outputs.map((output, place) => (types[place] === 'float32' ? output : undefined)),
+        this.inputNames.map((name) => feeds[name]),
+      );
+      const results = await Promise.all(outputs.map((output, place) => kept[place] ?? fromEngine(output, types[place])));
+      return Object.fromEntries(
+        names.map((name, place) => {
+          const target = fetches.get(name);
+          return [name, target ? filled(name, target, results[place]) : results[place]];
+        }),
+      );
     } finally {
       disposeAll(held);
     }
@@ -212,6 +221,7 @@ export class InferenceSession {
     const model = this.#model;
     this.#model = undefined;
     await Promise.allSettled(this.#runs);
+    this.#outputs.dispose();
     model?.dispose();
   }
 

@@ -1,15 +1,15 @@
 // Runs a plan whose shapes keep changing. Each kind of section is traced once for its shapes, whatever the number of
 // layers, to a draft: a program that generates no code. Nodes that only work out shapes are then not visited again.
 import {contractOf, operandsOf} from '../../compiler/calls.js';
-import {canCompile, type Compiled} from '../../compiler/compile.js';
-import {type Cached, ProgramCache, runCached} from '../../compiler/program-cache.js';
-import {release, retain} from '../../compiler/replay.js';
+import type {Compiled} from '../../compiler/compile.js';
+import {type Cached, isKept, ProgramCache, runCached} from '../../compiler/program-cache.js';
+import {release} from '../../compiler/replay.js';
 import {isTraced, type Tracer} from '../../compiler/tracer.js';
 import {MAX_COPIED_SIZE} from '../../compiler/weight-store.js';
+import {fail} from '../../core/errors.js';
 import type {Value} from '../../core/program.js';
 import {sizeOf} from '../../core/shapes.js';
-import {adopt, type Tensor} from '../../core/tensor.js';
-import type {TensorInfo} from '../../core/types.js';
+import type {Tensor} from '../../core/tensor.js';
 import type {Run, Task} from '../executor.js';
 import {type Frame, interpret} from '../interpreter.js';
 import type {Plan, Source, Step} from '../plan.js';
@@ -31,10 +31,11 @@ const MAX_DRAFTS = 128;
 interface Draft extends Cached {
   inputs: Source[];
   /** For each slot that it fills, which result each output is, and how a key tells them. */
-  results: {slot: number; positions?: (number | undefined)[]; description?: string}[];
+  results: {slot: number; positions?: (number | undefined)[]; description: string}[];
   growths: Growth[];
-  /** The steps that it does, and those that are interpreted after it. */
-  traced: number[];
+  /** How often the steps that it does read each slot which a frame may own. */
+  uses: [slot: number, times: number][];
+  /** The steps that are interpreted after it. */
   left: number[];
 }
 
@@ -65,19 +66,29 @@ function needsOwnProgram({sources, calls}: Tracer, weights: Value[]): boolean {
 interface Pass {
   frame: Frame;
   run: Run;
-  descriptions: (string | undefined)[];
+  descriptions: Map<number, string>;
+}
+
+function descriptionOf(slot: number, {frame, descriptions}: Pass): string {
+  let description = descriptions.get(slot);
+  if (!description) descriptions.set(slot, (description = describeShapes(frame.slots[slot])));
+  return description;
+}
+
+function hasInputsOf({slots, varying}: Section, other: Section, pass: Pass): boolean {
+  return varying.every((place) => descriptionOf(slots[place], pass) === descriptionOf(other.slots[place], pass));
 }
 
 class Sections implements Drafter {
   readonly isDeep: boolean;
-  private readonly folded: Map<Step, TensorInfo[]>;
+  private readonly folded: Map<Step, Tensor[]>;
   private readonly sections: [Section, Kind][];
   private readonly drafts = new Map<Kind, Drafts>();
   private isGone = false;
 
   constructor(plan: Plan, run: Run) {
     this.folded = foldConstants(plan, run);
-    const constants: (TensorInfo[] | undefined)[] = plan.constants.slice();
+    const constants = plan.constants.slice();
     this.folded.forEach((outputs, {slot}) => (constants[slot] = outputs));
     const steps = plan.steps.filter((step) => !this.folded.has(step));
     const fed = new Set(plan.feeds.map(({slot}) => slot));
@@ -92,31 +103,36 @@ class Sections implements Drafter {
   }
 
   *run(frame: Frame, run: Run): Task<void> {
-    const pass: Pass = {frame, run, descriptions: []};
-    this.folded.forEach((outputs, step) => {
-      frame.set(step.slot, outputs.map((output) => adopt(retain(output))));
-      frame.release(step);
-    });
+    const pass: Pass = {frame, run, descriptions: new Map()};
+    this.folded.forEach((outputs, {slot}) => (frame.slots[slot] = outputs));
+    // Layers come in turn, so what served the last one of a kind most often serves the next.
+    const recent = new Map<Kind, [Section, Draft]>();
     for (const [section, kind] of this.sections) {
       const drafts = this.drafts.get(kind) as Drafts;
       for (const {slot, index} of run.isAsync ? drafts.reads : []) {
         const tensor = frame.get({slot: section.slots[slot], index});
         if (tensor && tensor.size <= MAX_READ_SIZE) yield* download(tensor);
       }
-      const keyOf = (): string => this.keyOf(section, drafts, pass);
-      const make = (): Draft => this.trace(section, kind, pass);
-      // The model may be disposed, or a tape begin, while an asynchronous run waits.
-      const draft = !this.isGone && canCompile() && drafts.cache.obtain(keyOf, 0, make);
-      const left = draft && this.runDraft(draft, section, pass) ? draft.left.map((at) => section.steps[at]) : section.steps;
-      if (left.length > 0) yield* interpret(left, frame, run);
+      const [other, known] = recent.get(kind) ?? [];
+      let draft = other && isKept(known?.compiled) && hasInputsOf(section, other, pass) ? known : undefined;
+      // The model may be disposed while an asynchronous run waits.
+      if (this.isGone) fail('the model is disposed.');
+      draft ??= drafts.cache.obtain(
+        () => this.keyOf(section, drafts, pass),
+        0,
+        () => this.trace(section, kind, pass),
+      );
+      if (draft && !drafts.isApart && drafts.reads.length === 0) recent.set(kind, [section, draft]);
+      if (!draft || !this.runDraft(draft, section, pass)) yield* interpret(section.steps, frame, run);
+      else if (draft.left.length > 0) yield* interpret(draft.left.map((at) => section.steps[at]), frame, run);
     }
   }
 
-  private keyOf({slots, varying}: Section, {reads, isApart}: Drafts, {frame, descriptions}: Pass): string {
+  private keyOf({slots, varying}: Section, {reads, isApart}: Drafts, pass: Pass): string {
     let key = isApart ? `${slots.at(-1)} ` : '';
-    for (const place of varying) key += descriptions[slots[place]] ??= describeShapes(frame.slots[slots[place]]);
+    for (const place of varying) key += descriptionOf(slots[place], pass);
     for (const {slot, index} of reads) {
-      const tensor = frame.get({slot: slots[slot], index});
+      const tensor = pass.frame.get({slot: slots[slot], index});
       key += tensor && isSmall(tensor) ? describeValues(tensor) : '-';
     }
     return key;
@@ -128,7 +144,7 @@ class Sections implements Drafter {
     const outside = slots.slice(0, -steps.length);
     const isWeight = (slot: number): boolean => !varying.includes(slots.indexOf(slot));
     const fixed = outside.filter((slot, place) =>
-      isWeight(slot) ? drafts.isApart || kind.common.includes(place) : pass.descriptions[slot]?.[0] === '=',
+      isWeight(slot) ? drafts.isApart || kind.common.includes(place) : descriptionOf(slot, pass)[0] === '=',
     );
     let [growths, isTied] = [[] as Growth[], false];
     const known = new Map<number, string>();
@@ -149,27 +165,30 @@ class Sections implements Drafter {
     for (const read of stretch.reads.map(placed))
       if (!drafts.reads.some((other) => isSameSource(read, other))) drafts.reads.push(read);
     const traced = new Set(stretch.traced);
+    const uses = new Map([...varying.map((place) => slots[place]), ...known.keys()].map((slot) => [slot, 0]));
+    for (const {sources} of traced)
+      for (const {slot} of sources) if (uses.has(slot)) uses.set(slot, (uses.get(slot) as number) + 1);
     return {
       compiled: stretch.compiled,
       inputs: stretch.inputs.map(placed),
-      results: stretch.results.map(([slot, positions]) => ({slot: slots.indexOf(slot), positions, description: known.get(slot)})),
+      results: stretch.results.map(([slot, positions]) => ({slot: slots.indexOf(slot), positions, description: known.get(slot) as string})),
       growths,
-      traced: [...steps.keys()].filter((at) => traced.has(steps[at])),
+      uses: [...uses].map(([slot, times]) => [slots.indexOf(slot), times]),
       left: [...steps.keys()].filter((at) => !traced.has(steps[at])),
     };
   }
 
   /** Says whether there was memory for it. */
-  private runDraft(draft: Draft, {slots, steps}: Section, {frame, descriptions}: Pass): boolean {
+  private runDraft(draft: Draft, {slots}: Section, {frame, descriptions}: Pass): boolean {
     const inputs = draft.inputs.map(({slot, index}) => frame.slots[slots[slot]]?.[index] as Tensor);
     const tensors = runCached(draft.compiled as Compiled, inputs);
     if (!tensors) return false;
     for (const growth of draft.growths) noteGrowth(growth, inputs, tensors);
     for (const {slot, positions, description} of draft.results) {
       frame.set(slots[slot], positions?.map((position) => tensors[position as number]));
-      descriptions[slots[slot]] = description;
+      descriptions.set(slots[slot], description);
     }
-    for (const at of draft.traced) frame.release(steps[at]);
+    for (const [slot, times] of draft.uses) frame.use(slots[slot], times);
     return true;
   }
 

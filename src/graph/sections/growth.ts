@@ -4,7 +4,7 @@ import {isTraced, type Tracer} from '../../compiler/tracer.js';
 import type {Value} from '../../core/program.js';
 import {sameShape} from '../../core/shapes.js';
 import type {Tensor} from '../../core/tensor.js';
-import type {TensorInfo} from '../../core/types.js';
+import type {DataId, TensorInfo} from '../../core/types.js';
 
 /** A result of a program that starts with one of its inputs, along some axis. */
 export interface Growth {
@@ -12,11 +12,8 @@ export interface Growth {
   result: number;
 }
 
-interface Grown {
-  /** Names the buffer that this one starts with, and does not keep it alive. */
-  start?: {token: object; shape: number[]; within: number[]};
-  token?: object;
-}
+/** For a buffer, the one that it starts with and the shapes of both. */
+const starts = new WeakMap<DataId, {dataId: DataId; shape: number[]; within: number[]}>();
 
 export function findGrowth(tracer: Tracer, results: Tensor[]): Growth[] {
   const producers = new Map(tracer.calls.map((call) => [call.outputs[0], call]));
@@ -33,20 +30,14 @@ export function findGrowth(tracer: Tracer, results: Tensor[]): Growth[] {
 }
 
 export function noteGrowth({input, result}: Growth, inputs: Tensor[], results: Tensor[]): void {
-  const [old, grown] = [inputs[input], results[result]];
-  const token = ((old.dataId as Grown).token ??= {});
-  (grown.dataId as Grown).start = {token, shape: old.shape, within: grown.shape};
+  const [{dataId, shape}, grown] = [inputs[input], results[result]];
+  // A record that led to all the earlier ones would grow with each step.
+  starts.delete(dataId);
+  starts.set(grown.dataId, {dataId, shape, within: grown.shape});
 }
 
-/** The one of some tensors that is the corner of `grown` at its origin, if a draft has joined it so. */
-export function startOf<T extends TensorInfo>(grown: TensorInfo, candidates: T[]): T | undefined {
-  const {start} = grown.dataId as Grown;
-  return start && sameShape(start.within, grown.shape)
-    ? candidates.find(({dataId, shape}) => (dataId as Grown).token === start.token && sameShape(shape, start.shape))
-    : undefined;
-}
-
-/** Says whether a tensor is a longer form of one that went into the run which made it. */
-export function hasGrown({dataId}: TensorInfo): boolean {
-  return (dataId as Grown).start !== undefined;
+/** The tensor that is the corner of `grown` at its origin, if a draft has just joined it so. It may have been freed. */
+export function startOf(grown: TensorInfo): Pick<TensorInfo, 'dataId' | 'shape'> | undefined {
+  const start = starts.get(grown.dataId);
+  return start && sameShape(start.within, grown.shape) ? start : undefined;
 }
