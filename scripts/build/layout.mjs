@@ -60,7 +60,7 @@ export const ENABLES_TRAINING = 'enableTraining';
 export const LANDMARKS = {
   compiler: 'compiler/compile',
   divisions: ['formulas/expression.js#quotient', 'formulas/expression.js#remainder'],
-  drafts: 'graph/sections/drafts',
+  drafts: 'graph/sections/drafter',
   graphModels: 'graph/graph-model',
   layers: 'layers/',
   loops: 'compiler/loops/link',

@@ -17,6 +17,10 @@ import type {Target} from './target.js';
 /** Where a routine leaves word of bad input: a flag, and then the numbers that describe it. */
 export const FAULT_ADDRESS = 0;
 
+export function bitsOfFloat(value: number): number {
+  return new Int32Array(Float32Array.of(value).buffer)[0];
+}
+
 /** Writes one function. Methods that take a callback emit what it emits, inside their loop or branch. */
 export class FunctionBuilder {
   /** The block of arguments. */
@@ -98,7 +102,7 @@ export class FunctionBuilder {
 
   /** A float in every lane. */
   floats(value: number): Expr {
-    return cast(this.ints(new Int32Array(Float32Array.of(value).buffer)[0]), 'floats');
+    return cast(this.ints(bitsOfFloat(value)), 'floats');
   }
 
   private capture(body?: () => void): Statement[] {

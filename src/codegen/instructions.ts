@@ -40,6 +40,8 @@ export const floats = {
   ),
   // `min` and `max` give the first operand when either is NaN. `mulAdd` rounds once only if the target has FMA.
   ...define('floats', 'floats', 'min', 'max', 'mulAdd', 'fromInts', 'fromDoubles'),
+  // `lookUp(table, ints)` gives the lanes that the low bits name. Only machine code of 8 lanes or more has it.
+  ...define('floats', 'floats', 'lookUp'),
 };
 
 export const ints = {

@@ -21,6 +21,8 @@ export interface Compiled {
   arenaBytes?: number;
   /** About what it takes, beside the weights that it shares with tensors from outside. */
   bytes: number;
+  /** For a draft: its optimised program with all its results, and the way to draft one that differs only in shapes. */
+  source?: {whole: Program; build(whole: Program): Compiled};
   /** True once a kernel or a variable that was frozen into it has changed. It must not run then, or on another backend. */
   isStale(): boolean;
   /** Takes a tensor for each `tracer.input`, assigns the variables, and gives new tensors. */
@@ -96,38 +98,41 @@ function finish(tracer: Tracer, returned: Value[], isDraft: boolean): Compiled {
     optimize: (part) => (hasBoxed(part) ? part : optimize(part, tracer.composites)),
     build: (part) => (!hasBoxed(part) && active[isDraft ? 'draft' : 'compile']?.(part)) || replay(part),
   };
-  let program = traced;
-  const executable = withResults(builder.optimize(traced), (separated, results) => {
-    program = separated;
-    observer?.onProgram?.(program, results);
-    return tracer.link?.(program, builder) ?? builder.build(program);
-  });
-
   const draw = ([{shape, dtype}, source]: [Value, Source]): Tensor =>
     typeof source === 'function' ? tensorOf(source(), shape, dtype) : source;
-  const compiled: Compiled = {
-    program,
-    arenaBytes: executable.arenaBytes,
-    bytes:
-      CALL_BYTES * (8 + traced.calls.length) +
-      (executable.bytes ?? 0) +
-      ownBytesOf({...program, outputs}, outside),
-    isStale: () => state.kernelsVersion !== kernelsVersion || checks.some((check) => check()),
-    run: (given) =>
-      scoped(() => {
-        observer?.onRun?.(compiled);
-        const operands = [...given, ...sources.map(draw)];
-        for (const operand of operands) {
-          operand.throwIfDisposed();
-          if (ownerOf(operand.dataId) !== active) moveData(operand, active);
-        }
-        const tensors = executable.run(operands, observer?.onCall).map((info) => adopt(info));
-        tensors.splice(returned.length).forEach((tensor, index) => assigned[index].assign(tensor));
-        return tensors;
-      }),
-    dispose: executable.dispose,
+  const {link} = tracer;
+  const [count, traceBytes] = [returned.length, CALL_BYTES * (8 + traced.calls.length)];
+
+  const build = (whole: Program): Compiled => {
+    let program = whole;
+    const executable = withResults(whole, (separated, results) => {
+      program = separated;
+      if (!isDraft) observer?.onProgram?.(program, results);
+      return link?.(program, builder) ?? builder.build(program);
+    });
+    const compiled: Compiled = {
+      program,
+      arenaBytes: executable.arenaBytes,
+      bytes: traceBytes + (executable.bytes ?? 0) + ownBytesOf({...program, outputs: whole.outputs}, outside),
+      source: isDraft && !link ? {whole, build} : undefined,
+      isStale: () => state.kernelsVersion !== kernelsVersion || checks.some((check) => check()),
+      run: (given) =>
+        scoped(() => {
+          observer?.onRun?.(compiled);
+          const operands = [...given, ...sources.map(draw)];
+          for (const operand of operands) {
+            operand.throwIfDisposed();
+            if (ownerOf(operand.dataId) !== active) moveData(operand, active);
+          }
+          const tensors = executable.run(operands, observer?.onCall).map((info) => adopt(info));
+          tensors.splice(count).forEach((tensor, index) => assigned[index].assign(tensor));
+          return tensors;
+        }),
+      dispose: executable.dispose,
+    };
+    return compiled;
   };
-  return compiled;
+  return build(builder.optimize(traced));
 }
 
 /**

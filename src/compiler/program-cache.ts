@@ -55,9 +55,10 @@ function sweep(): number {
 function hold(entry: Cached, compiled: Compiled): void {
   // Programs share an arena, so none is freed while another runs.
   state.programs ??= {sweep, dropOldest: () => !isRunning && programs.dropOldest()};
+  const limit = flag('PROGRAM_CACHE_BYTES', PROGRAM_CACHE_BYTES);
   let largest = compiled.bytes;
-  for (const [{bytes}] of programs) largest = Math.max(largest, bytes);
-  programs.limit = Math.max(flag('PROGRAM_CACHE_BYTES', PROGRAM_CACHE_BYTES), MIN_PROGRAMS * largest);
+  if (programs.weight + largest > limit) for (const [{bytes}] of programs) largest = Math.max(largest, bytes);
+  programs.limit = Math.max(limit, MIN_PROGRAMS * largest);
   programs.set(compiled, entry.captured ?? [], compiled.bytes);
   if (typeof FinalizationRegistry === 'function')
     (finalizers ??= new FinalizationRegistry((dropped) => programs.delete(dropped))).register(
@@ -143,7 +144,8 @@ export class ProgramCache<Entry extends Cached> {
     if (known?.entry.compiled) programs.delete(known.entry.compiled);
     if (!this.isDue(key, known ? 0 : wait)) return undefined;
     this.debt++;
-    sweep();
+    // Drafts are made too often to look at all the others each time.
+    if (this.freeDebt < Infinity) sweep();
     const entry = unlessShortOfMemory(() => make(previous));
     if (!entry) return undefined;
     this.entries.delete(key);

@@ -12,6 +12,16 @@ export type Task<T> = Generator<Promise<unknown>, T, unknown>;
 /** Things that hold tensors, by handle. */
 export type Resources = Map<number, {dispose(): void; reset?(): void}>;
 
+/** A node whose numbers change from run to run: the shapes of its data, or the values of its small integer tensors. */
+export interface Growing {
+  /** Whether its outputs follow from shapes and constants alone. */
+  isKnown: boolean;
+  /** For each input and then each output, whether its numbers change. */
+  moves: boolean[];
+  /** For each input that is known and small, its values. */
+  values: (number[] | undefined)[];
+}
+
 /** What a format's reader makes of a file. */
 export interface Model {
   /** The model's graph and, if it has one, its initializer, which runs once before it. */
@@ -24,6 +34,11 @@ export interface Model {
   metadata?: Record<string, unknown>;
   /** All that an executor can tell of a node beside its attributes, inputs, version and which outputs are named. */
   traitsOf?(node: Node): unknown;
+  /**
+   * Says whether a node's executor runs the same kernels for all values of some numbers, other than -1, 0 and 1, and makes
+   * others of them only by sums and products. With `compares`, it also holds those of each input against another's.
+   */
+  growsEvenly?(node: Node, growing: Growing): boolean | 'compares';
   /** Says whether no executor needs to read an attribute. `setting` is `name=value`. */
   isHarmless?(node: Node, name: string, setting: string): boolean;
 }

@@ -130,6 +130,7 @@ function intsFromDoubles(listing: Listing, x: Value): Value {
 function lowerFloats(listing: Listing, lower: Lower, {op, a, b, c}: Expr): Value {
   const x = lower(a);
   if (op === 'mulAdd') return multiplyAdd(listing, x, lower(b), lower(c));
+  if (op === 'lookUp') return listing.compute(forms.vpermps, lower(b), x);
   if (op === 'abs') return logic(listing, 'and', x, listing.constant(~SIGN));
   if (op === 'neg') return logic(listing, 'xor', x, listing.constant(SIGN));
   if (op in ROUNDINGS) return listing.compute(forms.vrndscaleps, undefined, x, ROUNDINGS[op]);

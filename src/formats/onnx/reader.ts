@@ -7,6 +7,7 @@ import {allNodes, linkGraph} from '../../graph/linking.js';
 import type {ModelArtifacts} from '../../io/types.js';
 import type {Attributes} from './attributes.js';
 import {Definer, STANDARD} from './definitions.js';
+import {growsEvenly} from './evenness.js';
 import {isLaidOut, layOutFilters} from './filters.js';
 import {decodeModel, type GraphProto, type ModelProto, type TensorProto} from './schema.js';
 import {locationOf, type StoredTensor, toTensor} from './tensors.js';
@@ -90,6 +91,7 @@ export function readOnnx({modelTopology, externalData = {}}: ModelArtifacts): Mo
     weights,
     ops: definer.ops,
     traitsOf,
+    growsEvenly,
     version: `${model.modelVersion ?? 0}`,
     metadata: Object.fromEntries(model.metadata?.map(({key = '', value = ''}) => [key, value]) ?? []),
   };

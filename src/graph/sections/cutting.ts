@@ -54,6 +54,22 @@ function hoistShared(sections: Step[][]): Step[][] {
   });
 }
 
+/** Steps in groups of which none reads another. */
+function unconnectedParts(steps: Step[]): Step[][] {
+  const links = new Map<number, number>();
+  const rootOf = (slot: number): number => {
+    while (links.get(slot) !== slot) links.set(slot, (slot = links.get(links.get(slot) as number) as number));
+    return slot;
+  };
+  for (const {slot, sources} of steps) {
+    links.set(slot, slot);
+    for (const source of sources) if (links.has(source.slot)) links.set(rootOf(source.slot), slot);
+  }
+  const parts = new Map<number, Step[]>();
+  for (const step of steps) parts.get(rootOf(step.slot))?.push(step) ?? parts.set(rootOf(step.slot), [step]);
+  return [...parts.values()];
+}
+
 /** Sets apart what follows from the plan's inputs before it meets a matrix. A decoder's cache changes shapes only there. */
 function isolateFed(section: Step[], outline: Outline): Step[][] {
   const parts: Step[][] = [[], [], []];
@@ -64,7 +80,7 @@ function isolateFed(section: Step[], outline: Outline): Step[][] {
     partOf.set(step.slot, part);
     parts[part].push(step);
   }
-  return parts;
+  return [parts[0], ...unconnectedParts(parts[1]), parts[2]];
 }
 
 export function cutIntoSections(steps: Step[], outline: Outline): Step[][] {

@@ -1,54 +1,65 @@
-// Runs a plan whose shapes keep changing. Each kind of section is traced once for its shapes, whatever the number of
-// layers, to a draft: a program that generates no code. Nodes that only work out shapes are then not visited again.
+// The programs of one kind of section. They are drafts, which generate no code, and take the weights of a layer as inputs.
 import {contractOf, operandsOf} from '../../compiler/calls.js';
 import type {Compiled} from '../../compiler/compile.js';
-import {type Cached, isKept, ProgramCache, runCached} from '../../compiler/program-cache.js';
-import {release} from '../../compiler/replay.js';
+import {type Cached, ProgramCache, runCached} from '../../compiler/program-cache.js';
 import {isTraced, type Tracer} from '../../compiler/tracer.js';
-import {MAX_COPIED_SIZE} from '../../compiler/weight-store.js';
-import {fail} from '../../core/errors.js';
 import type {Value} from '../../core/program.js';
 import {sizeOf} from '../../core/shapes.js';
+import {state} from '../../core/state.js';
 import type {Tensor} from '../../core/tensor.js';
-import type {Run, Task} from '../executor.js';
-import {type Frame, interpret} from '../interpreter.js';
-import type {Plan, Source, Step} from '../plan.js';
-import type {Drafter} from '../stretches/cache.js';
-import {isSameSource, MAX_READ_SIZE, traceStretch} from '../stretches/trace.js';
-import {download} from '../values.js';
-import {cutIntoSections} from './cutting.js';
-import {foldConstants} from './folding.js';
+import type {Outputs, Run} from '../executor.js';
+import type {Frame} from '../interpreter.js';
+import type {Source} from '../plan.js';
+import {type DraftObserver, isSameSource, traceStretch} from '../stretches/trace.js';
 import {findGrowth, type Growth, noteGrowth} from './growth.js';
-import {describeValues, findKinds, isSmall, type Kind, type Section} from './kinds.js';
+import {describeValues, isSmall, type Kind, type Section} from './kinds.js';
+import {Series, type Sighting, sightingsOf} from './series.js';
 
-/** A plan is deep if it has this many steps, and no more than this share of them is left when alike sections count once. */
-const DEEP_STEPS = 250;
-const DEEP_SHARE = 0.4;
 /** The drafts that one kind keeps. */
 const MAX_DRAFTS = 128;
+/** What is made of weights alone is made again in each run, up to this size. */
+const MAX_REWORKED = 2 ** 14;
+
+/** Starts the description of tensors that is by their values. */
+const KNOWN = '=';
+
+/** One run's tensors, and how keys describe those of each slot. */
+export class Pass {
+  readonly descriptions = new Map<number, string>();
+
+  constructor(
+    readonly frame: Frame,
+    readonly run: Run,
+  ) {}
+
+  describe(slot: number): string {
+    let description = this.descriptions.get(slot);
+    if (!description) {
+      description = `${this.frame.slots[slot]?.map((tensor) => tensor && `${tensor.dtype}[${tensor.shape}]`)};`;
+      this.descriptions.set(slot, description);
+    }
+    return description;
+  }
+}
+
+/** Small tensors that follow from shapes alone are described by their values, and are constants of the sections after. */
+function describeKnown(outputs: Outputs | undefined): string | undefined {
+  return outputs?.every((tensor) => !tensor || (!isTraced(tensor) && isSmall(tensor)))
+    ? `${KNOWN}${outputs.map((tensor) => tensor && describeValues(tensor))};`
+    : undefined;
+}
 
 /** A section's program. Its slots are places among those of any section of its kind. */
-interface Draft extends Cached {
+export interface Draft extends Cached {
+  compiled: Compiled;
   inputs: Source[];
-  /** For each slot that it fills, which result each output is, and how a key tells them. */
-  results: {slot: number; positions?: (number | undefined)[]; description: string}[];
+  /** For each slot that it fills, which result each output is, and their description once it is known. */
+  results: {slot: number; positions?: (number | undefined)[]; description?: string}[];
   growths: Growth[];
   /** How often the steps that it does read each slot which a frame may own. */
   uses: [slot: number, times: number][];
   /** The steps that are interpreted after it. */
   left: number[];
-}
-
-interface Drafts {
-  cache: ProgramCache<Draft>;
-  /** The inputs whose values some draft has read. */
-  reads: Source[];
-  /** Set where each section needs a program of its own. */
-  isApart: boolean;
-}
-
-function describeShapes(outputs: (Tensor | undefined)[] | undefined): string {
-  return `${outputs?.map((tensor) => tensor && `${tensor.dtype}[${tensor.shape}]`)};`;
 }
 
 /** Says whether a trace draws numbers, of which each node has its own sequence, or would rework weights in every run. */
@@ -57,154 +68,134 @@ function needsOwnProgram({sources, calls}: Tracer, weights: Value[]): boolean {
   for (const call of calls) {
     if (!operandsOf(call).every((value) => value.constant || fixed.has(value))) continue;
     for (const value of call.outputs) fixed.add(value);
-    if (!contractOf(call)?.view && call.outputs.some(({shape}) => sizeOf(shape) > 16 * MAX_COPIED_SIZE)) return true;
+    if (!contractOf(call)?.view && call.outputs.some(({shape}) => sizeOf(shape) > MAX_REWORKED)) return true;
   }
   return sources.size > 0;
 }
 
-/** One run's tensors, and how keys tell those that drafts have made. One that starts with `=` follows from shapes alone. */
-interface Pass {
-  frame: Frame;
-  run: Run;
-  descriptions: Map<number, string>;
+/** Runs a draft for a section, and says whether there was memory for it. */
+export function runDraft(draft: Draft, {slots}: Section, pass: Pass): boolean {
+  const {frame, descriptions} = pass;
+  const inputs = draft.inputs.map(({slot, index}) => frame.slots[slots[slot]]?.[index] as Tensor);
+  const tensors = runCached(draft.compiled, inputs);
+  if (!tensors) return false;
+  for (const growth of draft.growths) noteGrowth(growth, inputs, tensors);
+  for (const result of draft.results) {
+    const slot = slots[result.slot];
+    frame.set(slot, result.positions?.map((position) => tensors[position as number]));
+    descriptions.set(slot, (result.description ??= pass.describe(slot)));
+  }
+  for (const [slot, times] of draft.uses) frame.use(slots[slot], times);
+  return true;
 }
 
-function descriptionOf(slot: number, {frame, descriptions}: Pass): string {
-  let description = descriptions.get(slot);
-  if (!description) descriptions.set(slot, (description = describeShapes(frame.slots[slot])));
-  return description;
-}
+export class Drafts {
+  /** The inputs whose values some draft has read. */
+  readonly reads: Source[] = [];
+  /** Set where each section needs a program of its own. */
+  isApart = false;
+  private readonly cache: ProgramCache<Draft>;
+  private readonly series = new Series();
+  /** The draft that the series goes on from, and the backend that it is for. */
+  private origin?: {draft: Draft; backend: unknown};
+  /** The results of the last trace that followed from shapes alone. */
+  private known?: number[];
 
-function hasInputsOf({slots, varying}: Section, other: Section, pass: Pass): boolean {
-  return varying.every((place) => descriptionOf(slots[place], pass) === descriptionOf(other.slots[place], pass));
-}
-
-class Sections implements Drafter {
-  readonly isDeep: boolean;
-  private readonly folded: Map<Step, Tensor[]>;
-  private readonly sections: [Section, Kind][];
-  private readonly drafts = new Map<Kind, Drafts>();
-  private isGone = false;
-
-  constructor(plan: Plan, run: Run) {
-    this.folded = foldConstants(plan, run);
-    const constants = plan.constants.slice();
-    this.folded.forEach((outputs, {slot}) => (constants[slot] = outputs));
-    const steps = plan.steps.filter((step) => !this.folded.has(step));
-    const fed = new Set(plan.feeds.map(({slot}) => slot));
-    const layout = {constants, fetches: plan.fetches, isFed: (slot: number) => fed.has(slot), traitsOf: run.context.traitsOf};
-    this.sections = findKinds(cutIntoSections(steps, layout), layout);
-    const kinds = [...new Set(this.sections.map(([, kind]) => kind))];
-    const distinct = kinds.reduce((sum, {sections}) => sum + sections[0].steps.length, 0);
-    this.isDeep = plan.steps.length >= DEEP_STEPS && distinct <= DEEP_SHARE * steps.length;
-    // A deep plan has too many nodes to interpret. Any other gains only where its shapes come again.
-    for (const kind of kinds)
-      this.drafts.set(kind, {cache: new ProgramCache(MAX_DRAFTS, this.isDeep ? Infinity : 0), reads: [], isApart: false});
+  /** @param isDeep Whether the plan has too many nodes to interpret. Any other gains only where its shapes come again. */
+  constructor(
+    private readonly kind: Kind,
+    private readonly isDeep: boolean,
+  ) {
+    this.cache = new ProgramCache(MAX_DRAFTS, isDeep ? Infinity : 0);
   }
 
-  *run(frame: Frame, run: Run): Task<void> {
-    const pass: Pass = {frame, run, descriptions: new Map()};
-    this.folded.forEach((outputs, {slot}) => (frame.slots[slot] = outputs));
-    // Layers come in turn, so what served the last one of a kind most often serves the next.
-    const recent = new Map<Kind, [Section, Draft]>();
-    for (const [section, kind] of this.sections) {
-      const drafts = this.drafts.get(kind) as Drafts;
-      for (const {slot, index} of run.isAsync ? drafts.reads : []) {
-        const tensor = frame.get({slot: section.slots[slot], index});
-        if (tensor && tensor.size <= MAX_READ_SIZE) yield* download(tensor);
-      }
-      const [other, known] = recent.get(kind) ?? [];
-      let draft = other && isKept(known?.compiled) && hasInputsOf(section, other, pass) ? known : undefined;
-      // The model may be disposed while an asynchronous run waits.
-      if (this.isGone) fail('the model is disposed.');
-      draft ??= drafts.cache.obtain(
-        () => this.keyOf(section, drafts, pass),
-        0,
-        () => this.trace(section, kind, pass),
-      );
-      if (draft && !drafts.isApart && drafts.reads.length === 0) recent.set(kind, [section, draft]);
-      if (!draft || !this.runDraft(draft, section, pass)) yield* interpret(section.steps, frame, run);
-      else if (draft.left.length > 0) yield* interpret(draft.left.map((at) => section.steps[at]), frame, run);
+  /** The draft for a section's inputs, or nothing if it should be interpreted. */
+  obtain(section: Section, pass: Pass): Draft | undefined {
+    const keyOf = (): string => this.keyOf(section, pass);
+    // A section that comes once is quicker interpreted than traced. Its first trace tells what later ones can know of it.
+    const wait = Number(this.kind.sections.length === 1 && this.known !== undefined);
+    return this.cache.obtain(keyOf, wait, () => this.follow(keyOf()) ?? this.trace(section, pass));
+  }
+
+  /** Describes the results of a section that was interpreted as its draft would. */
+  noteKnown({slots}: Section, {frame, descriptions}: Pass): void {
+    for (const place of this.known ?? []) {
+      const description = describeKnown(frame.slots[slots[place]]);
+      if (description) descriptions.set(slots[place], description);
     }
   }
 
-  private keyOf({slots, varying}: Section, {reads, isApart}: Drafts, pass: Pass): string {
-    let key = isApart ? `${slots.at(-1)} ` : '';
-    for (const place of varying) key += descriptionOf(slots[place], pass);
-    for (const {slot, index} of reads) {
+  private keyOf({slots, varying}: Section, pass: Pass): string {
+    let key = this.isApart ? `${slots.at(-1)} ` : '';
+    for (const place of varying) key += pass.describe(slots[place]);
+    for (const {slot, index} of this.reads) {
       const tensor = pass.frame.get({slot: slots[slot], index});
       key += tensor && isSmall(tensor) ? describeValues(tensor) : '-';
     }
     return key;
   }
 
-  private trace(section: Section, kind: Kind, pass: Pass): Draft {
-    const {steps, slots, varying, fetches} = section;
-    const drafts = this.drafts.get(kind) as Drafts;
-    const outside = slots.slice(0, -steps.length);
-    const isWeight = (slot: number): boolean => !varying.includes(slots.indexOf(slot));
-    const fixed = outside.filter((slot, place) =>
-      isWeight(slot) ? drafts.isApart || kind.common.includes(place) : descriptionOf(slot, pass)[0] === '=',
+  private follow(key: string): Draft | undefined {
+    const {draft, backend} = this.origin ?? {};
+    const program = backend === state.backend && !draft?.compiled.isStale() && this.series.programFor(key);
+    if (!program || !draft?.compiled.source) return undefined;
+    const results = draft.results.map((result) =>
+      result.description?.[0] === KNOWN ? result : {...result, description: undefined},
     );
-    let [growths, isTied] = [[] as Growth[], false];
-    const known = new Map<number, string>();
-    const stretch = traceStretch({steps, fixed: new Set(fixed)}, [], fetches, pass.frame, pass.run, (tracer, inputs, results, made) => {
-      isTied = needsOwnProgram(tracer, tracer.inputs.filter((_, at) => isWeight(inputs[at].slot)));
-      growths = findGrowth(tracer, results);
-      for (const [slot, outputs] of made) {
-        const isKnown = outputs?.every((tensor) => !tensor || (!isTraced(tensor) && isSmall(tensor)));
-        known.set(slot, isKnown ? `=${outputs?.map((tensor) => tensor && describeValues(tracer.valueFor(tensor).constant as Tensor))};` : describeShapes(outputs));
-      }
-    });
-    if (isTied && !drafts.isApart && kind.sections.length > 1) {
-      stretch.compiled.dispose();
-      drafts.isApart = true;
-      return this.trace(section, kind, pass);
-    }
-    const placed = ({slot, index}: Source): Source => ({slot: slots.indexOf(slot), index});
-    for (const read of stretch.reads.map(placed))
-      if (!drafts.reads.some((other) => isSameSource(read, other))) drafts.reads.push(read);
-    const traced = new Set(stretch.traced);
-    const uses = new Map([...varying.map((place) => slots[place]), ...known.keys()].map((slot) => [slot, 0]));
-    for (const {sources} of traced)
-      for (const {slot} of sources) if (uses.has(slot)) uses.set(slot, (uses.get(slot) as number) + 1);
-    return {
-      compiled: stretch.compiled,
-      inputs: stretch.inputs.map(placed),
-      results: stretch.results.map(([slot, positions]) => ({slot: slots.indexOf(slot), positions, description: known.get(slot) as string})),
-      growths,
-      uses: [...uses].map(([slot, times]) => [slots.indexOf(slot), times]),
-      left: [...steps.keys()].filter((at) => !traced.has(steps[at])),
-    };
+    return {...draft, compiled: draft.compiled.source.build(program), results};
   }
 
-  /** Says whether there was memory for it. */
-  private runDraft(draft: Draft, {slots}: Section, {frame, descriptions}: Pass): boolean {
-    const inputs = draft.inputs.map(({slot, index}) => frame.slots[slots[slot]]?.[index] as Tensor);
-    const tensors = runCached(draft.compiled as Compiled, inputs);
-    if (!tensors) return false;
-    for (const growth of draft.growths) noteGrowth(growth, inputs, tensors);
-    for (const {slot, positions, description} of draft.results) {
-      frame.set(slots[slot], positions?.map((position) => tensors[position as number]));
-      descriptions.set(slots[slot], description);
+  private trace(section: Section, pass: Pass): Draft {
+    const {steps, slots, varying, fetches} = section;
+    const {common, sections} = this.kind;
+    const places = new Map(slots.map((slot, place) => [slot, place]));
+    const placeOf = (slot: number): number => places.get(slot) as number;
+    const placed = ({slot, index}: Source): Source => ({slot: placeOf(slot), index});
+    const isWeight = (slot: number): boolean => !varying.includes(placeOf(slot));
+    const fixed = slots
+      .slice(0, -steps.length)
+      .filter((slot, place) => (isWeight(slot) ? this.isApart || common.has(place) : pass.describe(slot)[0] === KNOWN));
+
+    let isTied = false;
+    let growths: Growth[] = [];
+    let results: Draft['results'] = [];
+    let sightings: Sighting[] | undefined;
+    const observe: DraftObserver = (tracer, stretch, tensors, traced) => {
+      isTied = needsOwnProgram(tracer, tracer.inputs.filter((_, at) => isWeight(stretch.inputs[at].slot)));
+      growths = findGrowth(tracer, tensors);
+      results = stretch.results.map(([slot, positions]) => ({
+        slot: placeOf(slot),
+        positions,
+        description: describeKnown(positions?.map((position) => tensors[position as number])),
+      }));
+      const mayFollow = this.isDeep && !isTied && !this.isApart && this.reads.length + stretch.reads.length === 0;
+      if (mayFollow && stretch.traced.length === steps.length) sightings = sightingsOf(steps, traced);
+    };
+    const stretch = traceStretch({steps, fixed: new Set(fixed)}, [], fetches, pass.frame, pass.run, observe);
+    const {compiled} = stretch;
+    if (isTied && !this.isApart && sections.length > 1) {
+      compiled.dispose();
+      this.isApart = true;
+      return this.trace(section, pass);
     }
-    for (const [slot, times] of draft.uses) frame.use(slots[slot], times);
-    return true;
+    for (const read of stretch.reads.map(placed))
+      if (!this.reads.some((other) => isSameSource(read, other))) this.reads.push(read);
+    this.known = results.flatMap(({slot, description}) => (description ? slot : []));
+
+    const traced = new Set(stretch.traced);
+    const uses = new Map([...varying, ...results.map(({slot}) => slot)].map((place) => [place, 0]));
+    for (const {slot} of stretch.traced.flatMap(({sources}) => sources.map(placed)))
+      if (uses.has(slot)) uses.set(slot, (uses.get(slot) as number) + 1);
+    const left = [...steps.keys()].filter((at) => !traced.has(steps[at]));
+    const draft = {compiled, inputs: stretch.inputs.map(placed), results, growths, uses: [...uses], left};
+    const whole = compiled.source?.whole;
+    if (sightings && whole && this.series.add(this.keyOf(section, pass), whole, steps, sightings, pass.run.context))
+      this.origin = {draft, backend: state.backend};
+    return draft;
   }
 
   dispose(): void {
-    this.isGone = true;
-    for (const {cache} of this.drafts.values()) cache.clear();
-    for (const outputs of this.folded.values()) outputs.forEach(release);
-    this.folded.clear();
+    this.cache.clear();
+    this.series.dispose();
   }
-}
-
-/** A plan's drafter. Unless it `isNeeded`, only a deep plan has one. */
-export function drafterOf(plan: Plan, run: Run, isNeeded: boolean): Drafter | undefined {
-  if (!isNeeded && plan.steps.length < DEEP_STEPS) return undefined;
-  const sections = new Sections(plan, run);
-  if (isNeeded || sections.isDeep) return sections;
-  sections.dispose();
-  return undefined;
 }

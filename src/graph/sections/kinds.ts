@@ -21,7 +21,7 @@ export interface Section {
 export interface Kind {
   sections: Section[];
   /** The places of the constants that are the same in all. The others are inputs of the program. */
-  common: number[];
+  common: Set<number>;
 }
 
 export interface Layout extends Outline, Pick<Model, 'traitsOf'> {
@@ -87,35 +87,21 @@ function kindOf(sections: Section[], {constants}: Layout): Kind {
       constants[slots[place]]?.every((tensor, index) => isSame(tensor, (constants[first.slots[place]] as TensorInfo[])[index])),
     ),
   );
-  return {sections, common};
+  return {sections, common: new Set(common)};
 }
 
-/** Each section, in order, with its kind. Neighbours that are like no other are joined, so that passes see more. */
+/** Each section, in order, with its kind. */
 export function findKinds(groups: Step[][], layout: Layout): [Section, Kind][] {
   const ids = new Map<unknown, number>();
   const idOf = (key: unknown): number => ids.get(key) ?? ids.set(key, ids.size).size - 1;
-  const alike = new Map<string, Step[][]>();
-  const families = new Map<Step[], Step[][]>();
-  for (const section of sectionsOf(groups, layout)) {
-    const signature = signatureOf(section, layout, idOf);
-    const family = alike.get(signature) ?? [];
-    alike.set(signature, family);
-    families.set(section.steps, family);
-    family.push(section.steps);
-  }
-  const joined: Step[][] = [];
-  let open: Step[] | undefined;
-  for (const steps of groups) {
-    const isUnique = families.get(steps)?.length === 1;
-    if (isUnique && open) open.push(...steps);
-    else joined.push(steps);
-    open = isUnique ? (open ?? steps) : undefined;
-  }
-  const sections = new Map(sectionsOf(joined, layout).map((section) => [section.steps, section]));
-  const kinds = new Map(
-    [...alike.values()]
-      .filter(([first]) => sections.has(first))
-      .map((family) => [family, kindOf(family.map((steps) => sections.get(steps) as Section), layout)]),
-  );
-  return [...sections].map(([steps, section]) => [section, kinds.get(families.get(steps) as Step[][]) as Kind]);
+  const families = new Map<string, Section[]>();
+  const members = sectionsOf(groups, layout).map((section): [Section, Section[]] => {
+    const signature = groups.length > 1 ? signatureOf(section, layout, idOf) : '';
+    const family = families.get(signature) ?? [];
+    families.set(signature, family);
+    family.push(section);
+    return [section, family];
+  });
+  const kinds = new Map([...families.values()].map((family) => [family, kindOf(family, layout)]));
+  return members.map(([section, family]) => [section, kinds.get(family) as Kind]);
 }

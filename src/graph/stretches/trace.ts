@@ -33,13 +33,8 @@ export interface Stretch {
   rest: Remainder;
 }
 
-/** Sees a trace as it ends: where its inputs are, its results, and the slots that those fill. */
-export type DraftObserver = (
-  tracer: Tracer,
-  inputs: Source[],
-  results: Tensor[],
-  filled: Map<number, Outputs | undefined>,
-) => void;
+/** Sees a trace as it ends, while its results and the tensors in its slots are alive. */
+export type DraftObserver = (tracer: Tracer, stretch: Omit<Stretch, 'compiled'>, results: Tensor[], slots: Frame['slots']) => void;
 
 /** A larger subgraph is left out of a draft, and has drafts of its own. */
 const MAX_DRAFTED_NODES = 64;
@@ -111,6 +106,8 @@ export function traceStretch(
     return frame.get(origin) as Tensor;
   };
 
+  const tracing = {...run, isAsync: false, resolve};
+
   const collectResults = (tracer: Tracer): Tensor[] => {
     const needed = new Map<number, Set<number>>();
     for (const {slot, index} of [...stretch.eager, ...stretch.rest.steps]
@@ -119,16 +116,14 @@ export function traceStretch(
       needed.set(slot, (needed.get(slot) ?? new Set<number>()).add(index));
     }
     const tensors: Tensor[] = [];
-    const filled = new Map<number, Outputs | undefined>();
     for (const {slot} of stretch.traced.filter((step) => needed.has(step.slot))) {
       const outputs = slots[slot]?.map((tensor, index) =>
         needed.get(slot)?.has(index) ? tensor : undefined,
       );
-      filled.set(slot, outputs);
       stretch.results.push([slot, outputs?.map((tensor) => tensor && tensors.push(tensor) - 1)]);
       if (!outputs?.some((tensor) => tensor && isTraced(tensor))) stretch.rest.fixed.add(slot);
     }
-    onDraft?.(tracer, stretch.inputs, tensors, filled);
+    onDraft?.(tracer, stretch, tensors, slots);
     return tensors;
   };
 
@@ -151,7 +146,7 @@ export function traceStretch(
           try {
             if (onDraft && hasLargeSubgraph(step)) resolve();
             made.push(
-              (slots[step.slot] = finish(runStep(step, slots, {...run, isAsync: false, resolve}))) ?? [],
+              (slots[step.slot] = finish(runStep(step, slots, tracing))) ?? [],
             );
             seen.add(step.slot);
             fate = stretch.traced;

@@ -1,11 +1,12 @@
-// Products whose weights stay encoded. A row or two are bound by reading the weights, and widen them in registers. More
+// Products whose weights stay encoded. A few rows are bound by reading the weights, and widen them in registers. More
 // rows share a panel that each task widens once.
 import {sizeOf} from '../../../core/shapes.js';
 import {minus, plus, quotient, times} from '../../../codegen/dims.js';
-import type {FunctionBuilder} from '../../../codegen/function-builder.js';
-import {floats, ints, multiplyAdd} from '../../../codegen/instructions.js';
+import {bitsOfFloat, type FunctionBuilder} from '../../../codegen/function-builder.js';
+import {cast, floats, ints, multiplyAdd} from '../../../codegen/instructions.js';
 import type {Expr} from '../../../codegen/ir.js';
 import {INT32, type Local} from '../../../codegen/pointer.js';
+import {HAS_MACHINE_CODE} from '../../../codegen/target.js';
 import {packPanels, type PanelLayout, panelLayout, wordsPerColumn} from '../../encoded/panels.js';
 import type {Routine, Seen, Shortcut} from '../launch.js';
 import {emitEpilogue, type EpilogueVariant, planEpilogue} from '../loops/epilogue.js';
@@ -17,7 +18,7 @@ import {evenPart, roundUp} from '../loops/parts.js';
 import {targetForColumns} from '../loops/widths.js';
 
 /** Up to this many rows each widen the weights for themselves. */
-const FEW_ROWS = 2;
+const FEW_ROWS = 5;
 /** The rows of a task, among which the cost of widening its panel is lost. */
 const TASK_ROWS = 256;
 /** How far ahead of a row's reading the weights are fetched, in words. */
@@ -32,6 +33,16 @@ interface Stretch {
   offsets?: Expr[];
   /** Emits a loop over its steps. One pass has several, so `visit` is also told which of them it is. */
   forEach(visit: (levels: Expr[], step: number) => void, after: (steps: number) => void): void;
+}
+
+/** One of the signed fields of each word, as a float. */
+function levelOf(fn: FunctionBuilder, word: Expr, bits: number, field: number): Expr {
+  if (HAS_MACHINE_CODE && fn.target.load && fn.lanes === 16 && bits === 4) {
+    const table = fn.constant((lane) => bitsOfFloat((lane << (32 - bits)) >> (32 - bits)));
+    return floats.lookUp(cast(table, 'floats'), field ? ints.shiftRight(word, bits * field) : word);
+  }
+  const above = 32 - bits * (field + 1);
+  return floats.fromInts(ints.shiftRight(above ? ints.shiftLeft(word, above) : word, 32 - bits));
 }
 
 function forEachStretch(
@@ -74,11 +85,7 @@ function forEachStretch(
         fn.sweep(words, block / perWord, width, () => {
           fetchAhead(width);
           const row = vectorOffsets(fn).map((offset) => fn.let(words.as(INT32).at(offset).load()));
-          for (let step = 0; step < perWord; step++) {
-            const above = 32 - bits * (step + 1);
-            const levels = row.map((word) => ints.shiftRight(above ? ints.shiftLeft(word, above) : word, 32 - bits));
-            visit(levels.map((level) => floats.fromInts(level)), step);
-          }
+          for (let step = 0; step < perWord; step++) visit(row.map((word) => levelOf(fn, word, bits, step)), step);
           after(perWord);
         }),
     }),
