@@ -104,6 +104,7 @@ export const BRANCHES = {
     files: ['formats/tensorflow/narrow-types.js', 'formats/tensorflow/executors/identity.js'],
   },
   onnxNarrowTypes: {name: 'narrowedTo', files: ['formats/onnx/narrow-types.js']},
+  onnxIntegerProducts: {name: 'fuseDequantized', files: ['formats/onnx/products.js']},
   onnxRareMaxPools: {name: 'maximaOfWindows', files: ['formats/onnx/executors/pooling.js']},
   onnxRareAveragePools: {name: 'meansOfWindows', files: ['formats/onnx/executors/pooling.js']},
   onnxTraining: {name: 'trainingBatchNorm', files: ['formats/onnx/executors/normalization.js']},

@@ -108,6 +108,9 @@ export const BRANCHES: Record<string, Branch> = {
   onnxNarrowTypes: ofFormat('onnx', 'types of 8 and 16 bits', ({nodes}) =>
     nodes.some((node) => onnx.isNarrow(outputType(node))),
   ),
+  onnxIntegerProducts: ofFormat('onnx', 'products of integers', ({nodes}) =>
+    nodes.some(({op}) => op === 'DequantizeLinear'),
+  ),
   onnxRareMaxPools: ofFormat('onnx', 'this kind of pool', hasRareOnnxPool),
   onnxRareAveragePools: ofFormat('onnx', 'this kind of pool', hasRareOnnxPool),
   onnxTraining: ofFormat('onnx', 'training_mode', ({nodes}) =>

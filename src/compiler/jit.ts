@@ -90,20 +90,23 @@ export function jit<Args extends unknown[], R>(
   function trace(args: Args, inputs: Map<Tensor, number>, freezes: boolean): Entry {
     const entry: Entry = {};
     try {
-      entry.compiled = compile((tracer) => {
-        const traced = Array.from(inputs.keys(), (x) => tracer.input(x));
-        const result = fn(...mapTensors(args, (x) => traced[inputs.get(x) ?? -1] ?? x));
-        if (result instanceof Promise) fail('jit: the function cannot be async.');
-        const results: Tensor[] = [];
-        entry.template = mapTensors(result, (tensor) => results[results.push(tensor.clone()) - 1]);
-        entry.captured = [...tracer.captured.values()];
-        if (tracer.hasTape) entry.distinct = new Set(tracer.captured.keys());
-        if (freezeVariables && !freezes) {
-          const variables = tracer.variables.filter(({isRead}) => isRead).map(({variable}) => variable);
-          entry.thawed = {variables, versions: -1, calls: 0};
-        }
-        return results;
-      }, freezes ? 'frozen' : undefined);
+      entry.compiled = compile(
+        (tracer) => {
+          const traced = Array.from(inputs.keys(), (x) => tracer.input(x));
+          const result = fn(...mapTensors(args, (x) => traced[inputs.get(x) ?? -1] ?? x));
+          if (result instanceof Promise) fail('jit: the function cannot be async.');
+          const results: Tensor[] = [];
+          entry.template = mapTensors(result, (tensor) => results[results.push(tensor.clone()) - 1]);
+          entry.captured = [...tracer.captured.values()];
+          if (tracer.hasTape) entry.distinct = new Set(tracer.captured.keys());
+          if (freezeVariables && !freezes) {
+            const variables = tracer.variables.filter(({isRead}) => isRead).map(({variable}) => variable);
+            entry.thawed = {variables, versions: -1, calls: 0};
+          }
+          return results;
+        },
+        freezes ? 'frozen' : undefined,
+      );
     } catch (error) {
       if (!(error instanceof Untraceable) || (error.isRead && !eagerOnRead)) throw error;
     }

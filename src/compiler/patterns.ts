@@ -12,7 +12,9 @@ export type Pattern = (value: Value, found: Found, editor: Editor) => Found[];
 
 /** Says whether a program calls any of some kernels, and the backend has another that is more than its parts. */
 export function canGain({calls}: Program, parts: string[], whole: {name: string}): boolean {
-  return 'body' in (ownKernelOf(whole.name) ?? {}) && calls.some(({kernelName}) => parts.includes(kernelName));
+  return (
+    'body' in (ownKernelOf(whole.name) ?? {}) && calls.some(({kernelName}) => parts.includes(kernelName))
+  );
 }
 
 /** The call that makes a value or what it is a view of, if it is of one of these kernels. */

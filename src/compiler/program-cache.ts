@@ -157,7 +157,8 @@ export class ProgramCache<Entry extends Cached> {
   /** Counts a key that has no program. Compiling costs many runs, which keys that do not recur never earn back. */
   private isDue(key: string, wait: number): boolean {
     const debt = Math.ceil(this.debt);
-    const backoff = debt < this.freeDebt ? 0 : Math.min(2 ** Math.max(0, debt + 1 - this.entries.limit), MAX_WAIT);
+    const backoff =
+      debt < this.freeDebt ? 0 : Math.min(2 ** Math.max(0, debt + 1 - this.entries.limit), MAX_WAIT);
     const count = this.sightings.get(key) ?? 0;
     const isDue = count >= Math.max(wait, backoff);
     if (isDue) this.sightings.delete(key);

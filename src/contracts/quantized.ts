@@ -1,8 +1,15 @@
-import {kernel} from '../core/contract.js';
+import {kernel, like, multiKernel} from '../core/contract.js';
+import type {UnaryInputs} from '../core/contracts.js';
 import {fail} from '../core/errors.js';
 import {showShape, sizeOf} from '../core/shapes.js';
 import type {TensorInfo} from '../core/types.js';
 import {requireDataType, requireRank} from './checks.js';
+
+/** Floats as levels from 0 to 255, whose range just holds them and 0. It gives the levels, their scale and their zero point. */
+export const DynamicQuantize = multiKernel<UnaryInputs>('DynamicQuantize', ({x}) => {
+  requireDataType('float32', {x});
+  return [like(x, 'int32'), {shape: [], dtype: 'float32'}, {shape: [], dtype: 'int32'}];
+});
 
 export type IntegerMatMulInputs = {a: TensorInfo; b: TensorInfo; aZero?: TensorInfo; bZero?: TensorInfo};
 

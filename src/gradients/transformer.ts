@@ -52,7 +52,12 @@ function byScores(dy: Tensor, {inputs, attrs, outputs: [output]}: AttentionCall)
 }
 
 /** For each key or value, the sum of `rows` over the queries of its group, with the given weights. */
-function overQueries(weights: Tensor, rows: Tensor, name: 'key' | 'value', {inputs, attrs}: AttentionCall): Tensor {
+function overQueries(
+  weights: Tensor,
+  rows: Tensor,
+  name: 'key' | 'value',
+  {inputs, attrs}: AttentionCall,
+): Tensor {
   const groups = inputs[name].shape[attrs.headsLast?.includes(name) ? 2 : 1] as number;
   return laidOut(matMul(byGroup(weights, groups), byGroup(rows, groups), true), name, attrs);
 }
@@ -65,7 +70,12 @@ export const attentionGradient = gradient(contracts.Attention, {
   },
   key: (dy, call) => {
     const {inputs, attrs} = call;
-    return overQueries(byScores(dy, call), mul(laidOut(inputs.query, 'query', attrs), attrs.scale), 'key', call);
+    return overQueries(
+      byScores(dy, call),
+      mul(laidOut(inputs.query, 'query', attrs), attrs.scale),
+      'key',
+      call,
+    );
   },
   value: (dy, call) =>
     overQueries(attentionShares(call.inputs, call.attrs), laidOut(dy, 'output', call.attrs), 'value', call),

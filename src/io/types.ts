@@ -11,7 +11,12 @@ export interface WeightsManifestEntry {
   dtype: DataType;
   group?: WeightGroup;
   /** Integers stand for `value * scale + min`. */
-  quantization?: {scale?: number; min?: number; blockSize?: number; dtype: 'uint16' | 'uint8' | 'uint4' | 'float16'};
+  quantization?: {
+    scale?: number;
+    min?: number;
+    blockSize?: number;
+    dtype: 'uint16' | 'uint8' | 'uint4' | 'float16';
+  };
 }
 
 /** Weights that lie one after another in the files of `paths`, taken as one. */

@@ -72,7 +72,11 @@ export const rotaryEmbedding = op(
       interleaved
         ? transpose(y.reshape([y.size / (2 * pairs || 1), ...lengths]), [0, 2, 1]).reshape(y.shape)
         : y;
-    const turned = regrouped(run(RotaryEmbedding, {x: regrouped(turning, pairs, 2), ...tables}, {}), 2, pairs);
+    const turned = regrouped(
+      run(RotaryEmbedding, {x: regrouped(turning, pairs, 2), ...tables}, {}),
+      2,
+      pairs,
+    );
     return (rest.length > 0 ? concat([turned, ...rest], -1) : turned) as T;
   },
 );
@@ -103,7 +107,8 @@ export const attention = op(
     value: Tensor | TensorLike,
     {mask, bias, causal, window, scale, ...unknown}: AttentionOptions = {},
   ): T => {
-    for (const name in unknown) fail(`there is no option '${name}', only mask, bias, causal, window and scale.`);
+    for (const name in unknown)
+      fail(`there is no option '${name}', only mask, bias, causal, window and scale.`);
     if (window != null && !causal) fail('a window needs the option causal.');
     const given = [toFloats(query, 'query'), toFloats(key, 'key'), toFloats(value, 'value')];
     const [{rank}] = given;

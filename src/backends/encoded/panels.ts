@@ -42,7 +42,10 @@ export function wordsPerColumn({depth, bits, block, hasOffsets}: PanelLayout): n
 
 function packHalves({bytes}: EncodedValues, layout: PanelLayout, width: number, out: Int32Array): void {
   const {depth, columns, isTransposed} = layout;
-  const [from, to] = [new DataView(bytes.buffer, bytes.byteOffset), new Uint16Array(out.buffer, out.byteOffset)];
+  const [from, to] = [
+    new DataView(bytes.buffer, bytes.byteOffset),
+    new Uint16Array(out.buffer, out.byteOffset),
+  ];
   const [rowBytes, columnBytes] = isTransposed ? [2, 2 * depth] : [2 * columns, 2];
   for (let first = 0; first < columns; first += width) {
     const count = Math.min(width, columns - first);
@@ -59,7 +62,8 @@ function gatherLevels(bytes: Uint8Array, bits: number, index: number, stride: nu
   let word = 0;
   for (let shift = 0; shift < 32; shift += bits, index += stride) {
     const byte = Math.floor((index * bits) / 8);
-    const level = bits === 16 ? bytes[byte] | (bytes[byte + 1] << 8) : bytes[byte] >> (((index & 7) * bits) & 7);
+    const level =
+      bits === 16 ? bytes[byte] | (bytes[byte + 1] << 8) : bytes[byte] >> (((index & 7) * bits) & 7);
     word |= (level & ((1 << bits) - 1)) << shift;
   }
   return word;
@@ -69,7 +73,10 @@ function packLevels(encoded: EncodedValues, layout: PanelLayout, width: number, 
   const {depth, columns, isTransposed, bits, block, hasOffsets} = layout;
   const {bytes, form} = encoded;
   const {scales, zeros, offsets} = encoded.scaling?.() as Scaling;
-  const [from, floats] = [new DataView(bytes.buffer, bytes.byteOffset), new Float32Array(out.buffer, out.byteOffset)];
+  const [from, floats] = [
+    new DataView(bytes.buffer, bytes.byteOffset),
+    new Float32Array(out.buffer, out.byteOffset),
+  ];
   const [perWord, blocks] = [32 / bits, depth / block];
   const middle = form.kind === 'uint' ? 2 ** (bits - 1) : 0;
   const signs = ((2 ** 32 - 1) / (2 ** bits - 1)) * middle;
@@ -100,7 +107,12 @@ function packLevels(encoded: EncodedValues, layout: PanelLayout, width: number, 
 }
 
 /** Fills `out` with panels of `width` columns. The spare columns of the last one are zero. */
-export function packPanels(encoded: EncodedValues, layout: PanelLayout, width: number, out: Int32Array): void {
+export function packPanels(
+  encoded: EncodedValues,
+  layout: PanelLayout,
+  width: number,
+  out: Int32Array,
+): void {
   out.fill(0, Math.floor(layout.columns / width) * width * wordsPerColumn(layout));
   (layout.block ? packLevels : packHalves)(encoded, layout, width, out);
 }

@@ -39,7 +39,7 @@ export abstract class GpuBackend<M extends Memory = Memory> extends BufferBacken
     super();
     this.gpu = new Device(driver);
     this.isFallback = driver.isFallback;
-    this.compilesAtOnce = true;
+    this.compilesAtOnce = this.keepsEncoded = true;
   }
 
   /** The first `channels` of each pixel of a canvas of that size. */

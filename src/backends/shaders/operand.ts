@@ -22,6 +22,9 @@ export interface Storage<M extends Memory = Memory> {
 export interface Block extends Pick<StoredBuffer<Storage>, 'size' | 'dtype' | 'values' | 'storage'> {
   /** The one value of a block that is the same throughout. It takes no memory until a shader must load it. */
   fill?: number;
+  encoded?: StoredBuffer<Storage>['encoded'];
+  /** The layouts of an encoded weight that products have used. */
+  packed?: Map<string, Operand>;
 }
 
 /** A tensor as a kernel's body sees it. */
@@ -61,7 +64,7 @@ export function reshaped({block, dtype}: Operand, shape: number[]): Operand {
 
 /** An operand's values, if the host has them. */
 export function hostValues({block}: Operand): TypedArray | undefined {
-  return block.values as TypedArray | undefined;
+  return (block.values as TypedArray | undefined) ?? block.encoded?.values();
 }
 
 /** An operand for a shader that only moves elements, and so serves every dtype. */

@@ -43,7 +43,8 @@ export class WasmBackend extends BufferBackend<Residence, Operand, Launcher> {
     const {residency, heap} = this.runtime;
     const {untouched} = heap;
     // A launch brings in an encoded weight when it needs it, which it does not where a packed form will do.
-    if (buffer.encoded) return {shape, dtype, place: residency.admit(buffer), offset: 0, form: buffer.encoded.form};
+    if (buffer.encoded)
+      return {shape, dtype, place: residency.admit(buffer), offset: 0, form: buffer.encoded.form};
     const isNew = !buffer.values && !buffer.storage;
     const place = residency.reside(buffer);
     return {shape, dtype, place, offset: 0, isZero: isNew && place.address >= untouched};

@@ -36,5 +36,7 @@ export function whyNot(set: InstructionSet, query: Query): string | undefined {
 /** Says whether the processor has VNNI in the encoding of an instruction set that can run. */
 export function hasVnni(set: InstructionSet, query: Query): boolean {
   const [lastSubleaf, , extensions] = query('cpuid', 7);
-  return Boolean(set === 'avx512' ? extensions & (1 << 11) : lastSubleaf > 0 && query('cpuid', 7, 1)[0] & (1 << 4));
+  return Boolean(
+    set === 'avx512' ? extensions & (1 << 11) : lastSubleaf > 0 && query('cpuid', 7, 1)[0] & (1 << 4),
+  );
 }

@@ -34,7 +34,10 @@ function letGo(values: Values, copies: boolean): void {
 /** The box of a shape at the origin of a larger array. */
 function cornerOf(all: Float32Array, whole: number[], shape: number[]): Float32Array {
   const corner = new Float32Array(sizeOf(shape));
-  const axis = Math.max(0, shape.findLastIndex((length, at) => length < whole[at]));
+  const axis = Math.max(
+    0,
+    shape.findLastIndex((length, at) => length < whole[at]),
+  );
   const run = sizeOf(shape.slice(axis));
   for (let start = 0; start < corner.length; start += run) {
     let from = 0;
@@ -50,7 +53,8 @@ function read(values: Values): Float32Array {
   while (last.within) last = last.within;
   // The reader may change what it gets, which an earlier output must not see.
   if (last === values && !values.isNeeded) return (letGo(values, true), values.copy as Float32Array);
-  const all = last.copy ?? (ownerOf(last.info?.dataId as object).readSync(last.info?.dataId as object) as Float32Array);
+  const all =
+    last.copy ?? (ownerOf(last.info?.dataId as object).readSync(last.info?.dataId as object) as Float32Array);
   return cornerOf(all, last.shape, values.shape);
 }
 

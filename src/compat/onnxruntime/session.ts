@@ -199,12 +199,16 @@ export class InferenceSession {
     try {
       const outputs = await finishOnBackend(this.#backend, executor.run([...held], names, true));
       held.push(...outputs);
-      const types = names.map((name) => (this.outputMetadata[this.outputNames.indexOf(name)] as Metadata).type);
+      const types = names.map(
+        (name) => (this.outputMetadata[this.outputNames.indexOf(name)] as Metadata).type,
+      );
       const kept = this.#outputs.take(
         outputs.map((output, place) => (types[place] === 'float32' ? output : undefined)),
         this.inputNames.map((name) => feeds[name]),
       );
-      const results = await Promise.all(outputs.map((output, place) => kept[place] ?? fromEngine(output, types[place])));
+      const results = await Promise.all(
+        outputs.map((output, place) => kept[place] ?? fromEngine(output, types[place])),
+      );
       return Object.fromEntries(
         names.map((name, place) => {
           const target = fetches.get(name);

@@ -55,7 +55,8 @@ export function readHeadsInPlace(program: Program): Program {
   if (!canGain(program, [Attention.name], Attention)) return program;
   return rewrite(program, (call, editor) => {
     const inputs = {...namedInputsOf(call)};
-    if (call.kernelName !== Attention.name || Object.values(inputs).some(({shape}) => shape.includes(0))) return;
+    if (call.kernelName !== Attention.name || Object.values(inputs).some(({shape}) => shape.includes(0)))
+      return;
     const attrs = call.attrs as AttentionAttrs;
     const headsLast: Headed[] = [...(attrs.headsLast ?? [])];
     let {scale} = attrs;

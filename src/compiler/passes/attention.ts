@@ -41,7 +41,8 @@ function findScores(value: Value, editor: Editor, readers: ReaderCount, depth = 
     [b, a],
   ]) {
     const isMask = mask.kernelName === 'Add' || (numberOf(other) ?? 0) < HIDING;
-    const found = isMask && sameShape(scores.shape, source.shape) && findScores(scores, editor, readers, depth + 1);
+    const found =
+      isMask && sameShape(scores.shape, source.shape) && findScores(scores, editor, readers, depth + 1);
     if (found) return {...found, masks: [...found.masks, [mask, scores]]};
   }
   return undefined;
@@ -51,9 +52,14 @@ function findScores(value: Value, editor: Editor, readers: ReaderCount, depth = 
 function biasOf(masks: Scores['masks'], editor: Editor): Value | undefined {
   return masks.reduce((bias: Value | undefined, [mask, scores]) => {
     const {a, b, condition, t, e} = namedInputsOf(mask);
-    if (!condition) return bias ? editor.add(Add.name, {a: bias, b: a === scores ? b : a}, {})[0] : a === scores ? b : a;
+    if (!condition)
+      return bias ? editor.add(Add.name, {a: bias, b: a === scores ? b : a}, {})[0] : a === scores ? b : a;
     const kept = bias ?? constantOf(tensorOf(new Float32Array(1), [], 'float32'));
-    return editor.add(mask.kernelName, t === scores ? {condition, t: kept, e} : {condition, t, e: kept}, {})[0];
+    return editor.add(
+      mask.kernelName,
+      t === scores ? {condition, t: kept, e} : {condition, t, e: kept},
+      {},
+    )[0];
   }, undefined);
 }
 
@@ -81,7 +87,9 @@ function attentionFor(last: Call, editor: Editor, readers: ReaderCount): Value |
     Number.isInteger(groups) &&
     heads % groups === 0 &&
     masks.every(([, scores]) => sameShape(scores.shape, shape) && shape.length <= 4) &&
-    [...operands, ...product.outputs, ...last.outputs].every((x) => sizeOf(x.shape.slice(0, -2)) === matrices);
+    [...operands, ...product.outputs, ...last.outputs].every(
+      (x) => sizeOf(x.shape.slice(0, -2)) === matrices,
+    );
   if (!fits || sizeOf(shape) === 0) return undefined;
 
   const isFlipped = [product.attrs.transposeA, !product.attrs.transposeB, last.attrs.transposeB];
@@ -103,12 +111,16 @@ export function findAttention(program: Program): Program {
   const count: ReaderCount = (value) => readers.get(value)?.length;
   const isTransposed = (value: Value): boolean => {
     const [reader] = count(value) === 1 ? (readers.get(value) as Call[]) : [];
-    return roleOf(reader) === 'transpose' || (reader?.kernelName === 'Reshape' && isTransposed(reader.outputs[0]));
+    return (
+      roleOf(reader) === 'transpose' || (reader?.kernelName === 'Reshape' && isTransposed(reader.outputs[0]))
+    );
   };
   return rewrite(program, (current, editor) => {
     const [out] = current.outputs;
     const isProduct = roleOf(current) === 'matMul' && out.dtype === 'float32';
-    let result = isProduct ? attentionFor(current, editor, count) : current.kernelName === Attention.name && out;
+    let result = isProduct
+      ? attentionFor(current, editor, count)
+      : current.kernelName === Attention.name && out;
     if (!result) return;
     const {inputs, attrs} = editor.producerOf(result) as Call;
     if (isTransposed(out) && !(attrs as AttentionAttrs).headsLast) {

@@ -21,7 +21,8 @@ import {rewrite} from '../rewrite.js';
 
 // Each operand of a call that broadcasts is held against the result, `out`.
 const whole = (pattern: Pattern): Pattern => such((value, {out}) => hasRowsOf(value, out), pattern);
-const perChannel = (name: string): Pattern => such((value, {out}) => isPerChannel(value, out.shape), named(name));
+const perChannel = (name: string): Pattern =>
+  such((value, {out}) => isPerChannel(value, out.shape), named(name));
 const perRow = (pattern: Pattern): Pattern =>
   such(({shape}, {out}) => shape.at(-1) === 1 && sizeOf(shape) === sizeOf(out.shape.slice(0, -1)), pattern);
 

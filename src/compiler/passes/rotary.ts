@@ -11,7 +11,8 @@ function halfOf(x: Pattern, side: number): Pattern {
     const cut = madeBy(value, editor, 'Slice', 'SplitV');
     const {shape} = found.out;
     const half = (shape.at(-1) as number) / 2;
-    if (!cut || ![value, ...cut.outputs].every((part) => sameShape(part.shape, shape.with(-1, half)))) return [];
+    if (!cut || ![value, ...cut.outputs].every((part) => sameShape(part.shape, shape.with(-1, half))))
+      return [];
     const {begin} = cut.attrs as {begin?: number[]};
     const start = begin ? begin.at(-1) : half * cut.outputs.indexOf(editor.viewedBy(value));
     return start === side * half ? x(operandsOf(cut)[0], found, editor) : [];

@@ -50,7 +50,9 @@ export function attentionShapes(
     fail(`the heads of the query, the key and the value do not fit each other: ${shapes.join(', ')}.`);
   }
   if (!Number.isInteger(causalOffset) || !(Number.isInteger(window) && window > 0))
-    fail(`the window ${window} must be a whole number above 0, and the offset ${causalOffset} a whole number.`);
+    fail(
+      `the window ${window} must be a whole number above 0, and the offset ${causalOffset} a whole number.`,
+    );
   const stored = viewOf('output', [batch, heads, queries, value.shape[3]]).shape;
   return {
     views: {query, key, value, output: viewOf('output', stored)},

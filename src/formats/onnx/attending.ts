@@ -36,7 +36,9 @@ export interface AttentionOptions {
 }
 
 /** The output and, if they are wanted, the scores after each step that leads to it. */
-export type Attended = {output: Tensor} & Partial<Record<'scaled' | 'capped' | 'masked' | 'probabilities', Tensor>>;
+export type Attended = {output: Tensor} & Partial<
+  Record<'scaled' | 'capped' | 'masked' | 'probabilities', Tensor>
+>;
 
 /** From `[batch, length, heads * size]` to `[batch, heads, length, size]`. */
 export function splitHeads(x: Tensor, heads: number): Tensor {
@@ -63,10 +65,14 @@ export function attention(query: Tensor, key: Tensor, value: Tensor, options: At
   const [, , queries, keys] = scores;
   const {scale = (query.shape[3] as number) ** -0.5, softcap, causalOffsets, window, sink} = options;
   const {mask, bias, allowsBlindQueries} = options;
-  for (const [name, given] of Object.entries({mask, bias})) if (given) requireBroadcast(given.shape, scores, name);
+  for (const [name, given] of Object.entries({mask, bias}))
+    if (given) requireBroadcast(given.shape, scores, name);
   const isPlain = !softcap && !sink && !options.wantsScores;
   const causalOffset = isPlain && new Set(causalOffsets).size === 1 ? causalOffsets?.[0] : undefined;
-  const masks = [mask, causalOffset === undefined && causalOffsets && causalMask(queries, keys, causalOffsets, window)];
+  const masks = [
+    mask,
+    causalOffset === undefined && causalOffsets && causalMask(queries, keys, causalOffsets, window),
+  ];
   const hidden = <T extends Tensor | undefined>(x: T): T => {
     for (const isSeen of masks) if (isSeen) x = where(isSeen, x ?? 0, -Infinity) as T;
     return x;

@@ -20,8 +20,16 @@ export function growsEvenly(node: Node, {isKnown, moves, values}: Growing): bool
   if (isKnown && isNarrow(outputType(node))) return false;
   if (node.op === 'Equal') return 'compares';
   // A step above 1 rounds.
-  if (node.op === 'Slice') return (isOnlyFirst || !isKnown) && (values.length < 5 || Boolean(values[4]?.every((step) => step === 1))) && values.length > 1 && 'compares';
+  if (node.op === 'Slice')
+    return (
+      (isOnlyFirst || !isKnown) &&
+      (values.length < 5 || Boolean(values[4]?.every((step) => step === 1))) &&
+      values.length > 1 &&
+      'compares'
+    );
   // A constant index is checked against the length.
   if (node.op === 'Gather' && !isKnown) return isOnlyFirst ? 'compares' : !values[1] && !moves[0];
-  return ON_ANY.test(node.op) || (!isKnown && ON_DATA.test(node.op)) || (isOnlyFirst && ON_FIRST.test(node.op));
+  return (
+    ON_ANY.test(node.op) || (!isKnown && ON_DATA.test(node.op)) || (isOnlyFirst && ON_FIRST.test(node.op))
+  );
 }

@@ -19,7 +19,11 @@ function asRows(x: Tensor, axis = -1): Tensor {
   return at === x.rank - 1 ? x : x.reshape([...x.shape.slice(0, at), sizeOf(x.shape.slice(at))]);
 }
 
-export function normalize(norm: typeof layerNorm, x: Tensor, {scale, bias, epsilon, axis}: NormOptions): Tensor {
+export function normalize(
+  norm: typeof layerNorm,
+  x: Tensor,
+  {scale, bias, epsilon, axis}: NormOptions,
+): Tensor {
   const rows = asRows(x, axis);
   if (rows === x && [scale, bias ?? scale].every(({shape}) => sameShape(shape, x.shape.slice(-1))))
     return norm(x, scale, bias, epsilon);
@@ -31,5 +35,7 @@ export function normalize(norm: typeof layerNorm, x: Tensor, {scale, bias, epsil
 export function statisticsOf(x: Tensor, centers: boolean, epsilon: number, axis?: number): Tensor[] {
   const rows = asRows(x, axis);
   const shape = x.shape.map((length, at) => (at < rows.rank - 1 ? length : 1));
-  return [mean(rows, -1), inverseRoot(centers ? centered(rows) : rows, epsilon)].map((each) => each.reshape(shape));
+  return [mean(rows, -1), inverseRoot(centers ? centered(rows) : rows, epsilon)].map((each) =>
+    each.reshape(shape),
+  );
 }

@@ -53,7 +53,10 @@ function checkedGraph({graph, opsets}: ModelProto): GraphProto {
 
 function traitsOf(node: Node): unknown {
   const {value} = node.attrs as Partial<Attributes>;
-  const types = [...node.edges.map(typeOn), ...(node.outputNames ?? []).map((_, index) => outputType(node, index))];
+  const types = [
+    ...node.edges.map(typeOn),
+    ...(node.outputNames ?? []).map((_, index) => outputType(node, index)),
+  ];
   return [types.join(), isLaidOut(node.inputs[1]), typeof value === 'object' && `${value.values()}`];
 }
 

@@ -78,7 +78,9 @@ export function checkedAxis(
 function encodedOf({type, shape, data, sparsity}: FileTensor): EncodedValues | undefined {
   const form = !sparsity && formOf(type as ElementType);
   const size = checkShape(shape);
-  return form && data.length === Math.ceil((size * form.bits) / 8) ? encodedValues(form, data, size) : undefined;
+  return form && data.length === Math.ceil((size * form.bits) / 8)
+    ? encodedValues(form, data, size)
+    : undefined;
 }
 
 function dequantized(tensor: FileTensor, quantization: Quantization): Float32Array | EncodedValues {
@@ -97,7 +99,11 @@ function dequantized(tensor: FileTensor, quantization: Quantization): Float32Arr
   const levels = encodedOf(tensor);
   if (levels && levels.form.kind !== 'float' && levels.form.bits <= 8) {
     const isLastAxis = run === 1 && scales.length > 1;
-    const groups = {run: isLastAxis ? size / scales.length : run, inner: isLastAxis ? scales.length : 1, count: scales.length};
+    const groups = {
+      run: isLastAxis ? size / scales.length : run,
+      inner: isLastAxis ? scales.length : 1,
+      count: scales.length,
+    };
     return scaledLevels(levels, size, groups, () => scales, zeroPoints.length > 0 ? zeroPoints : [0]);
   }
   const stored = numbersOf(tensor, unsaturated);

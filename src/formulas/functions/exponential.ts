@@ -141,7 +141,10 @@ export function gelu(x: Expression): Expression {
   const a = min(abs(value), 12.965);
   const logOfTail = polynomial(
     a,
-    [-1, -1.1511284, -0.4589995, -0.053102985, 0.007868104, -0.0006881919, 1.5130938e-5, 2.2668683e-6, -1.2505477e-7],
+    [
+      -1, -1.1511284, -0.4589995, -0.053102985, 0.007868104, -0.0006881919, 1.5130938e-5, 2.2668683e-6,
+      -1.2505477e-7,
+    ],
   );
   const power = round(logOfTail);
   const negated = polynomial(

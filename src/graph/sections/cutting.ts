@@ -46,7 +46,8 @@ function hoistShared(sections: Step[][]): Step[][] {
   return sections.flatMap((section) => {
     const shared = new Set<number>();
     for (const {slot, sources} of section.toReversed()) {
-      if (!shared.has(slot) && [...(readers.get(slot) ?? [])].filter((other) => other !== section).length < 2) continue;
+      if (!shared.has(slot) && [...(readers.get(slot) ?? [])].filter((other) => other !== section).length < 2)
+        continue;
       shared.add(slot);
       for (const source of sources) shared.add(source.slot);
     }
@@ -66,7 +67,10 @@ function unconnectedParts(steps: Step[]): Step[][] {
     for (const source of sources) if (links.has(source.slot)) links.set(rootOf(source.slot), slot);
   }
   const parts = new Map<number, Step[]>();
-  for (const step of steps) parts.get(rootOf(step.slot))?.push(step) ?? parts.set(rootOf(step.slot), [step]);
+  for (const step of steps) {
+    const root = rootOf(step.slot);
+    (parts.get(root) ?? parts.set(root, []).get(root))?.push(step);
+  }
   return [...parts.values()];
 }
 
@@ -75,7 +79,10 @@ function isolateFed(section: Step[], outline: Outline): Step[][] {
   const parts: Step[][] = [[], [], []];
   const partOf = new Map<number, number>();
   for (const step of section) {
-    const reached = Math.max(0, ...step.sources.map(({slot}) => partOf.get(slot) ?? Number(outline.isFed(slot))));
+    const reached = Math.max(
+      0,
+      ...step.sources.map(({slot}) => partOf.get(slot) ?? Number(outline.isFed(slot))),
+    );
     const part = reached && hasMatrix(step, outline) ? 2 : reached;
     partOf.set(step.slot, part);
     parts[part].push(step);

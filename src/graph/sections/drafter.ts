@@ -36,13 +36,21 @@ class Sections implements Drafter {
     const steps = plan.steps.filter((step) => !this.folded.has(step));
     const fed = new Set(plan.feeds.map(({slot}) => slot));
     const {traitsOf} = run.context;
-    const layout = {constants, fetches: plan.fetches, isFed: (slot: number): boolean => fed.has(slot), traitsOf};
+    const layout = {
+      constants,
+      fetches: plan.fetches,
+      isFed: (slot: number): boolean => fed.has(slot),
+      traitsOf,
+    };
     const cut = plan.steps.length < DEEP_STEPS ? [] : findKinds(cutIntoSections(steps, layout), layout);
     const firsts = cut.filter(([section, kind]) => kind.sections[0] === section);
-    this.isDeep = cut.length > 0 && firsts.flatMap(([section]) => section.steps).length <= DEEP_SHARE * steps.length;
+    this.isDeep =
+      cut.length > 0 && firsts.flatMap(([section]) => section.steps).length <= DEEP_SHARE * steps.length;
     // Any other plan stays whole, so that the passes see all of it.
     const sections = this.isDeep ? cut : findKinds(steps.length > 0 ? [steps] : [], layout);
-    const drafts = new Map([...new Set(sections.map(([, kind]) => kind))].map((kind) => [kind, new Drafts(kind, this.isDeep)]));
+    const drafts = new Map(
+      [...new Set(sections.map(([, kind]) => kind))].map((kind) => [kind, new Drafts(kind, this.isDeep)]),
+    );
     this.sections = sections.map(([section, kind]) => [section, drafts.get(kind) as Drafts]);
   }
 
@@ -58,13 +66,19 @@ class Sections implements Drafter {
       }
       if (this.isGone) fail('the model was disposed during the run.');
       const last = recent.get(drafts);
-      let draft = last && isKept(last[1].compiled) && hasInputsOf(section, last[0], pass) ? last[1] : undefined;
+      let draft =
+        last && isKept(last[1].compiled) && hasInputsOf(section, last[0], pass) ? last[1] : undefined;
       if (!draft && (draft = drafts.obtain(section, pass)) && !drafts.isApart && drafts.reads.length === 0)
         recent.set(drafts, [section, draft]);
       if (!draft || !runDraft(draft, section, pass)) {
         yield* interpret(section.steps, frame, run);
         drafts.noteKnown(section, pass);
-      } else if (draft.left.length > 0) yield* interpret(draft.left.map((at) => section.steps[at]), frame, run);
+      } else if (draft.left.length > 0)
+        yield* interpret(
+          draft.left.map((at) => section.steps[at]),
+          frame,
+          run,
+        );
     }
   }
 

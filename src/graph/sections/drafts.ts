@@ -17,6 +17,8 @@ import {Series, type Sighting, sightingsOf} from './series.js';
 
 /** The drafts that one kind keeps. */
 const MAX_DRAFTS = 128;
+/** Tracing a section takes as long as interpreting it this often. */
+const LONE_WAIT = 4;
 /** What is made of weights alone is made again in each run, up to this size. */
 const MAX_REWORKED = 2 ** 14;
 
@@ -82,7 +84,10 @@ export function runDraft(draft: Draft, {slots}: Section, pass: Pass): boolean {
   for (const growth of draft.growths) noteGrowth(growth, inputs, tensors);
   for (const result of draft.results) {
     const slot = slots[result.slot];
-    frame.set(slot, result.positions?.map((position) => tensors[position as number]));
+    frame.set(
+      slot,
+      result.positions?.map((position) => tensors[position as number]),
+    );
     descriptions.set(slot, (result.description ??= pass.describe(slot)));
   }
   for (const [slot, times] of draft.uses) frame.use(slots[slot], times);
@@ -112,8 +117,8 @@ export class Drafts {
   /** The draft for a section's inputs, or nothing if it should be interpreted. */
   obtain(section: Section, pass: Pass): Draft | undefined {
     const keyOf = (): string => this.keyOf(section, pass);
-    // A section that comes once is quicker interpreted than traced. Its first trace tells what later ones can know of it.
-    const wait = Number(this.kind.sections.length === 1 && this.known !== undefined);
+    // The first trace of a section that is like no other tells what later sections can know of it.
+    const wait = this.kind.sections.length === 1 && this.known && this.isDeep ? LONE_WAIT : 0;
     return this.cache.obtain(keyOf, wait, () => this.follow(keyOf()) ?? this.trace(section, pass));
   }
 
@@ -154,21 +159,27 @@ export class Drafts {
     const isWeight = (slot: number): boolean => !varying.includes(placeOf(slot));
     const fixed = slots
       .slice(0, -steps.length)
-      .filter((slot, place) => (isWeight(slot) ? this.isApart || common.has(place) : pass.describe(slot)[0] === KNOWN));
+      .filter((slot, place) =>
+        isWeight(slot) ? this.isApart || common.has(place) : pass.describe(slot)[0] === KNOWN,
+      );
 
     let isTied = false;
     let growths: Growth[] = [];
     let results: Draft['results'] = [];
     let sightings: Sighting[] | undefined;
     const observe: DraftObserver = (tracer, stretch, tensors, traced) => {
-      isTied = needsOwnProgram(tracer, tracer.inputs.filter((_, at) => isWeight(stretch.inputs[at].slot)));
+      isTied = needsOwnProgram(
+        tracer,
+        tracer.inputs.filter((_, at) => isWeight(stretch.inputs[at].slot)),
+      );
       growths = findGrowth(tracer, tensors);
       results = stretch.results.map(([slot, positions]) => ({
         slot: placeOf(slot),
         positions,
         description: describeKnown(positions?.map((position) => tensors[position as number])),
       }));
-      const mayFollow = this.isDeep && !isTied && !this.isApart && this.reads.length + stretch.reads.length === 0;
+      const mayFollow =
+        this.isDeep && !isTied && !this.isApart && this.reads.length + stretch.reads.length === 0;
       if (mayFollow && stretch.traced.length === steps.length) sightings = sightingsOf(steps, traced);
     };
     const stretch = traceStretch({steps, fixed: new Set(fixed)}, [], fetches, pass.frame, pass.run, observe);
@@ -189,7 +200,11 @@ export class Drafts {
     const left = [...steps.keys()].filter((at) => !traced.has(steps[at]));
     const draft = {compiled, inputs: stretch.inputs.map(placed), results, growths, uses: [...uses], left};
     const whole = compiled.source?.whole;
-    if (sightings && whole && this.series.add(this.keyOf(section, pass), whole, steps, sightings, pass.run.context))
+    if (
+      sightings &&
+      whole &&
+      this.series.add(this.keyOf(section, pass), whole, steps, sightings, pass.run.context)
+    )
       this.origin = {draft, backend: state.backend};
     return draft;
   }

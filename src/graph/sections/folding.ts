@@ -29,7 +29,8 @@ export function foldConstants({steps, constants}: Plan, run: Run): Map<Step, Ten
   const fold = (step: Step): void => {
     try {
       const outputs = finish(runStep(step, slots, {...run, isAsync: false, resolve}));
-      if (!outputs?.every((tensor) => tensor && !isTraced(tensor) && tensor.dtype !== 'string')) return disposeAll(outputs);
+      if (!outputs?.every((tensor) => tensor && !isTraced(tensor) && tensor.dtype !== 'string'))
+        return disposeAll(outputs);
       folded.set(step, (slots[step.slot] = outputs));
     } catch (error) {
       if (!isUntraceable(error)) throw error;
@@ -38,7 +39,8 @@ export function foldConstants({steps, constants}: Plan, run: Run): Map<Step, Ten
   const references = new Map<Step, Tensor[]>();
   try {
     compile(() => {
-      for (const step of steps) if (!step.node.subgraphs && step.sources.every(({slot}) => slots[slot])) fold(step);
+      for (const step of steps)
+        if (!step.node.subgraphs && step.sources.every(({slot}) => slots[slot])) fold(step);
       folded.forEach((outputs, step) => references.set(step, (outputs as Tensor[]).map(uncounted)));
       return [];
     }, 'draft').dispose();

@@ -24,7 +24,8 @@ export function findGrowth(tracer: Tracer, results: Tensor[]): Growth[] {
   };
   return results.flatMap((tensor, result) => {
     const call = isTraced(tensor) ? producers.get(unviewed(tracer.valueFor(tensor))) : undefined;
-    const input = call && roleOf(call) === 'concat' ? tracer.inputs.indexOf(unviewed(operandsOf(call)[0])) : -1;
+    const input =
+      call && roleOf(call) === 'concat' ? tracer.inputs.indexOf(unviewed(operandsOf(call)[0])) : -1;
     return input < 0 ? [] : {input, result};
   });
 }

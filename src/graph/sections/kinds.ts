@@ -42,7 +42,11 @@ function sectionsOf(groups: Step[][], {constants, fetches}: Layout): Section[] {
   const homes = new Map<number, Section>();
   const fetch = (source: Source, reader?: Section): void => {
     const home = homes.get(source.slot);
-    if (home && home !== reader && !home.fetches.some(({slot, index}) => slot === source.slot && index === source.index))
+    if (
+      home &&
+      home !== reader &&
+      !home.fetches.some(({slot, index}) => slot === source.slot && index === source.index)
+    )
       home.fetches.push(source);
   };
   const sections = groups.map((steps) => {
@@ -60,7 +64,11 @@ function sectionsOf(groups: Step[][], {constants, fetches}: Layout): Section[] {
 }
 
 /** Text that two sections share only if their executors do the same, given tensors of the same shapes. */
-function signatureOf({steps, slots, fetches}: Section, layout: Layout, idOf: (key: unknown) => number): string {
+function signatureOf(
+  {steps, slots, fetches}: Section,
+  layout: Layout,
+  idOf: (key: unknown) => number,
+): string {
   const places = new Map(slots.map((slot, place) => [slot, place]));
   const describe = ({slot, index}: Source): string => `${places.get(slot)}:${index}`;
   const lines = steps.map((step) => {
@@ -70,7 +78,9 @@ function signatureOf({steps, slots, fetches}: Section, layout: Layout, idOf: (ke
       tensor.dtype !== 'float32' && isSmall(tensor) && !hasMatrix(step, layout)
         ? describeValues(tensor)
         : `${tensor.dtype}[${tensor.shape}]`;
-    const operands = sources.map((source) => describe(source) + (layout.constants[source.slot]?.map(constantOf) ?? ''));
+    const operands = sources.map(
+      (source) => describe(source) + (layout.constants[source.slot]?.map(constantOf) ?? ''),
+    );
     const {attrs, version, outputNames, subgraphs} = node;
     const setting = subgraphs ? idOf(node) : describeAttributes([attrs, layout.traitsOf?.(node)]);
     return `${idOf(executor)} ${version} ${outputNames?.map(Boolean)} ${operands} ${setting}`;
@@ -84,7 +94,9 @@ function kindOf(sections: Section[], {constants}: Layout): Kind {
   const [first] = sections;
   const common = [...first.slots.keys()].filter((place) =>
     sections.every(({slots}) =>
-      constants[slots[place]]?.every((tensor, index) => isSame(tensor, (constants[first.slots[place]] as TensorInfo[])[index])),
+      constants[slots[place]]?.every((tensor, index) =>
+        isSame(tensor, (constants[first.slots[place]] as TensorInfo[])[index]),
+      ),
     ),
   );
   return {sections, common: new Set(common)};

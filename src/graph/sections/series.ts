@@ -67,7 +67,8 @@ function numbersOfKey(key: string): Numbered {
 function mapNumbers(program: Program, convert: (number: number) => number): [Program, Map<Value, Value>] {
   const values = new Map<Value, Value>();
   const valueOf = (value: Value): Value => {
-    if (!values.has(value)) values.set(value, value.constant ? value : {...value, shape: value.shape.map(convert)});
+    if (!values.has(value))
+      values.set(value, value.constant ? value : {...value, shape: value.shape.map(convert)});
     return values.get(value) as Value;
   };
   const attributeOf = (given: unknown): unknown =>
@@ -113,7 +114,11 @@ interface Line {
   high: number;
 }
 
-function fitLine(samples: Sample[], steps: Step[], growsEvenly: Model['growsEvenly']): Omit<Line, 'program'> | undefined {
+function fitLine(
+  samples: Sample[],
+  steps: Step[],
+  growsEvenly: Model['growsEvenly'],
+): Omit<Line, 'program'> | undefined {
   const last = samples[SAMPLES - 1];
   const pivot = last.key.numbers.findIndex((number, at) => number !== samples[0].key.numbers[at]);
   const distances = samples.map(({key}) => key.numbers[pivot] - last.key.numbers[pivot]);
@@ -124,10 +129,16 @@ function fitLine(samples: Sample[], steps: Step[], growsEvenly: Model['growsEven
     const all = samples.map(pick);
     const [first, , end] = all;
     if (!first || !end || all.some((each) => each?.form !== end.form)) return undefined;
-    const slopes = end.numbers.map((number, at) => (Object.is(first.numbers[at], number) ? 0 : (first.numbers[at] - number) / places[0]));
+    const slopes = end.numbers.map((number, at) =>
+      Object.is(first.numbers[at], number) ? 0 : (first.numbers[at] - number) / places[0],
+    );
     const fits = (number: number, at: number, place: number): boolean =>
-      slopes[at] ? Number.isInteger(slopes[at]) && number === end.numbers[at] + slopes[at] * place : Object.is(number, end.numbers[at]);
-    return all.every((each, which) => each?.numbers.every((number, at) => fits(number, at, places[which]))) ? slopes : undefined;
+      slopes[at]
+        ? Number.isInteger(slopes[at]) && number === end.numbers[at] + slopes[at] * place
+        : Object.is(number, end.numbers[at]);
+    return all.every((each, which) => each?.numbers.every((number, at) => fits(number, at, places[which])))
+      ? slopes
+      : undefined;
   };
 
   let [low, high] = [-Infinity, Infinity];
@@ -154,7 +165,8 @@ function fitLine(samples: Sample[], steps: Step[], growsEvenly: Model['growsEven
       // These three mean something else than a length: none, any, and the rest.
       for (const special of [0, 1, -1]) avoid(number - special, slope);
       for (const other of which < operands.length ? compared : [])
-        for (const sign of other.which === which ? [] : [1, -1]) avoid(number - sign * other.number, slope - sign * other.slope);
+        for (const sign of other.which === which ? [] : [1, -1])
+          avoid(number - sign * other.number, slope - sign * other.slope);
     }
   }
   const [keySlopes, slopes] = [slopesOf(({key}) => key), slopesOf(({program}) => program)];
@@ -170,7 +182,10 @@ export class Series {
 
   /** Notes a trace, and says whether programs now follow from it. */
   add(key: string, program: Program, steps: Step[], sightings: Sighting[], {growsEvenly}: Model): boolean {
-    this.samples = [...this.samples, {key: numbersOfKey(key), program: numbersOfProgram(program), sightings}].slice(-SAMPLES);
+    this.samples = [
+      ...this.samples,
+      {key: numbersOfKey(key), program: numbersOfProgram(program), sightings},
+    ].slice(-SAMPLES);
     const line = this.samples.length === SAMPLES && fitLine(this.samples, steps, growsEvenly);
     if (!line) return false;
     this.dispose();
@@ -187,7 +202,9 @@ export class Series {
     const {form, numbers} = numbersOfKey(key);
     const pivot = keySlopes.findIndex(Boolean);
     const place = (numbers[pivot] - known.numbers[pivot]) / keySlopes[pivot];
-    const isOnLine = form === known.form && numbers.every((number, at) => number === known.numbers[at] + keySlopes[at] * place);
+    const isOnLine =
+      form === known.form &&
+      numbers.every((number, at) => number === known.numbers[at] + keySlopes[at] * place);
     if (!isOnLine || !Number.isInteger(place) || place <= low || place >= high) return undefined;
     let at = 0;
     return mapNumbers(program, (number) => (slopes[at++] ? number + slopes[at - 1] * place : number))[0];

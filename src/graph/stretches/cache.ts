@@ -159,9 +159,11 @@ function* runInStretches(plan: Plan, frame: Frame, run: Run): Task<void> {
   const isLong = plan.steps.length > MAX_STEPS;
   const isChanging = isLong || root.branches.keysMet > STEADY_KEYS;
   const mayDraft = isLong || flag('COMPILE_AFTER_RUNS', COMPILE_AFTER_RUNS) > 0;
-  if (mayDraft && !root.isGone && (isChanging || (wait > 0 && !root.hasRun))) root.drafter ??= drafterOf?.(plan, run, isChanging);
+  if (mayDraft && !root.isGone && (isChanging || (wait > 0 && !root.hasRun)))
+    root.drafter ??= drafterOf?.(plan, run, isChanging);
   const drafter = mayDraft && (isChanging || root.drafter?.isDeep) ? root.drafter : undefined;
-  if (drafter) wait = Math.max(wait, WAITS[!drafter.isDeep ? 'changing' : isChanging ? 'deepAndChanging' : 'deep']);
+  if (drafter)
+    wait = Math.max(wait, WAITS[!drafter.isDeep ? 'changing' : isChanging ? 'deepAndChanging' : 'deep']);
   for (let depth = 0; !isLong && depth < MAX_DEPTH && stage.remainder.steps.length > 0; depth++) {
     if (run.isAsync) yield* downloadSmall(stage, frame);
     if (stage.isGone || !canCompile()) break;

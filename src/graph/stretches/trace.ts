@@ -34,7 +34,12 @@ export interface Stretch {
 }
 
 /** Sees a trace as it ends, while its results and the tensors in its slots are alive. */
-export type DraftObserver = (tracer: Tracer, stretch: Omit<Stretch, 'compiled'>, results: Tensor[], slots: Frame['slots']) => void;
+export type DraftObserver = (
+  tracer: Tracer,
+  stretch: Omit<Stretch, 'compiled'>,
+  results: Tensor[],
+  slots: Frame['slots'],
+) => void;
 
 /** A larger subgraph is left out of a draft, and has drafts of its own. */
 const MAX_DRAFTED_NODES = 64;
@@ -145,9 +150,7 @@ export function traceStretch(
           awaited = undefined;
           try {
             if (onDraft && hasLargeSubgraph(step)) resolve();
-            made.push(
-              (slots[step.slot] = finish(runStep(step, slots, tracing))) ?? [],
-            );
+            made.push((slots[step.slot] = finish(runStep(step, slots, tracing))) ?? []);
             seen.add(step.slot);
             fate = stretch.traced;
           } catch (error) {

@@ -42,7 +42,8 @@ export function weightTensor(given: TypedArray | EncodedValues, shape: number[],
   const active = backend();
   const valuesOf = (): TypedArray => ('form' in given ? given.values() : given);
   if (!(active instanceof BufferBackend)) return tensorOf(valuesOf(), shape, dtype);
-  const staysEncoded = 'form' in given && active.keepsEncoded && !isBoxed(dtype) && sizeOf(shape) >= LEAST_ENCODED;
+  const staysEncoded =
+    'form' in given && active.keepsEncoded && !isBoxed(dtype) && sizeOf(shape) >= LEAST_ENCODED;
   const info = active.makeTensorInfo(shape, dtype, staysEncoded ? undefined : valuesOf());
   if (staysEncoded) active.buffer(info.dataId).encoded = given;
   return adopt(info);

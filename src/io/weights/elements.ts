@@ -69,7 +69,11 @@ export function fromBytes(type: ElementType, stored: Uint8Array, size: number): 
 }
 
 /** The values of little-endian bytes, which stay there if their type can. */
-export function storedValues(type: ElementType, stored: Uint8Array, size: number): TypedArray | EncodedValues {
+export function storedValues(
+  type: ElementType,
+  stored: Uint8Array,
+  size: number,
+): TypedArray | EncodedValues {
   const form = formOf(type);
   return form ? encodedValues(form, stored, size) : fromBytes(type, stored, size);
 }

@@ -15,11 +15,18 @@ function wordsOf(bytes: Uint8Array, first: number, count: number): Uint16Array {
 
 function widen({kind, bits}: EncodedForm, bytes: Uint8Array, out: TypedArray, first: number): void {
   const {length} = out;
-  if (bits === 32) new Uint8Array(out.buffer, out.byteOffset).set(bytes.subarray(4 * first, 4 * (first + length)));
+  if (bits === 32)
+    new Uint8Array(out.buffer, out.byteOffset).set(bytes.subarray(4 * first, 4 * (first + length)));
   else if (kind === 'float') fromHalves(wordsOf(bytes, first, length), out as Float32Array);
   else if (bits === 16) out.set(wordsOf(bytes, first, length));
   else if (bits === 8)
-    out.set(new (kind === 'int' ? Int8Array : Uint8Array)(bytes.buffer as ArrayBuffer, bytes.byteOffset + first, length));
+    out.set(
+      new (kind === 'int' ? Int8Array : Uint8Array)(
+        bytes.buffer as ArrayBuffer,
+        bytes.byteOffset + first,
+        length,
+      ),
+    );
   else {
     for (let at = 0, perByte = 8 / bits; at < length; at++) {
       const top = bytes[Math.floor((first + at) / perByte)] << (32 - bits * (1 + ((first + at) % perByte)));
@@ -37,7 +44,7 @@ function rescale(
   // A stretch has one group throughout, or with an inner axis each group in turn.
   const [stretch, step] = inner > 1 ? [inner, 1] : [run, 0];
   const [byZero, byOffset] = [zeros, offsets].map(({length}) => Number(length > 1));
-  for (let at = 0; at < out.length; ) {
+  for (let at = 0; at < out.length;) {
     const index = first + at;
     const end = Math.min(out.length, at + stretch - (index % stretch));
     let group = (Math.floor(index / (run * inner)) * inner + (index % inner)) % count;
@@ -86,5 +93,9 @@ export function scaledLevels(
   const middle = form.kind === 'uint' ? 2 ** (form.bits - 1) : 0;
   const isCentered = Array.prototype.every.call(zeros, (zero) => zero === middle);
   const points = isCentered ? [middle] : zeros;
-  return encodedValues({...form, groups, isCentered}, bytes, size, () => ({scales: scales(), zeros: points, offsets: [0]}));
+  return encodedValues({...form, groups, isCentered}, bytes, size, () => ({
+    scales: scales(),
+    zeros: points,
+    offsets: [0],
+  }));
 }

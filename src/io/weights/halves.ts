@@ -1,5 +1,8 @@
 /** The values of 16-bit floats. */
-export function fromHalves(stored: Uint16Array, values: Float32Array = new Float32Array(stored.length)): Float32Array {
+export function fromHalves(
+  stored: Uint16Array,
+  values: Float32Array = new Float32Array(stored.length),
+): Float32Array {
   const bits = new Int32Array(values.buffer, values.byteOffset, values.length);
   for (let index = 0; index < stored.length; index++) {
     const half = stored[index];

@@ -20,7 +20,8 @@ export function storedBytes(spec: WeightsManifestEntry): number {
   if (!quantization) return size * (elementBytes(dtype) || LENGTH_BYTES);
   const {blockSize = 0} = quantization;
   const isInBlocks = blockSize > 0 && blockSize % 8 === 0 && (shape.at(-2) as number) % blockSize === 0;
-  if (quantization.dtype === 'uint4' && dtype === 'float32' && isInBlocks) return size / 2 + 2 * (size / blockSize);
+  if (quantization.dtype === 'uint4' && dtype === 'float32' && isInBlocks)
+    return size / 2 + 2 * (size / blockSize);
   const isValid =
     quantization.dtype === 'float16'
       ? dtype === 'float32'

@@ -49,7 +49,10 @@ function loadModule(pages: Pages, enter: MachineCall, functions: Uint8Array[]): 
 
 function queryOf(koffi: typeof Koffi, pages: Pages): Query {
   const [cpuid, xgetbv] = (['cpuid', 'xgetbv'] as const).map((instruction) =>
-    koffi.decode(BigInt(pages.map([printQuery(instruction)], PAGE)), koffi.proto('void', ['void *', 'int', 'int'])),
+    koffi.decode(
+      BigInt(pages.map([printQuery(instruction)], PAGE)),
+      koffi.proto('void', ['void *', 'int', 'int']),
+    ),
   );
   return (instruction, leaf, subleaf = 0) => {
     const results = new Int32Array(4);

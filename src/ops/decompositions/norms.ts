@@ -15,7 +15,10 @@ export function inverseRoot(x: Tensor, epsilon: number): Tensor {
   return rsqrt(add(mean(square(x), -1, true), epsilon));
 }
 
-export function rmsNormInSteps({x, scale, offset}: Each<NormInputs, Tensor>, {epsilon}: {epsilon: number}): Tensor {
+export function rmsNormInSteps(
+  {x, scale, offset}: Each<NormInputs, Tensor>,
+  {epsilon}: {epsilon: number},
+): Tensor {
   const normalized = mul(x, inverseRoot(x, epsilon));
   const scaled = scale ? mul(normalized, scale) : normalized;
   return offset ? add(scaled, offset) : scaled;

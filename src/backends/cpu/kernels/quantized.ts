@@ -1,5 +1,6 @@
-import {IntegerMatMul} from '../../../contracts/quantized.js';
-import {multiplyCentered} from '../../../ops/decompositions/integer-product.js';
+import {DynamicQuantize, IntegerMatMul} from '../../../contracts/quantized.js';
+import {multiplyCentered, quantizeInSteps} from '../../../ops/decompositions/quantized.js';
 import {implementComposite} from '../forms.js';
 
+export const dynamicQuantizeKernel = implementComposite(DynamicQuantize, quantizeInSteps);
 export const integerMatMulKernel = implementComposite(IntegerMatMul, multiplyCentered);

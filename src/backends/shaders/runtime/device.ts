@@ -35,8 +35,8 @@ export class Device<M extends Memory = Memory> {
     if (!block.storage && block.fill !== undefined) {
       spread(block);
       this.launch(this.prepare(takeDispatches([block], this.driver))[0]);
-    } else if (!block.storage && block.values) {
-      const values = block.values as TypedArray;
+    } else if (!block.storage && (block.values || block.encoded)) {
+      const values = (block.values ?? block.encoded?.values()) as TypedArray;
       const words =
         block.dtype === 'bool'
           ? new Int32Array(values)
@@ -82,7 +82,9 @@ export class Device<M extends Memory = Memory> {
   }
 
   release(block: Block): void {
+    block.packed?.forEach((words) => this.release(words.block));
     if (block.storage) this.pool.give(block.storage.memory as M);
     block.storage = undefined;
+    block.packed &&= undefined;
   }
 }

@@ -161,7 +161,8 @@ export function launchStage(...args: Parameters<typeof launchCall>): void {
   const {body, contract} = configOf(call);
   if (call.outputs.every(({shape}) => sizeOf(shape) === 0)) return;
   const [out] = call.outputs;
-  if (contract?.view) stridedCopy(launcher, operandOf(operandsOf(call)[0]), wholeView(out.shape), operandOf(out));
+  if (contract?.view)
+    stridedCopy(launcher, operandOf(operandsOf(call)[0]), wholeView(out.shape), operandOf(out));
   else if (body) launchCall(...args);
 }
 
@@ -210,7 +211,10 @@ export function record(
         constant && readsConstants
           ? (first = 0, count = sizeOf(value.shape)) => peekPart(constant, offset / 4 + first, count)
           : undefined,
-      form: constant && readsConstants && constant.size === sizeOf(value.shape) ? encodedOf(constant)?.form : undefined,
+      form:
+        constant && readsConstants && constant.size === sizeOf(value.shape)
+          ? encodedOf(constant)?.form
+          : undefined,
     };
   };
   const recordCall = (call: Call): Recorder => {

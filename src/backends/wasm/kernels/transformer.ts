@@ -5,11 +5,15 @@ import {normalizeRows} from '../loops/norms.js';
 import {rotate} from '../loops/rotary.js';
 
 export const layerNormKernel = withEpilogue(
-  implement(LayerNorm, (inputs, {epsilon}, out, launcher) => normalizeRows(launcher, inputs, epsilon, true, out)),
+  implement(LayerNorm, (inputs, {epsilon}, out, launcher) =>
+    normalizeRows(launcher, inputs, epsilon, true, out),
+  ),
 );
 
 export const rmsNormKernel = withEpilogue(
-  implement(RmsNorm, (inputs, {epsilon}, out, launcher) => normalizeRows(launcher, inputs, epsilon, false, out)),
+  implement(RmsNorm, (inputs, {epsilon}, out, launcher) =>
+    normalizeRows(launcher, inputs, epsilon, false, out),
+  ),
 );
 
 export const rotaryEmbeddingKernel = implement(RotaryEmbedding, (inputs, _, out, launcher) =>

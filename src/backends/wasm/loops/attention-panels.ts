@@ -67,7 +67,8 @@ export const emitPanels: Routine<AttentionArguments, AttentionVariant> = (fn, ar
   const [queries, outputs, scores] = [0, size, size + valueSize].map((row) => fn.workspace.at(row * width));
   const tileOf = (rows: number, initial: (row: number, vector: number) => Expr): Local[][] =>
     Array.from({length: rows}, (_, row) => offsets.map((__, vector) => fn.variable(initial(row, vector))));
-  const cell = (panel: Pointer, row: number, vector: number): Pointer => panel.at(row * width + offsets[vector]);
+  const cell = (panel: Pointer, row: number, vector: number): Pointer =>
+    panel.at(row * width + offsets[vector]);
 
   forEachHead(fn, args, variant, width, (task) => {
     const lastQuery = fn.let(minus(task.queries, 1));
@@ -88,7 +89,9 @@ export const emitPanels: Routine<AttentionArguments, AttentionVariant> = (fn, ar
     const biased = (sum: Expr, key: Dim, vector: number): Expr => {
       const {bias, causal} = args;
       const added = bias && task.bias?.at(times(key, bias.keyStride));
-      const score = added ? floats.add(sum, splatsBias ? added.loadSplat() : added.at(offsets[vector]).load()) : sum;
+      const score = added
+        ? floats.add(sum, splatsBias ? added.loadSplat() : added.at(offsets[vector]).load())
+        : sum;
       if (!causal) return fn.let(score);
       const firstAge = minus(plus(task.firstQuery, causal.offset, offsets[vector]), key);
       const age = fn.let(ints.add(ints.splat(firstAge), laneNumbers(fn)));
@@ -130,16 +133,30 @@ export const emitPanels: Routine<AttentionArguments, AttentionVariant> = (fn, ar
       const rows = Math.ceil(valueSize / Math.ceil(valueSize / height));
       cover(fn, valueSize, valueSize, rows, (first, count) => {
         const kept = fn.cursor(outputs.at(times(first, width)));
-        const sums = tileOf(count as number, (at, vector) => floats.mul(cell(kept, at, vector).load(), decays[vector]));
-        accumulate(fn, sums, task.value.at(plus(times(firstKey, pitches[2]), first)), [1, pitches[2]], scores, keys);
+        const sums = tileOf(count as number, (at, vector) =>
+          floats.mul(cell(kept, at, vector).load(), decays[vector]),
+        );
+        accumulate(
+          fn,
+          sums,
+          task.value.at(plus(times(firstKey, pitches[2]), first)),
+          [1, pitches[2]],
+          scores,
+          keys,
+        );
         sums.forEach((line, at) => line.forEach((sum, vector) => cell(kept, at, vector).store(sum)));
       });
     });
 
     totals.forEach((total, vector) => cell(scores, 0, vector).store(normalizerOf(fn, total, variant)));
     forEachSquare(fn, task.queries, valueSize, (query, first, count) => {
-      const [from, factor] = [fn.cursor(outputs.at(plus(times(first, width), query))), fn.let(scores.at(query).load())];
-      const columns = fn.eachLane((row) => fn.let(floats.mul(cell(from, Math.min(row, count - 1), 0).load(), factor)));
+      const [from, factor] = [
+        fn.cursor(outputs.at(plus(times(first, width), query))),
+        fn.let(scores.at(query).load()),
+      ];
+      const columns = fn.eachLane((row) =>
+        fn.let(floats.mul(cell(from, Math.min(row, count - 1), 0).load(), factor)),
+      );
       const to = fn.cursor(task.output.at(plus(times(query, pitches[3]), first)));
       const left = fn.let(minus(task.queries, query));
       transposeLanes(fn, columns).forEach((result, lane) =>

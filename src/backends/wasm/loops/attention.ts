@@ -60,7 +60,8 @@ export function attend(
     groupSize: heads / views.key.shape[1],
     queries,
     keys,
-    causal: causalOffset === undefined ? undefined : {offset: causalOffset, window: Math.min(window, NO_WINDOW)},
+    causal:
+      causalOffset === undefined ? undefined : {offset: causalOffset, window: Math.min(window, NO_WINDOW)},
   };
   const variant = {
     size,
@@ -99,5 +100,14 @@ export function attend(
   // The queries that fill no panel get a narrower one, where the target has such.
   const rest = launcher.target.narrower ? queries % whole : 0;
   launchPanels(launcher.target, 0, queries - rest);
-  if (rest > 0) launchPanels(targetForColumns(launcher.target, rest, Infinity), queries - rest, rest);
+  // Code for any shape comes in fewer widths, each of which takes long to generate.
+  const width = launcher.specializes ? rest : roundUp(rest, whole / 2);
+  if (rest > 0)
+    launchPanels(
+      width > whole - launcher.target.lanes
+        ? launcher.target
+        : targetForColumns(launcher.target, width, Infinity),
+      queries - rest,
+      rest,
+    );
 }

@@ -39,5 +39,14 @@ export type Matrices<Source> = {
 /** The product of one matrix, whose rows lie `rowStride` apart, with another. */
 export function plainGemm(rows: number, depth: number, columns: number, rowStride = depth): Gemm {
   const noLines = {lines: [], lineStrides: [], outLineStrides: [], matrixLineStrides: []};
-  return {rows, columns, rowStride, depths: [depth], depthStrides: [1], outRowStride: columns, outOffset: 0, ...noLines};
+  return {
+    rows,
+    columns,
+    rowStride,
+    depths: [depth],
+    depthStrides: [1],
+    outRowStride: columns,
+    outOffset: 0,
+    ...noLines,
+  };
 }

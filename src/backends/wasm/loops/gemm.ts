@@ -100,11 +100,17 @@ export function cutIntoBlocks(
 
 /** Says whether so many rows should fetch the next panel of so many weights as they go. */
 export function gainsByPrefetching({load, tile}: Target, rows: number, weights: number): boolean {
-  return HAS_MACHINE_CODE && load !== undefined && rows > tile.rows && rows < FEW_ROWS && weights > FEW_WEIGHTS;
+  return (
+    HAS_MACHINE_CODE && load !== undefined && rows > tile.rows && rows < FEW_ROWS && weights > FEW_WEIGHTS
+  );
 }
 
 /** Blocks of whole panels, whose weights stay cached. */
-export function cutIntoTiles(gemm: Gemm, target: Target, prefetches: boolean): ReturnType<typeof cutIntoBlocks> {
+export function cutIntoTiles(
+  gemm: Gemm,
+  target: Target,
+  prefetches: boolean,
+): ReturnType<typeof cutIntoBlocks> {
   const width = panelWidth(target);
   const blockColumns = evenPart(
     gemm.columns,

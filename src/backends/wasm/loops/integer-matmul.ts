@@ -5,19 +5,14 @@
 import type {Each} from '../../../core/contract.js';
 import {sizeOf} from '../../../core/shapes.js';
 import type {IntegerMatMulAttrs, IntegerMatMulInputs} from '../../../contracts/quantized.js';
-import {minus, plus, times} from '../../../codegen/dims.js';
+import {isKnown, minus, plus, times} from '../../../codegen/dims.js';
 import type {FunctionBuilder} from '../../../codegen/function-builder.js';
 import {bits, ints} from '../../../codegen/instructions.js';
 import type {Expr} from '../../../codegen/ir.js';
 import {INT32} from '../../../codegen/pointer.js';
 import type {Target} from '../../../codegen/target.js';
 import type {Address, Launcher, Operand, Routine} from '../launch.js';
-import {
-  computeWithEpilogue,
-  emitEpilogue,
-  type EpilogueVariant,
-  planEpilogue,
-} from './epilogue.js';
+import {computeWithEpilogue, emitEpilogue, type EpilogueVariant, planEpilogue} from './epilogue.js';
 import {sumFold} from './folds.js';
 import {plainGemm} from './gemm-layout.js';
 import {type Arithmetic, emitBlock} from './gemm-tiles.js';
@@ -95,7 +90,9 @@ const emitNarrowPanels: Routine<PanelArguments, {shift: number; transposeB?: boo
       fn.sweep(packed, words, width, () => {
         vectors.forEach(([first, lanes], vector) => {
           const [word, sum] = narrow(fn, shift, (part) =>
-            source.at(plus(times(first, columnStride), times(part, words, rowStride))).load(lanes, columnStride),
+            source
+              .at(plus(times(first, columnStride), times(part, words, rowStride)))
+              .load(lanes, columnStride),
           );
           packed.at(vector * fn.lanes).store(word);
           sums[vector].set(ints.add(sums[vector], sum));
@@ -113,12 +110,14 @@ interface ProductVariant {
   shifts: number[];
   /** The step from one column's zero point to the next. */
   zeroStep: number;
+  /** Set where code for any shape needs no tiles for a partial panel. */
+  hasWholePanels: boolean;
 }
 
 const emitProduct: Routine<Blocks & {zeros: (Address | undefined)[]}, ProductVariant> = (
   fn,
   args,
-  {epilogue, shifts, zeroStep},
+  {epilogue, shifts, zeroStep, hasWholePanels},
 ) => {
   const {gemm, zeros} = args;
   gemm.depthStrides[0] = 1;
@@ -127,7 +126,9 @@ const emitProduct: Routine<Blocks & {zeros: (Address | undefined)[]}, ProductVar
   const finish: Arithmetic['finish'] = (sums, rows, panel, column, lanes) =>
     panel.forEach((columnSums, vector) => {
       const byColumn = fn.let(ints.mul(zeroPoint(fn, shifts[0], aZero?.loadSplat()), columnSums.load()));
-      const loaded = bZero?.at(times(plus(column, vector * fn.lanes), zeroStep)).load(lanes[vector], zeroStep);
+      const loaded = bZero
+        ?.at(times(plus(column, vector * fn.lanes), zeroStep))
+        .load(lanes[vector], zeroStep);
       const point = (loaded || shifts[1]) && zeroPoint(fn, shifts[1], loaded);
       sums.forEach((line, row) => {
         const excess = point ? ints.add(byColumn, ints.mul(point, rows[row].loadSplat())) : byColumn;
@@ -138,7 +139,13 @@ const emitProduct: Routine<Blocks & {zeros: (Address | undefined)[]}, ProductVar
     ? ints.dotBytes
     : (a: Expr, b: Expr, sum: Expr): Expr => ints.add(ints.dotPairs(a, b), sum);
   emitBlocks(fn, args, emitEpilogue(fn, args.sources, epilogue), (block) =>
-    emitBlock(fn, gemm, {...block, arithmetic: {multiplyAdd, finish}}, gemm.rows, gemm.columns),
+    emitBlock(
+      fn,
+      gemm,
+      {...block, arithmetic: {multiplyAdd, finish}},
+      gemm.rows,
+      hasWholePanels && !isKnown(gemm.columns) ? panelWidth(fn.target) : gemm.columns,
+    ),
   );
 };
 
@@ -155,7 +162,12 @@ export function multiplyIntegers(
 
   const left = launcher.scratch(rows * (words + 1));
   const {blocks, ...work} = planRows(launcher, rows, words);
-  launcher.launch(emitNarrowRows, shifts[0], {from: a, zero: aZero, to: left, blocks}, {...work, cost: 4 * rows * depth});
+  launcher.launch(
+    emitNarrowRows,
+    shifts[0],
+    {from: a, zero: aZero, to: left, blocks},
+    {...work, cost: 4 * rows * depth},
+  );
 
   const target = targetForColumns(launcher.target, columns);
   const panels = Math.ceil(columns / panelWidth(target));
@@ -177,8 +189,23 @@ export function multiplyIntegers(
     const allRows = prefetches ? rows : undefined;
     launcher.launch(
       emitProduct,
-      {epilogue, shifts, zeroStep: bZero && sizeOf(bZero.shape) > 1 ? 1 : 0},
-      {left, packed, packedSize: 0, depth: words + 1, allRows, out: result, sources, zeros: [aZero, bZero], ...tiles},
+      {
+        epilogue,
+        shifts,
+        zeroStep: bZero && sizeOf(bZero.shape) > 1 ? 1 : 0,
+        hasWholePanels: columns % panelWidth(target) === 0,
+      },
+      {
+        left,
+        packed,
+        packedSize: 0,
+        depth: words + 1,
+        allRows,
+        out: result,
+        sources,
+        zeros: [aZero, bZero],
+        ...tiles,
+      },
       {
         target,
         specializesWhenHot: true,

@@ -2,7 +2,16 @@ import type {Module} from '../../../codegen/target.js';
 import {weightOf} from '../../../compiler/weight-store.js';
 import {BoundedCache} from '../../../core/bounded-cache.js';
 import type {EncodedValues} from '../../../core/encoded.js';
-import {type Address, type Fill, type HostStep, type Launch, Launcher, type Place, type Settings, wordAt} from '../launch.js';
+import {
+  type Address,
+  type Fill,
+  type HostStep,
+  type Launch,
+  Launcher,
+  type Place,
+  type Settings,
+  wordAt,
+} from '../launch.js';
 import {describeLaunch, generate, type Word, writeWord} from './arguments.js';
 import {loadModule} from './module.js';
 import type {Block, Residence} from './residency.js';
@@ -96,7 +105,8 @@ export class EagerPlan extends Launcher {
   /** Gives a slot the address of its tensor's values, which are decoded if they are not in wasm memory. */
   bringIn(slot: Slot): void {
     const {residence} = slot;
-    if (residence) slot.address = residence.address || this.code.threads.residency.reside(residence.buffer).address;
+    if (residence)
+      slot.address = residence.address || this.code.threads.residency.reside(residence.buffer).address;
   }
 
   onHost(weight: Address, addresses: Address[], step: HostStep): void {

@@ -85,7 +85,11 @@ function forEachStretch(
         fn.sweep(words, block / perWord, width, () => {
           fetchAhead(width);
           const row = vectorOffsets(fn).map((offset) => fn.let(words.as(INT32).at(offset).load()));
-          for (let step = 0; step < perWord; step++) visit(row.map((word) => levelOf(fn, word, bits, step)), step);
+          for (let step = 0; step < perWord; step++)
+            visit(
+              row.map((word) => levelOf(fn, word, bits, step)),
+              step,
+            );
           after(perWord);
         }),
     }),
@@ -119,7 +123,9 @@ const emitRow: Routine<Blocks, Variant> = (fn, args, variant) => {
     const element = fn.let(plus(block.element, block.firstColumn));
     const site = block.siteAt(block.firstColumn, element);
     fn.vectors(block.columns, (first, lanes) =>
-      block.out.at(plus(element, first)).store(site.apply(fn.let(fn.workspace.at(first).load()), first, 0, lanes), lanes),
+      block.out
+        .at(plus(element, first))
+        .store(site.apply(fn.let(fn.workspace.at(first).load()), first, 0, lanes), lanes),
     );
   });
 };
@@ -153,7 +159,8 @@ export const encodedShortcut: Shortcut = {
     const {rows, columns, lines, depths, depthStrides} = gemm;
     const [depth] = depths;
     const isPlain = source.shape.length === 2 && depthStrides[0] === 1 && !isLongSum(depth);
-    const layout = isPlain && source.form && panelLayout(source.form, {depth, columns, isTransposed: columnStride > 1});
+    const layout =
+      isPlain && source.form && panelLayout(source.form, {depth, columns, isTransposed: columnStride > 1});
     // wasm takes longer to widen float16 than to read float32.
     if (!layout || (!layout.block && !launcher.target.load)) return false;
     const target = targetForColumns(launcher.target, columns);
@@ -172,7 +179,18 @@ export const encodedShortcut: Shortcut = {
     launcher.launch(
       isFew ? emitRow : emitRows,
       {bits, block, hasOffsets, epilogue},
-      {left, packed, packedSize: width * wordsPerColumn(layout), depth, out, sources, gemm, grid, blockRows, blockColumns: width},
+      {
+        left,
+        packed,
+        packedSize: width * wordsPerColumn(layout),
+        depth,
+        out,
+        sources,
+        gemm,
+        grid,
+        blockRows,
+        blockColumns: width,
+      },
       {
         target,
         specializesWhenHot: true,

@@ -152,7 +152,9 @@ export const sparseShortcut: Shortcut = {
     const denseRows = isMachineCode ? Math.max(rows, Math.min(2 * rows, 32)) : rows;
     const {read} = right.source;
     const work =
-      estimateDensity(read, depth * columns) * depth * columns + TRANSPOSE_COST * (depth + columns) + COLUMN_COST * columns;
+      estimateDensity(read, depth * columns) * depth * columns +
+      TRANSPOSE_COST * (depth + columns) +
+      COLUMN_COST * columns;
     if (costOf(height) * work > 0.85 * denseRows * depth * columns) return false;
 
     const blocks = cutIntoBlocks(gemm, columns, height);

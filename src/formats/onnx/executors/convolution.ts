@@ -15,12 +15,13 @@ import {convolve, kernelOf} from '../convolving.js';
 import {type Executor, reading} from '../executor.js';
 import {filtering, filterOf, toKernelLayout} from '../filters.js';
 import {moveAxis} from '../layouts.js';
+import {takingIntegers} from '../products.js';
 import {linearTaps, sample, zeroOutside} from '../sampling.js';
 import {windowTable} from '../window-table.js';
 import {givenSlides, isSame, shareBefore, sliding, slidesOf, spanOf} from '../windows.js';
 
-export const Conv = filtering(([x, filter, bias], attrs, _, node) =>
-  convolve(x, filterOf(node, filter), bias, attrs),
+export const Conv = takingIntegers(
+  filtering(([x, filter, bias], attrs, _, node) => convolve(x, filterOf(node, filter), bias, attrs)),
 );
 
 export const ConvTranspose = filtering(([x, stored, bias], attrs, _, node) => {

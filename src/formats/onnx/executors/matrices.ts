@@ -6,15 +6,15 @@ import {add, mul} from '../../../ops/arithmetic.js';
 import {einsum} from '../../../ops/einsum.js';
 import {matMul} from '../../../ops/matmul.js';
 import {eager, type Executor} from '../executor.js';
-import {product} from '../products.js';
+import {product, takingIntegers} from '../products.js';
 
-export const MatMul: Executor = ([a, b]) => product(a, b);
+export const MatMul = takingIntegers(([a, b]) => product(a, b));
 
-export const Gemm: Executor = ([a, b, c], {alpha = 1, beta = 1, transA, transB}) => {
+export const Gemm = takingIntegers(([a, b, c], {alpha = 1, beta = 1, transA, transB}) => {
   const scaled = (x: Tensor, scale: number): Tensor => (scale === 1 ? x : mul(x, scale));
   const y = scaled(matMul(a, b, Boolean(transA), Boolean(transB)), alpha);
   return (c && beta !== 0 ? add(y, scaled(c, beta)) : y).cast(a.dtype);
-};
+});
 
 export const Einsum: Executor = (inputs, {equation}) => einsum(equation.replace(/\s/g, ''), ...inputs);
 

@@ -82,7 +82,8 @@ export const Attention = typed(
         wantsScores: wants(node, 3),
       });
       const stages = [scaled, capped, masked, probabilities];
-      if (!(qk_matmul_output_mode in stages)) fail(`there is no qk_matmul_output_mode ${qk_matmul_output_mode}.`);
+      if (!(qk_matmul_output_mode in stages))
+        fail(`there is no qk_matmul_output_mode ${qk_matmul_output_mode}.`);
       return [q.rank === 4 ? output : mergeHeads(output), key, value, stages[qk_matmul_output_mode]];
     }),
   ),

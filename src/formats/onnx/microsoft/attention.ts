@@ -71,7 +71,12 @@ export const Attention: Executor = ([x, weights, bias, mask, past, scoreBias, ..
 
 export const QAttention = typed('float32', (inputs, attrs, run, node) => {
   const [x, weights, bias, scale, weightScale, mask, zero, weightZero, past] = inputs;
-  const product = scaledProduct(run, [x, scale, zero], [weights, weightScale, weightZero], inputTypes(node, 0, 1));
+  const product = scaledProduct(
+    run,
+    [x, scale, zero],
+    [weights, weightScale, weightZero],
+    inputTypes(node, 0, 1),
+  );
   return attendToSelf(add(product, bias), past, [mask], attrs, wants(node, 1));
 });
 
@@ -89,6 +94,12 @@ export const MultiHeadAttention: Executor = (inputs, attrs, _, node) => {
   const heads = parts.map((x, place) =>
     x.rank === 4 ? x : splitHeads(bias ? add(x, biases[place]) : x, attrs.num_heads),
   );
-  const {output, present, masked} = attend(heads, [pastKey, pastValue], [mask, scoreBias], attrs, wants(node, 3));
+  const {output, present, masked} = attend(
+    heads,
+    [pastKey, pastValue],
+    [mask, scoreBias],
+    attrs,
+    wants(node, 3),
+  );
   return [output, ...present, masked];
 };

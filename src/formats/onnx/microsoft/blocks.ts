@@ -50,7 +50,13 @@ function withMatrix(count: number, matrixOf: Executor): Executor {
   const substitute = (node: Node): PlannedNode => {
     const [x, ...rest] = node.edges;
     const edges = rest.splice(0, count);
-    const matrix = {...node, name: `${node.name} (matrix)`, op: `${node.op} matrix`, edges, executor: matrixOf};
+    const matrix = {
+      ...node,
+      name: `${node.name} (matrix)`,
+      op: `${node.op} matrix`,
+      edges,
+      executor: matrixOf,
+    };
     return {...node, edges: [x, {node: matrix, index: 0}, ...rest], executor};
   };
   return Object.assign(executor, {substitute});
@@ -70,14 +76,22 @@ const matrixOfLevels = reading(
       const rowBytes = Math.ceil((blocks * bits) / 8);
       const bytes = bytesOf(requireSize(given, 'zero points', N * rowBytes));
       const all = encodedValues(form, bytes, (8 * bytes.length) / bits).values();
-      return new Uint8Array(count).map((_, at) => all[(Math.floor(at / blocks) * 8 * rowBytes) / bits + (at % blocks)]);
+      return new Uint8Array(count).map(
+        (_, at) => all[(Math.floor(at / blocks) * 8 * rowBytes) / bits + (at % blocks)],
+      );
     };
     const decode = (): Tensor => {
       const bytes = bytesOf(requireSize(packed, 'weights', (N * depth * bits) / 8));
       const factors = readerOf(requireSize(scales, 'scales', count));
       const points = zeros ? zeroPoints(zeros) : [2 ** (bits - 1)];
       if (depth === K && !groups) {
-        const matrix = scaledLevels({form, bytes}, N * K, {run: block_size, inner: 1, count}, factors, points);
+        const matrix = scaledLevels(
+          {form, bytes},
+          N * K,
+          {run: block_size, inner: 1, count},
+          factors,
+          points,
+        );
         return weightTensor(matrix, [N, K], 'float32');
       }
       const blockOf = groups ? valuesOf(groups) : Int32Array.from({length: K}, (_, k) => k / block_size);

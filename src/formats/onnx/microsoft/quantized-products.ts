@@ -32,7 +32,13 @@ export const QGemm = typed(
   ([a, aScale, aZero, b, bScale, bZero, bias, scale, zero], {alpha = 1, transA, transB}, run, node) => {
     if (!scale !== !zero) fail("its output's scale and zero point must be given together.");
     const sums = biased(
-      integerProduct(run, [transA ? transpose(a) : a, aZero], [b, bZero], inputTypes(node, 0, 3), Boolean(transB)),
+      integerProduct(
+        run,
+        [transA ? transpose(a) : a, aZero],
+        [b, bZero],
+        inputTypes(node, 0, 3),
+        Boolean(transB),
+      ),
       bias,
     );
     const unit = productScale(mul(aScale, alpha), bScale);
@@ -44,7 +50,7 @@ export const QLinearConv = typed(
   (types) => types[7],
   ([x, ...rest], attrs, run, node) =>
     channelsFirst(x, attrs.channels_last, (image) =>
-      quantizedConvolution(run, [image, ...rest], attrs, outputType(node)),
+      quantizedConvolution(run, [image, ...rest], attrs, node),
     ),
 );
 

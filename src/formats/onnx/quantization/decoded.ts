@@ -44,7 +44,9 @@ export function decodedOnce(
   const key = `${recipe} ${operands.map((x) => x && `${weightOf(x.dataId).id}[${x.shape}]`)}`;
   const known = decoded.get(key);
   if (known) return adopt(retain(known));
-  const made = adopt(weightOf((operands[0] as Tensor).dataId).fold<TensorInfo>(key, () => scoped(() => decode(true))));
+  const made = adopt(
+    weightOf((operands[0] as Tensor).dataId).fold<TensorInfo>(key, () => scoped(() => decode(true))),
+  );
   decoded.set(key, retain(made));
   return made;
 }

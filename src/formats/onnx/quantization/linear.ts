@@ -2,13 +2,12 @@
 import {asDataType} from '../../../core/conversion.js';
 import {fail} from '../../../core/errors.js';
 import {parseAxis, sameShape, showShape} from '../../../core/shapes.js';
-import {type Tensor, tensorOf} from '../../../core/tensor.js';
+import {run, type Tensor, tensorOf} from '../../../core/tensor.js';
+import {DynamicQuantize} from '../../../contracts/quantized.js';
 import {clipByValue} from '../../../ops/activation.js';
-import {add, div, maximum, minimum, mul, sub} from '../../../ops/arithmetic.js';
+import {add, div, mul, sub} from '../../../ops/arithmetic.js';
 import {gather} from '../../../ops/gathering.js';
-import {equal, where} from '../../../ops/logic.js';
-import {neg, round} from '../../../ops/math.js';
-import {max, min} from '../../../ops/reduction.js';
+import {round} from '../../../ops/math.js';
 import {type ElementType, rangeOf} from '../element-types.js';
 
 /** Integers with their scale and their zero point, both of which broadcast to them. */
@@ -60,8 +59,5 @@ export function quantize(x: Tensor, scale: Tensor, zero?: Tensor, type?: Element
 
 /** As uint8, whose range then just holds the values and 0. */
 export function quantizeDynamically(x: Tensor): Required<Quantized> {
-  const [low, high] = [minimum(min(x), 0), maximum(max(x), 0)];
-  const scale = where(equal(low, high), 1, div(sub(high, low), 255));
-  const zero = quantize(neg(low), scale);
-  return [quantize(x, scale, zero), scale, zero];
+  return run(DynamicQuantize, {x}, {}) as Required<Quantized>;
 }

@@ -18,6 +18,31 @@ const EXACT_TERMS = 2 ** 24 / 255;
 /** Parts of fewer channels than this are slower than another digit. */
 const MIN_CHANNELS = 16;
 
+/** Says whether a product of that depth is quicker on integers than on floats. */
+export function pays(depth: number): boolean {
+  return depth >= 32 && depth % 4 === 0;
+}
+
+/** For each attribute of a Gemm or a Conv, the value with which it is rows times a matrix. */
+const PLAIN = {
+  transA: 0,
+  alpha: 1,
+  beta: 1,
+  group: 1,
+  pads: 0,
+  kernel_shape: 1,
+  strides: 1,
+  dilations: 1,
+  auto_pad: 'NOTSET',
+};
+
+export function isPlainProduct(attrs: object): boolean {
+  return Object.entries(attrs).every(
+    ([name, value]) =>
+      name === 'transB' || [value].flat().every((each) => each === PLAIN[name as keyof typeof PLAIN]),
+  );
+}
+
 /** A run of the channels that are summed over. */
 export type Part = [first: number, count: number];
 
@@ -77,7 +102,11 @@ export function integerProduct(
   transposeB = false,
 ): Tensor {
   const isPlain = b.rank === 2 && b.size > 0 && (aZero?.size ?? 1) === 1 && (bZero?.rank ?? 1) <= 1;
-  if (isPlain && a.shape[a.rank - 1] % 4 === 0 && types.every((type) => type === 'int8' || type === 'uint8')) {
+  if (
+    isPlain &&
+    a.shape[a.rank - 1] % 4 === 0 &&
+    types.every((type) => type === 'int8' || type === 'uint8')
+  ) {
     const [isSignedA, isSignedB] = types.map((type) => type === 'int8');
     return runKernel(IntegerMatMul, {a, b, aZero, bZero}, {isSignedA, isSignedB, transposeB});
   }
@@ -107,6 +136,7 @@ export function scaledProduct(
   [a, aScale, aZero]: Quantized,
   [b, bScale, bZero]: Quantized,
   types: Types,
+  transposeB = false,
 ): Tensor {
-  return mul(integerProduct(run, [a, aZero], [b, bZero], types), productScale(aScale, bScale));
+  return mul(integerProduct(run, [a, aZero], [b, bZero], types, transposeB), productScale(aScale, bScale));
 }

@@ -224,9 +224,7 @@ export const OPERATORS: Record<string, Operator> = {
   ),
   logSoftmax: operator(`${X} axis`, logSoftmax),
   getItem: operator(`${X} key|sliceSpec`, getItem),
-  gelu: operator(`${X} approximate`, (x: Tensor, approximate?: boolean) =>
-    gelu(x, Boolean(approximate)),
-  ),
+  gelu: operator(`${X} approximate`, (x: Tensor, approximate?: boolean) => gelu(x, Boolean(approximate))),
   leakyRelu: operator(`${X} negativeSlope|alpha`, leakyRelu),
   elu: operator(`${X} alpha`, (x: Tensor, alpha = 1) =>
     where(greater(x, 0), x, mul(math.expm1(minimum(x, 0)), alpha)),
