@@ -26,9 +26,9 @@ const rules = [
   ...rows,
   {name: 'every-folder-has-a-row', from: {path: '^src/', pathNot: within(ROWS.flat())}, to: {}},
   {
-    name: 'backends-share-only-cpu-shaders-and-composites',
+    name: 'backends-share-only-cpu-shaders-composites-and-encoded',
     from: {path: '^src/backends/([^/]+)/'},
-    to: {path: '^src/backends/', pathNot: '^src/backends/($1|cpu|shaders|composites)/'},
+    to: {path: '^src/backends/', pathNot: '^src/backends/($1|cpu|shaders|composites|encoded)/'},
   },
   {name: 'no-cycles-even-of-types', from: {}, to: {circular: true}},
   {

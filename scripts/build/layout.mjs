@@ -74,10 +74,15 @@ export const NAMES_CLASSES = 'layers/kinds/';
 
 /** The kernels, any of which sets off an optional pass. A pass that is not here is always kept. */
 export const PASS_TRIGGERS = {
+  findAttention: ['Softmax', 'Attention'],
+  findGelu: ['Erf', 'Erfc'],
+  findNorms: ['Mean'],
+  findRotary: ['Neg'],
   foldAffine: ['Multiply', 'Sub', 'RealDiv', 'FusedBatchNorm'],
   foldDilation: ['BatchToSpaceND'],
   foldPadding: ['PadV2'],
   gateWeights: ['Multiply'],
+  readHeadsInPlace: ['Attention'],
   resizeLast: ['ResizeBilinear', 'ResizeNearestNeighbor'],
   sinkTransposes: ['Transpose'],
 };

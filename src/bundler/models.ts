@@ -10,7 +10,7 @@ import {neededClasses} from '../layers/needed-classes.js';
 import {loadLayersModel} from '../layers/saving/load.js';
 import {installed} from './installation.js';
 import {openGraphModel} from './opening.js';
-import {shortcutsTakenBy} from './rehearsal.js';
+import {type Gains, gainsOf} from './rehearsal.js';
 import {isGraphModel} from './subject.js';
 
 /** A graph model, with its functions, subgraphs and initializer. */
@@ -26,13 +26,11 @@ export interface GraphOutline {
 }
 
 /** What a bundle must know of a model. */
-export interface ModelOutline {
+export interface ModelOutline extends Gains {
   location: string;
   graph?: GraphOutline;
   /** The classes that a layers model names: the exports that hold those that are built in, and the others. */
   classes?: {exports: string[]; unknown: string[]};
-  /** The shortcuts of the wasm backend that it takes. */
-  shortcuts: string[];
 }
 
 export function isKerasFile(location: string): boolean {
@@ -88,12 +86,12 @@ function outlineFile(location: string, artifacts: ModelArtifacts): GraphOutline 
 
 async function outlineModel(location: string): Promise<ModelOutline> {
   const artifacts = await readModel(location);
-  const shortcuts = await shortcutsTakenBy(location, artifacts);
-  if (!isGraphModel(artifacts)) return {location, shortcuts, classes: neededClasses(artifacts.modelTopology)};
+  const gains = await gainsOf(location, artifacts);
+  if (!isGraphModel(artifacts)) return {location, ...gains, classes: neededClasses(artifacts.modelTopology)};
   const graph = isBytes(artifacts.modelTopology)
     ? outlineFile(location, artifacts)
     : outlineTensorFlow(artifacts);
-  return {location, shortcuts, graph};
+  return {location, ...gains, graph};
 }
 
 /** Outlines models one after another, since each is run. */

@@ -73,6 +73,8 @@ export class Selector {
       if (this.membersOf('fileFormats').includes(format)) this.take('fileFormats', format, 'graph models');
       this.addExecutors(format);
     }
+    const isAnyGraph = hasGraphs && !wishes.models.some(({graph}) => graph);
+    this.decide('drafts', isAnyGraph || wishes.models.some(({graph, drafts}) => graph && drafts));
     const hasLayers = this.reach.touches('layers');
     const trains = hasLayers && (wishes.gradients || this.callsAny(...TRAINING_METHODS));
     this.decide('training', trains);
@@ -80,7 +82,7 @@ export class Selector {
     this.decide('defaults', trains || this.readsDefaults());
     const differentiates = wishes.gradients || this.reach.touches('tape');
     if (this.decide('gradients', differentiates)) this.addGradients();
-    if (this.decide('compiler', this.reach.touches('compiler'))) this.addPasses();
+    if (this.decide('compiler', this.reach.touches('compiler'))) this.addPasses(isAnyGraph);
   }
 
   /** Adds a backend's kernels, and those that they run in turn. */
@@ -213,8 +215,11 @@ export class Selector {
     }
   }
 
-  private addPasses(): void {
+  private addPasses(isAnyGraph: boolean): void {
     for (const pass of this.membersOf('passes')) {
+      // A pass that finds a kernel brings that kernel too, which few programs would gain by.
+      const mayFind = isAnyGraph || this.callsAny('jit') || this.wishes.models.some(({passes}) => passes.includes(pass));
+      if (pass.startsWith('find') && !mayFind) continue;
       const isSetOff = this.manifest.passTriggers[pass]?.some((kernel) => this.reach.kernels.has(kernel));
       if (isSetOff ?? true) this.take('passes', pass, 'the compiler');
     }

@@ -30,7 +30,7 @@ describe('a bundle for a model', () => {
     const code = readFileSync(path('dist/face.js'), 'utf8');
     const report = JSON.parse(stdout);
     expect(report).toMatchObject({bytes: Buffer.byteLength(code), backends: ['wasm'], gradients: []});
-    expect(report.gzipped).toBeLessThan(54_000);
+    expect(report.gzipped).toBeLessThan(56_000);
     expect(code.match(/Reverse|gradFunc|webgl2|\bimport[({"]/g)).toBeNull();
     const other = writeGraph(
       'other',

@@ -129,6 +129,15 @@ export function narrowed(wide: FunctionCode, lanes: number, isTwin = false): Fun
         ]);
         return [];
       }
+      case 'loadHalves':
+        return groups.map((group) => {
+          const words = hold(access('loadPair', address, 8 * group));
+          const doubled = hold(shuffle(words, words, [0, 0, 1, 1]));
+          const top = hold(shuffle(ints.shiftLeft(doubled, 16), doubled, [0, 5, 2, 7]));
+          // The exponent is moved into place by a product, which also serves the subnormals. None here is infinite.
+          const moved = bits.and(ints.shiftRight(top, 3), constant(FOUR.map(() => 0x8fffe000 | 0)));
+          return floats.mul(moved, constant(FOUR.map(() => (127 + 112) << 23)));
+        });
       case 'prefetch':
         return [];
       default:
@@ -146,6 +155,23 @@ export function narrowed(wide: FunctionCode, lanes: number, isTwin = false): Fun
     return shuffle(low, high, [0, 1, 4, 5]);
   }
 
+  function dotBytes(unsigned: Expr, signed: Expr, sum: Expr): Expr {
+    const byteOf = (word: Expr, at: number) => ints.shiftRight(ints.shiftLeft(word, 8 * at), 24);
+    const product = (at: number) =>
+      ints.mul(bits.and(byteOf(unsigned, at), constant(FOUR.map(() => 255))), byteOf(signed, at));
+    return FOUR.reduce((total, at) => ints.add(total, product(at)), sum);
+  }
+
+  function lookUp(table: Expr[], indices: Expr[]): Expr[] {
+    return indices.map((group) => {
+      const index = hold(bits.and(group, constant(FOUR.map(() => lanes - 1))));
+      return [...Array(lanes).keys()].reduce((found, lane) => {
+        const entry = shuffle(table[lane >> 2], table[lane >> 2], FOUR.map(() => lane & 3));
+        return bits.select(entry, found, ints.equal(index, constant(FOUR.map(() => lane))));
+      }, poison());
+    });
+  }
+
   function lower(expr: Dim | undefined): Expr[] {
     if (typeof expr !== 'object') return [expr as never];
     const {family, op, type} = expr;
@@ -156,6 +182,8 @@ export function narrowed(wide: FunctionCode, lanes: number, isTwin = false): Fun
     if (family === 'memory') return lowerAccess(expr, a, b, c);
     if (op === 'mulAdd' && isTwin)
       return groups.map((group) => fusedMultiplyAdd([a[group], b[group], c[group]]));
+    if (op === 'dotBytes') return groups.map((group) => dotBytes(hold(a[group]), hold(b[group]), c[group]));
+    if (op === 'lookUp') return lookUp(a.map(hold), b);
     if (op === 'constant')
       return groups.map((group) => constant(expr.lanes!.slice(4 * group, 4 * group + 4)));
     if (op === 'shuffle') return pick([...a, ...b].map(hold), (lane) => expr.lanes![lane]);

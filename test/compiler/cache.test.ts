@@ -16,7 +16,10 @@ function countPrograms() {
   return () => onProgram.mock.calls.length;
 }
 
-afterEach(() => observePrograms());
+afterEach(() => {
+  observePrograms();
+  tf.env().set('COMPILE_AFTER_RUNS', 1);
+});
 
 const runOn = (f, ...shape: number[]) => tf.tidy(() => f(tf.ones(shape)).dataSync()[0]);
 
@@ -132,9 +135,10 @@ describeBackends('the weight store', (backend) => {
     const model = tf.loadGraphModelSync(artifacts([placeholder('x'), ...nodes], constants));
     const usage = [];
     for (let batch = 1; batch <= 8; batch++) {
-      const [interpreted, compiled] = [1, 2].map(() =>
-        runOn((x) => model.execute(x, 'y'), 24 * batch, weights.length),
-      );
+      const [interpreted, compiled] = [Infinity, 0].map((wait) => {
+        tf.env().set('COMPILE_AFTER_RUNS', wait);
+        return runOn((x) => model.execute(x, 'y'), 24 * batch, weights.length);
+      });
       expect(compiled).toBeCloseTo(interpreted, 3);
       usage.push(tf.memory());
     }

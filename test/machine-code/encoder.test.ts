@@ -140,7 +140,7 @@ function disassemble(bytes: ArrayLike<number>): string[] {
     return [...execFileSync('objdump', options, {cwd: folder, encoding: 'utf8'}).matchAll(/:\t(.*)/g)].map(
       ([, text]) =>
         text
-          .replace(/\w+ PTR |\{evex\} |\+riz\*1/g, '')
+          .replace(/\w+ PTR |\{e?vex\} |\+riz\*1/g, '')
           .replace(/\s+/g, ' ')
           .trim(),
     );

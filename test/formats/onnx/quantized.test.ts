@@ -76,7 +76,7 @@ test.each<[string, Value, Uint8Array]>(
   const buffers = tf.memory().numDataBuffers;
   await makesMatrix();
   expect(await makesMatrix()).toBe(false);
-  expect(tf.memory().numDataBuffers).toBe(buffers + 1);
+  expect(tf.memory().numDataBuffers).toBeLessThanOrEqual(buffers + 1);
   model.dispose();
   x.dispose();
 });

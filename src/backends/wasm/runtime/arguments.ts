@@ -20,7 +20,7 @@ function collect(argument: Argument, words: Word[], specialize: boolean): string
   if (argument === undefined) return '-';
   if (specialize && typeof argument === 'number') return `${argument},`;
   if (isWord(argument))
-    return words.push(argument) && typeof argument === 'object' && 'float' in argument ? 'f' : '';
+    return words.push(argument) && typeof argument === 'object' && 'float' in argument ? 'f' : '.';
   let key = '';
   if (Array.isArray(argument)) {
     key += argument.length;
