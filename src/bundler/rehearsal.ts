@@ -79,7 +79,10 @@ export async function gainsOf(location: string, artifacts: ModelArtifacts): Prom
   if (!(await setBackend('wasm'))) return all;
   const taken = new Set<string>();
   const shortcuts = Object.entries(available).map(([name, each]) => watching(each, () => taken.add(name)));
-  const passes = Object.entries(optional).map(([name, each]) => [name, watchingPass(each, () => taken.add(name))]);
+  const passes = Object.entries(optional).map(([name, each]) => [
+    name,
+    watchingPass(each, () => taken.add(name)),
+  ]);
   const wasm = backend() as WasmBackend;
   const {settingsFor} = wasm;
   const settings = {...wasm.settings, shortcuts};

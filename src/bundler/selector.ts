@@ -218,7 +218,8 @@ export class Selector {
   private addPasses(isAnyGraph: boolean): void {
     for (const pass of this.membersOf('passes')) {
       // A pass that finds a kernel brings that kernel too, which few programs would gain by.
-      const mayFind = isAnyGraph || this.callsAny('jit') || this.wishes.models.some(({passes}) => passes.includes(pass));
+      const mayFind =
+        isAnyGraph || this.callsAny('jit') || this.wishes.models.some(({passes}) => passes.includes(pass));
       if (pass.startsWith('find') && !mayFind) continue;
       const isSetOff = this.manifest.passTriggers[pass]?.some((kernel) => this.reach.kernels.has(kernel));
       if (isSetOff ?? true) this.take('passes', pass, 'the compiler');

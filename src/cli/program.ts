@@ -6,6 +6,7 @@ import {addBundleCommand} from './commands/bundle.js';
 import {addCompileCommand} from './commands/compile.js';
 import {addDoctorCommand} from './commands/doctor.js';
 import {addInspectCommand} from './commands/inspect.js';
+import {addQuantizeCommand} from './commands/quantize.js';
 import {addRunCommand} from './commands/run.js';
 import {printable} from './report.js';
 
@@ -13,6 +14,7 @@ const COMMANDS = [
   addRunCommand,
   addInspectCommand,
   addBenchCommand,
+  addQuantizeCommand,
   addBundleCommand,
   addCompileCommand,
   addDoctorCommand,
@@ -21,7 +23,7 @@ const COMMANDS = [
 /** Runs the command that the process was started with. A failure is one line and exit status 1. */
 export async function main(): Promise<void> {
   const program = new Command('tenon')
-    .description('Run, inspect, time and bundle TensorFlow.js models.')
+    .description('Run, inspect, time, quantize and bundle models.')
     .version(version.tenon);
   for (const add of COMMANDS) add(program);
   // A reader such as `head` may close the pipe early.

@@ -1,10 +1,11 @@
-// The options that `run` and `bench` share, and the model and inputs that they give.
+// The options that `run`, `bench` and `quantize` share, and the model and inputs that they give.
 import {type Command, InvalidArgumentError} from 'commander';
 import {setThreadsCount} from '../backends/wasm/runtime/runtime.js';
 import {setBackend} from '../core/backend-registry.js';
 import type {DataType} from '../core/dtypes.js';
 import {fail} from '../core/errors.js';
 import {dispose} from '../core/scopes.js';
+import type {IOHandler} from '../io/types.js';
 import {type Feed, type FeedOptions, makeFeeds} from './feeds.js';
 import {openModel, type OpenModel} from './portable/models.js';
 import type {Output} from './output-files.js';
@@ -55,13 +56,13 @@ export function addSessionOptions(command: Command): Command {
 
 /** Starts the backend, loads the model and makes its inputs. */
 export async function startSession(
-  location: string,
+  source: string | IOHandler,
   options: SessionOptions,
 ): Promise<{model: OpenModel; feeds: Feed[]; loadMs: number}> {
   if (options.threads) setThreadsCount(options.threads);
   if (!(await setBackend(options.backend))) fail(`the backend '${options.backend}' cannot start here.`);
   const start = performance.now();
-  const model = await openModel(location);
+  const model = await openModel(source);
   const loadMs = performance.now() - start;
   return {model, feeds: await makeFeeds(model.inputs, options), loadMs};
 }
@@ -90,4 +91,12 @@ export async function timedRun(
     data: values[index],
   }));
   return {outputs, milliseconds};
+}
+
+/** The times of at least so many runs, which go on for at least so long. */
+export async function repeat(run: () => Promise<number>, least: number, seconds: number): Promise<number[]> {
+  const times: number[] = [];
+  for (const end = performance.now() + 1000 * seconds; times.length < least || performance.now() < end;)
+    times.push(await run());
+  return times;
 }

@@ -1,6 +1,6 @@
 import type {TypedArray} from '../core/dtypes.js';
 
-type Part = ArrayBuffer | TypedArray;
+type Part = ArrayBuffer | TypedArray | Uint16Array;
 
 /** The bytes of a buffer or a view, with no copy. */
 export function bytesOf(part: ArrayBufferLike | ArrayBufferView): Uint8Array {

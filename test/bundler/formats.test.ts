@@ -7,7 +7,7 @@ import * as tf from 'tenonjs';
 import {expect, test} from 'vitest';
 import {bundle} from '../../src/bundler/bundle.js';
 import {node, onnxFile} from '../formats/onnx/build.js';
-import {PUBLISHED} from '../formats/onnx/catalogue.js';
+import {PUBLISHED} from '../formats/onnx/catalogue.mjs';
 import {ROOT} from '../support/built.js';
 import {expectClose} from '../support/closeness.js';
 import {makeWorkspace} from './workspace.js';

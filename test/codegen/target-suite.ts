@@ -15,6 +15,7 @@ const SUITES = {
   '../wasm/products.test.ts': 5,
   '../wasm/windows.test.ts': 4,
   '../wasm/bounds.test.ts': 3,
+  '../wasm/encoded.test.ts': 1,
 };
 const {ROUNDS} = process.env;
 

@@ -166,7 +166,11 @@ export function narrowed(wide: FunctionCode, lanes: number, isTwin = false): Fun
     return indices.map((group) => {
       const index = hold(bits.and(group, constant(FOUR.map(() => lanes - 1))));
       return [...Array(lanes).keys()].reduce((found, lane) => {
-        const entry = shuffle(table[lane >> 2], table[lane >> 2], FOUR.map(() => lane & 3));
+        const entry = shuffle(
+          table[lane >> 2],
+          table[lane >> 2],
+          FOUR.map(() => lane & 3),
+        );
         return bits.select(entry, found, ints.equal(index, constant(FOUR.map(() => lane))));
       }, poison());
     });

@@ -146,8 +146,9 @@ describeBackends('the weight store', (backend) => {
     const [first, last] = [usage[0], usage[7]];
     expect(last.numPackedBytes - before.numPackedBytes).toBeLessThanOrEqual(4 * SIDE * weights.length);
     expect(last.numProgramBytes - first.numProgramBytes).toBeLessThan(7 * 60_000);
-    // A replayed program holds its scalars.
-    if (backend === 'wasm') expect(last.numDataBuffers).toBe(first.numDataBuffers);
+    // A replayed program holds its scalars. Drafts, from the fifth size on, hold what nodes compute from weights.
+    if (backend === 'wasm')
+      expect(last.numDataBuffers).toBe(first.numDataBuffers + Number(nodes[0].op === 'Mul'));
     model.dispose();
     expect(tf.memory()).toEqual(before);
   });

@@ -10,6 +10,7 @@ import {BACKENDS, describeBackends} from '../support/backends.js';
 import {firstDifference} from '../support/closeness.js';
 import './checking-backend.js';
 import {randomProgram} from './random-programs.js';
+import {randomBlock} from './random-transformers.js';
 
 const PIPELINE = pipelineOf(optional);
 const SEEDS = Number(process.env.SEEDS ?? 60);
@@ -19,8 +20,7 @@ afterEach(() => {
   observePrograms();
 });
 
-function expectAgreement(seed: string) {
-  const {fn, makeInput} = randomProgram(seed);
+function expectAgreement(seed: string, {fn, makeInput} = randomProgram(seed)) {
   const jitted = tf.jit(fn);
   tf.tidy(() => {
     jitted(makeInput());
@@ -56,7 +56,10 @@ describeBackends(
   () => {
     test('give the results of eager calls, and leak no buffer', () => {
       const buffers = tf.memory().numDataBuffers;
-      for (let seed = 0; seed < SEEDS; seed++) expectAgreement(`all ${seed}`);
+      for (let seed = 0; seed < SEEDS; seed++) {
+        expectAgreement(`all ${seed}`);
+        expectAgreement(`block ${seed}`, randomBlock(`block ${seed}`));
+      }
       expect(tf.memory().numDataBuffers).toBe(buffers);
     });
   },
@@ -68,7 +71,10 @@ describeBackends(
   () => {
     test.each([...new Set(PIPELINE)].map((pass) => [pass.name, pass] as const))(
       '%s alone keeps results',
-      (name, pass) => {
+      async (name, pass) => {
+        const isForKernels = /^(find|readHeads)/.test(name);
+        // Only a backend with kernels of its own gains by these.
+        if (isForKernels) await tf.setBackend('wasm');
         let changed = 0;
         const counting: Pass = (program, composites) => {
           const result = pass(program, composites);
@@ -76,7 +82,8 @@ describeBackends(
           return result;
         };
         usePasses([counting]);
-        for (let seed = 0; seed < SEEDS; seed++) expectAgreement(`${name} ${seed}`);
+        const draw = isForKernels ? randomBlock : randomProgram;
+        for (let seed = 0; seed < SEEDS; seed++) expectAgreement(`${name} ${seed}`, draw(`${name} ${seed}`));
         expect(changed, 'programs that the pass changed').toBeGreaterThan(1);
       },
     );

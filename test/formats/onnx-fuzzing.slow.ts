@@ -2,7 +2,7 @@ import {readFileSync} from 'node:fs';
 import * as tf from 'tenonjs';
 import {expect, test} from 'vitest';
 import {floats, longs, node, onnxFile, reference, value, wave} from './onnx/build.js';
-import {SMALL} from './onnx/catalogue.js';
+import {SMALL} from './onnx/catalogue.mjs';
 import {Dice} from './onnx/draws.js';
 
 const ROUNDS = Number(process.env.SEEDS ?? 1500);

@@ -4,12 +4,12 @@ import {afterAll, beforeAll, describe, expect, test} from 'vitest';
 import {noBrowser, openPage} from '../browser/harness/index.mjs';
 import {GPU_BACKENDS, launchGpuBrowser} from '../gpu/browser.mjs';
 import {take} from '../graph/build.js';
-import {disagreement, drawFeed, type Entry, PUBLISHED, SMALL} from './onnx/catalogue.js';
+import {disagreement, drawFeed, PUBLISHED, SMALL} from './onnx/catalogue.mjs';
 import {runInPeer} from './onnx/peer.js';
 import {toTensor} from './onnx/running.js';
 
 /** One model takes every feed, each interpreted at first and then compiled. */
-async function expectAgreement(entry: Entry, backend: string) {
+async function expectAgreement(entry, backend: string) {
   await tf.setBackend(backend);
   const before = tf.memory().numTensors;
   const model = await tf.loadGraphModel(entry.path);

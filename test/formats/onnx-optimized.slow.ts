@@ -5,7 +5,7 @@ import {join} from 'node:path';
 import * as tf from 'tenonjs';
 import {afterAll, expect, test} from 'vitest';
 import {requirePeer} from '../../peers/index.mjs';
-import {disagreement, drawFeed, SMALL} from './onnx/catalogue.js';
+import {disagreement, drawFeed, SMALL} from './onnx/catalogue.mjs';
 import {runInPeer} from './onnx/peer.js';
 import {runEveryWay} from './onnx/running.js';
 

@@ -4,7 +4,7 @@ import {beforeAll, describe, expect, test} from 'vitest';
 import {peerPath} from '../../peers/index.mjs';
 import {launchChromium, noBrowser, serve} from '../browser/harness/index.mjs';
 import {makeWorkspace} from '../bundler/workspace.js';
-import {SMALL} from './onnx/catalogue.js';
+import {SMALL} from './onnx/catalogue.mjs';
 
 const {path, write, node} = makeWorkspace();
 

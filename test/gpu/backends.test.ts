@@ -71,6 +71,13 @@ describe.skipIf(noBrowser)('in Chromium', {timeout: 900_000}, () => {
       expect(await page.call('largeDifferences', backend)).toEqual([]);
     });
 
+    it.each(['float16', 'uint8', 'uint16', 'uint4'])(
+      'a weight of %s gives what its values give',
+      async (form) => {
+        expect(await page.call('encodedDifferences', form)).toEqual([]);
+      },
+    );
+
     it('keeps every int32, NaN and the infinities, through data and dataSync', async () => {
       expect(await page.call('extremes')).toEqual({
         sync: [

@@ -4,6 +4,7 @@ import {firstDifference} from '../support/closeness.js';
 import {lostEdges} from '../support/crop-edges.js';
 import {measure} from './calls.mjs';
 
+export {encodedDifferences} from '../wasm/encoded-weights.js';
 export {differences} from './conformance.page.js';
 export {recurrentDifferences, runGraph} from './loops.page.js';
 

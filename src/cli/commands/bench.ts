@@ -9,6 +9,7 @@ import {
   addSessionOptions,
   mentionNoise,
   parseCount,
+  repeat,
   type SessionOptions,
   startSession,
   timedRun,
@@ -27,13 +28,6 @@ function parseSeconds(text: string): number {
   if (!(Number(text) > 0 && Number.isFinite(Number(text))))
     throw new InvalidArgumentError('It must be a number above 0.');
   return Number(text);
-}
-
-async function repeat(run: () => Promise<number>, least: number, seconds: number): Promise<number[]> {
-  const times: number[] = [];
-  for (const end = performance.now() + 1000 * seconds; times.length < least || performance.now() < end;)
-    times.push(await run());
-  return times;
 }
 
 function printSteps(steps: StepTime[], medianMs: number): void {

@@ -3,20 +3,9 @@ import {type BackendValues, type DataValues, encodeText} from '../../core/dtypes
 import {fail} from '../../core/errors.js';
 import {type Tensor as EngineTensor, tensorOf} from '../../core/tensor.js';
 import {dtypeOf} from '../../formats/onnx/element-types.js';
-import {fromHalves} from '../../io/weights/halves.js';
+import {fromHalves, toHalf} from '../../io/weights/halves.js';
 import {stillHeld} from './held-outputs.js';
 import {ARRAYS, Tensor} from './tensor.js';
-
-/** The bits of the nearest 16-bit float. Ties go to the even one. */
-function toHalf(value: number): number {
-  const sign = value < 0 || Object.is(value, -0) ? 0x8000 : 0;
-  const size = Math.abs(value);
-  if (!(size < 65520)) return Number.isNaN(size) ? 0x7e00 : sign | 0x7c00;
-  const exponent = Math.max(17 - Math.clz32(size * 2 ** 14), -14);
-  // Adding 2^52 rounds a double to a whole number.
-  const steps = size * 2 ** (10 - exponent) + 2 ** 52 - 2 ** 52;
-  return sign | (((exponent + 14) << 10) + steps);
-}
 
 function engineValues(name: string, {type, data, dims, size}: Tensor): BackendValues {
   const bytes = data as Uint8Array;

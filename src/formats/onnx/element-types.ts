@@ -4,7 +4,7 @@ import {fail} from '../../core/errors.js';
 export {bitsOf, dtypeOf, rangeOf} from '../../io/weights/elements.js';
 
 /** By their numbers in a file, and with the names that ONNX Runtime's API has. */
-const TYPES = [
+export const ELEMENT_TYPES = [
   undefined,
   'float32',
   'uint8',
@@ -34,9 +34,9 @@ const TYPES = [
   'int2',
 ] as const;
 
-export type ElementType = NonNullable<(typeof TYPES)[number]>;
+export type ElementType = NonNullable<(typeof ELEMENT_TYPES)[number]>;
 
 /** The type that has a number, as in the attribute `to`. */
 export function elementType(code = 0): ElementType {
-  return TYPES[code] ?? fail(`there is no type of elements with the number ${code}.`);
+  return ELEMENT_TYPES[code] ?? fail(`there is no type of elements with the number ${code}.`);
 }

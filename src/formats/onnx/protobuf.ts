@@ -82,6 +82,24 @@ function readMessage(reader: PbfReader, message: Message, end: number, depth: nu
   return result;
 }
 
+/** The fields of a message in their order: each with all its bytes, and with those after its tag and length. */
+export function splitFields(bytes: Uint8Array): {number: number; whole: Uint8Array; content: Uint8Array}[] {
+  const reader = new PbfReader(bytes);
+  const fields = [];
+  for (let start = 0; start < bytes.length; start = reader.pos) {
+    const tag = readInteger(reader, bytes.length);
+    if ((tag & 7) === VARINT) readInteger(reader, bytes.length);
+    const end = (tag & 7) === VARINT ? reader.pos : endOfValue(reader, tag & 7, bytes.length);
+    fields.push({
+      number: tag >>> 3,
+      whole: bytes.subarray(start, end),
+      content: bytes.subarray(reader.pos, end),
+    });
+    reader.pos = end;
+  }
+  return fields;
+}
+
 /** A message as a plain object, which lacks the fields that are not there. Its bytes are views. */
 export function decode<T>(bytes: Uint8Array, message: Message): T {
   return readMessage(new PbfReader(bytes), message, bytes.length, 0) as T;

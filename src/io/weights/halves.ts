@@ -14,3 +14,14 @@ export function fromHalves(
   }
   return values;
 }
+
+/** The bits of the nearest 16-bit float. Ties go to the even one. */
+export function toHalf(value: number): number {
+  const sign = value < 0 || Object.is(value, -0) ? 0x8000 : 0;
+  const size = Math.abs(value);
+  if (!(size < 65520)) return Number.isNaN(size) ? 0x7e00 : sign | 0x7c00;
+  const exponent = Math.max(17 - Math.clz32(size * 2 ** 14), -14);
+  // Adding 2^52 rounds a double to a whole number.
+  const steps = size * 2 ** (10 - exponent) + 2 ** 52 - 2 ** 52;
+  return sign | (((exponent + 14) << 10) + steps);
+}

@@ -4,7 +4,11 @@ export const DynamicQuantize: CaseMaker = (draw) => {
   // The range is 255 steps of a power of two, so that no backend rounds a level's quotient.
   const [step, below] = [2 ** draw.int(-6, 2), draw.pick([0, 100, 255])];
   const [low, high] = [-below * step, (255 - below) * step];
-  const x = draw.tensor([draw.int(2, 4), ...draw.shape(0, 3, {empty: false})], 'float32', {low, high, awkward: false});
+  const x = draw.tensor([draw.int(2, 4), ...draw.shape(0, 3, {empty: false})], 'float32', {
+    low,
+    high,
+    awkward: false,
+  });
   x.values.splice(0, 2, low, high);
   return {inputs: {x}};
 };

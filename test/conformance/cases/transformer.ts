@@ -2,7 +2,9 @@ import {TAME} from '../draw-window.js';
 import type {CaseMaker, Draw} from '../draw.js';
 
 export const Gelu: CaseMaker = (draw) => ({
-  inputs: {x: draw.tensor(draw.shape(), 'float32', draw.chance(0.3) && !draw.smooth ? {low: -30, high: 30} : {})},
+  inputs: {
+    x: draw.tensor(draw.shape(), 'float32', draw.chance(0.3) && !draw.smooth ? {low: -30, high: 30} : {}),
+  },
 });
 
 const norm: CaseMaker = (draw) => {
@@ -19,8 +21,7 @@ export const [LayerNorm, RmsNorm] = [norm, norm];
 
 export const RotaryEmbedding: CaseMaker = (draw) => {
   const [outer, half] = [draw.shape(0, 3), draw.int(1, draw.smooth ? 2 : 20)];
-  const table = () =>
-    draw.tensor([...draw.broadcastable(outer), half * draw.int(1, 2)], 'float32', TAME);
+  const table = () => draw.tensor([...draw.broadcastable(outer), half * draw.int(1, 2)], 'float32', TAME);
   return {inputs: {x: draw.tensor([...outer, 2 * half], 'float32', TAME), cos: table(), sin: table()}};
 };
 
