@@ -142,7 +142,7 @@ test.each(Object.keys(VIEWS))(
   },
 );
 
-test('once a cache has grown a few times, a step traces nothing, compiles nothing and copies no cache', async () => {
+test('once a cache has grown a few times, a step traces nothing, compiles nothing and leaves the caches in the engine', async () => {
   await tf.ready();
   const spies = [
     vi.spyOn(Tracer.prototype, 'valueFor'),

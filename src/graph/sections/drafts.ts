@@ -17,8 +17,6 @@ import {Series, type Sighting, sightingsOf} from './series.js';
 
 /** The drafts that one kind keeps. */
 const MAX_DRAFTS = 128;
-/** Tracing a section takes as long as interpreting it this often. */
-const LONE_WAIT = 4;
 /** What is made of weights alone is made again in each run, up to this size. */
 const MAX_REWORKED = 2 ** 14;
 
@@ -103,8 +101,6 @@ export class Drafts {
   private readonly series = new Series();
   /** The draft that the series goes on from, and the backend that it is for. */
   private origin?: {draft: Draft; backend: unknown};
-  /** The results of the last trace that followed from shapes alone. */
-  private known?: number[];
 
   /** @param isDeep Whether the plan has too many nodes to interpret. Any other gains only where its shapes come again. */
   constructor(
@@ -117,17 +113,7 @@ export class Drafts {
   /** The draft for a section's inputs, or nothing if it should be interpreted. */
   obtain(section: Section, pass: Pass): Draft | undefined {
     const keyOf = (): string => this.keyOf(section, pass);
-    // The first trace of a section that is like no other tells what later sections can know of it.
-    const wait = this.kind.sections.length === 1 && this.known && this.isDeep ? LONE_WAIT : 0;
-    return this.cache.obtain(keyOf, wait, () => this.follow(keyOf()) ?? this.trace(section, pass));
-  }
-
-  /** Describes the results of a section that was interpreted as its draft would. */
-  noteKnown({slots}: Section, {frame, descriptions}: Pass): void {
-    for (const place of this.known ?? []) {
-      const description = describeKnown(frame.slots[slots[place]]);
-      if (description) descriptions.set(slots[place], description);
-    }
+    return this.cache.obtain(keyOf, 0, () => this.follow(keyOf()) ?? this.trace(section, pass));
   }
 
   private keyOf({slots, varying}: Section, pass: Pass): string {
@@ -191,7 +177,6 @@ export class Drafts {
     }
     for (const read of stretch.reads.map(placed))
       if (!this.reads.some((other) => isSameSource(read, other))) this.reads.push(read);
-    this.known = results.flatMap(({slot, description}) => (description ? slot : []));
 
     const traced = new Set(stretch.traced);
     const uses = new Map([...varying, ...results.map(({slot}) => slot)].map((place) => [place, 0]));
