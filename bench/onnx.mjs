@@ -110,7 +110,8 @@ function generation(file) {
       'tokens a second: first in a process': ({runs}) => runs[0].perSecond,
       'tokens a second: the same lengths': ({runs}) => runs[1].perSecond,
       'tokens a second: new lengths': ({runs}) => runs[2].perSecond,
-      'ms to load': ({loadMs}) => loadMs,
+      'ms to load and generate the first': ({loadMs, runs: [first]}) =>
+        loadMs + (1000 * first.tokens.length) / first.perSecond,
       'peak resident MB, after the first': ({peakBytes}) => peakBytes / 1e6,
     },
   );

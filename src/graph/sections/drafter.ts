@@ -70,8 +70,10 @@ class Sections implements Drafter {
         last && isKept(last[1].compiled) && hasInputsOf(section, last[0], pass) ? last[1] : undefined;
       if (!draft && (draft = drafts.obtain(section, pass)) && !drafts.isApart && drafts.reads.length === 0)
         recent.set(drafts, [section, draft]);
-      if (!draft || !runDraft(draft, section, pass)) yield* interpret(section.steps, frame, run);
-      else if (draft.left.length > 0)
+      if (!draft || !runDraft(draft, section, pass)) {
+        yield* interpret(section.steps, frame, run);
+        drafts.noteKnown(section, pass);
+      } else if (draft.left.length > 0)
         yield* interpret(
           draft.left.map((at) => section.steps[at]),
           frame,

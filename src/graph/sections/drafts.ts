@@ -17,6 +17,8 @@ import {Series, type Sighting, sightingsOf} from './series.js';
 
 /** The drafts that one kind keeps. */
 const MAX_DRAFTS = 128;
+/** A series that has not formed after this many traces is not expected to. */
+const HOPEFUL_TRACES = 5;
 /** What is made of weights alone is made again in each run, up to this size. */
 const MAX_REWORKED = 2 ** 14;
 
@@ -101,6 +103,9 @@ export class Drafts {
   private readonly series = new Series();
   /** The draft that the series goes on from, and the backend that it is for. */
   private origin?: {draft: Draft; backend: unknown};
+  /** The results of the last trace that followed from shapes alone. */
+  private known?: number[];
+  private traces = 0;
 
   /** @param isDeep Whether the plan has too many nodes to interpret. Any other gains only where its shapes come again. */
   constructor(
@@ -113,7 +118,17 @@ export class Drafts {
   /** The draft for a section's inputs, or nothing if it should be interpreted. */
   obtain(section: Section, pass: Pass): Draft | undefined {
     const keyOf = (): string => this.keyOf(section, pass);
-    return this.cache.obtain(keyOf, 0, () => this.follow(keyOf()) ?? this.trace(section, pass));
+    // A section that is like no other is quicker interpreted than traced for shapes that may not come again.
+    const wait = Number(this.kind.sections.length === 1 && this.traces >= HOPEFUL_TRACES && !this.origin);
+    return this.cache.obtain(keyOf, wait, () => this.follow(keyOf()) ?? this.trace(section, pass));
+  }
+
+  /** Describes the results of a section that was interpreted as its draft would. */
+  noteKnown({slots}: Section, {frame, descriptions}: Pass): void {
+    for (const place of this.known ?? []) {
+      const description = describeKnown(frame.slots[slots[place]]);
+      if (description) descriptions.set(slots[place], description);
+    }
   }
 
   private keyOf({slots, varying}: Section, pass: Pass): string {
@@ -137,6 +152,7 @@ export class Drafts {
   }
 
   private trace(section: Section, pass: Pass): Draft {
+    this.traces++;
     const {steps, slots, varying, fetches} = section;
     const {common, sections} = this.kind;
     const places = new Map(slots.map((slot, place) => [slot, place]));
@@ -177,6 +193,7 @@ export class Drafts {
     }
     for (const read of stretch.reads.map(placed))
       if (!this.reads.some((other) => isSameSource(read, other))) this.reads.push(read);
+    this.known = results.flatMap(({slot, description}) => (description ? slot : []));
 
     const traced = new Set(stretch.traced);
     const uses = new Map([...varying, ...results.map(({slot}) => slot)].map((place) => [place, 0]));
