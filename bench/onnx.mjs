@@ -18,7 +18,7 @@ const FULL = ['minilm', 'resnet50', 'mobilenet-v2', 'vit-small', 'llama-135m', '
 const PROCESSES = 5;
 
 const options = readOptions({full: {type: 'string'}, parts: {type: 'string'}}, 5);
-const {threads, full = fileURLToPath(new URL('../.cache/onnx', import.meta.url))} = options;
+const {threads, full = fileURLToPath(new URL('../.cache/onnx-models', import.meta.url))} = options;
 const hasPart = (part) => options.parts?.split(',').includes(part) ?? true;
 const showRatio = (ratio) => `${ratio.toFixed(2)}×`;
 const published = PUBLISHED.filter(({benchmark}) => benchmark).map((entry) => ({
