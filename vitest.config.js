@@ -12,6 +12,7 @@ const SUITES = {
   firefox: 'test/firefox/*.firefox.ts',
   builds: 'test/builds/*.build.ts',
   formats: 'test/formats/*.slow.ts',
+  keras: 'test/keras/*.slow.ts',
 };
 
 export default defineConfig(({mode}) => ({
@@ -30,7 +31,7 @@ export default defineConfig(({mode}) => ({
     include: [SUITES[mode] ?? 'test/**/*.test.ts'],
     setupFiles: ['src/entries/node-platform.ts', 'test/support/event-loop.ts'],
     maxWorkers: Math.min(availableParallelism(), 8),
-    testTimeout: 120_000,
+    testTimeout: mode === 'keras' ? 600_000 : 120_000,
     hookTimeout: 120_000,
   },
 }));

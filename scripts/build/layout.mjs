@@ -11,6 +11,8 @@ export const LISTS = {
   shortcuts: 'backends/wasm/shortcuts/list.js',
 };
 
+export const CLASS_NAMES = 'layers/engine/all.js';
+
 /** The lists of kernel configs of the backends that run in browsers. */
 export const KERNEL_LISTS = {
   cpu: 'backends/cpu/kernels/all.js',
@@ -92,6 +94,7 @@ export const BRANCHES = {
   downloads: {name: 'browserDownloads', files: ['io/routers.js']},
   indexeddb: {name: 'indexedDBHandler', files: ['io/routers.js']},
   localstorage: {name: 'localStorageHandler', files: ['io/routers.js']},
+  kerasSaving: {name: 'saveKerasFile', files: ['layers/keras/enable.js']},
   loops: {name: 'compileLoop', files: ['backends/wasm/create-backend.js']},
   drafts: {name: 'draftProgram', files: ['backends/wasm/create-backend.js']},
   divisions: {name: 'divide', files: ['codegen/render-formula.js']},

@@ -2,7 +2,7 @@
 import {existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
 import {basename, dirname, join} from 'node:path';
 import {root} from './entries.mjs';
-import {CHAIN, LISTS, NAMESPACE_FOLDERS, OP_NAMESPACES, PLAIN_LISTS} from './layout.mjs';
+import {CHAIN, CLASS_NAMES, LISTS, NAMESPACE_FOLDERS, OP_NAMESPACES, PLAIN_LISTS} from './layout.mjs';
 import {listKernels} from './lists/kernels.mjs';
 import {declaredIn, HEADER, Listing, modulesAt, modulesBelow, read, sourceOf} from './lists/listing.mjs';
 
@@ -40,6 +40,15 @@ function listClasses() {
   return list;
 }
 
+/** The names under which those classes are registered, by which an error tells one that a bundle left out. */
+function listClassNames() {
+  const declarations = /(?:\bclassName(?:: string)? = |\b(?:activationClass|preset)\()'(\w+)'/g;
+  const names = modulesBelow(LISTS.classes).flatMap((file) =>
+    [...read(file).matchAll(declarations)].map(([, name]) => name),
+  );
+  return {file: CLASS_NAMES, text: `${HEADER}\nexport const CLASS_NAMES = '${names.sort().join(' ')}';\n`};
+}
+
 /** Git leaves an ignored file behind when its folder moves. */
 function removeOrphans(paths) {
   const found = readdirSync(join(root, 'src'), {recursive: true}).filter(
@@ -56,6 +65,7 @@ export async function writeLists() {
     listNamespaces(),
     listMethods(),
     listClasses(),
+    listClassNames(),
     ...(await listKernels()),
   ];
   for (const {file, text} of lists) {

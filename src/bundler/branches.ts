@@ -84,6 +84,13 @@ export const BRANCHES: Record<string, Branch> = {
   downloads: storage('downloads'),
   indexeddb: storage('indexeddb'),
   localstorage: storage('localstorage'),
+  kerasSaving: {
+    remedy: 'saving Keras files. Bundle a program that calls `save`, with `tenon bundle --entry`.',
+    isNeeded: ({properties, strings, uses}) =>
+      properties.has('save') ||
+      strings.has('save') ||
+      uses.some(({path}) => path.length === 0 || path.includes('callbacks')),
+  },
   loops: {remedy: "compiled loops. Import 'tenonjs/layers'.", isNeeded: () => true, takenBy: 'loops'},
   drafts: {remedy: 'drafts. Pass this model to `tenon bundle`.', isNeeded: () => true, takenBy: 'drafts'},
   divisions: {

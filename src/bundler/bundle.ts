@@ -1,9 +1,10 @@
-import {gzipSync} from 'node:zlib';
 import * as esbuild from 'esbuild';
+import {gzipSync} from 'node:zlib';
 import {minify} from 'terser';
 import {fail} from '../core/errors.js';
+import {isKerasSource} from '../layers/saving/keras-file.js';
 import {fileAt, installed, pathOf} from './installation.js';
-import {isKerasFile, outlineModels} from './models.js';
+import {outlineModels} from './models.js';
 import {loadTrimmed, survivingCode, swapImports} from './plugin/esbuild.js';
 import {entryOf, type PluginOptions} from './plugin/session.js';
 import {select, type Selection} from './selection.js';
@@ -79,7 +80,9 @@ async function explainingErrors<T>(building: Promise<T>): Promise<T> {
 export async function bundle({entry, exports = '', isQuick, ...wishes}: BundleOptions): Promise<Bundle> {
   const models = await outlineModels(wishes.models);
   const loaders = new Set(models.map(({graph}) => (graph ? 'loadGraphModel' : 'loadLayersModel')));
-  const keras = models.some(({location}) => isKerasFile(location)) ? `import 'tenonjs/layers/keras';\n` : '';
+  const keras = models.some(({location}) => isKerasSource(location))
+    ? `import 'tenonjs/layers/keras';\n`
+    : '';
   const contents = `${keras}export {${[...loaders, ...MODEL_EXPORTS]}} from 'tenonjs';\n${exports}`;
   const options: esbuild.BuildOptions = {
     ...(entry ? {entryPoints: [entry]} : {stdin: {contents}}),

@@ -7,6 +7,7 @@ import {isBytes} from '../io/model-files.js';
 import {findLoadHandler} from '../io/routers.js';
 import type {ModelArtifacts, SaveResult} from '../io/types.js';
 import {neededClasses} from '../layers/needed-classes.js';
+import {isKerasSource} from '../layers/saving/keras-file.js';
 import {loadLayersModel} from '../layers/saving/load.js';
 import {installed} from './installation.js';
 import {openGraphModel} from './opening.js';
@@ -30,11 +31,7 @@ export interface ModelOutline extends Gains {
   location: string;
   graph?: GraphOutline;
   /** The classes that a layers model names: the exports that hold those that are built in, and the others. */
-  classes?: {exports: string[]; unknown: string[]};
-}
-
-export function isKerasFile(location: string): boolean {
-  return /\.(keras|h5|hdf5)([?#]|$)/i.test(location);
+  classes?: ReturnType<typeof neededClasses>;
 }
 
 /** A Keras file, in the form in which Tenon would save it. */
@@ -54,7 +51,7 @@ async function readKerasFile(location: string): Promise<ModelArtifacts> {
 /** Reads a model from its file, its folder or its URL. */
 export async function readModel(location: string): Promise<ModelArtifacts> {
   try {
-    const artifacts = await (isKerasFile(location)
+    const artifacts = await (isKerasSource(location)
       ? readKerasFile(location)
       : findLoadHandler(location).load());
     return artifacts.modelTopology ? artifacts : fail('it has no modelTopology.');

@@ -68,7 +68,14 @@ export class Selector {
       this.reach.kernels.has(name),
     );
     const hasGraphs = this.decide('graph', this.reach.touches('graphModels'));
-    this.decide('tensorflow', hasGraphs && formats.has('tensorflow'));
+    const layerOps = wishes.models.flatMap(({classes}) => classes?.ops ?? []);
+    this.decide('tensorflow', layerOps.length > 0 || (hasGraphs && formats.has('tensorflow')));
+    const tensorFlowOps = this.manifest.formats.tensorflow.domains[''];
+    for (const op of layerOps) {
+      if (exportNames(tensorFlowOps).includes(op))
+        this.reach.add(tensorFlowOps, `the TF op ${op} in a layers model`, [op]);
+      else this.problems.push(`A layers model has the op '${op}', which is not supported.`);
+    }
     for (const format of hasGraphs ? formats.keys() : []) {
       if (this.membersOf('fileFormats').includes(format)) this.take('fileFormats', format, 'graph models');
       this.addExecutors(format);

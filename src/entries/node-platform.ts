@@ -7,14 +7,14 @@ import {enableKerasFiles} from '../layers/keras/enable.js';
 import {registerCallbackConstructor} from '../layers/training/callbacks.js';
 import {fileSystem} from '../node/files/handler.js';
 import {openFile} from '../node/files/opening.js';
-import {readKerasFile} from '../node/keras-files.js';
+import {kerasDisk} from '../node/keras-files.js';
 import {chooseSettings, registerTargetFlag} from '../node/machine-code/choice.js';
 import {ProgressBar} from '../node/progress-bar.js';
 
 installFileSystem(fileSystem);
 installFileOpener(openFile);
 enableFileFormats();
-enableKerasFiles(readKerasFile);
+enableKerasFiles(kerasDisk);
 registerCallbackConstructor(1, ProgressBar);
 registerTargetFlag();
 installTargetChooser(chooseSettings);

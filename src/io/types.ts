@@ -138,6 +138,9 @@ export interface LoadOptions {
   fetchFunc?: typeof fetch;
   /** For layers models: whether the file's weights must match the model's exactly. */
   strict?: boolean;
+  /** For layers models: the function of each `Lambda`, by the name of its layer or of Python's function. */
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- It takes a tensor, a list of them, or a text.
+  lambdas?: Record<string, (input: any, args: any) => unknown>;
   /** Where the shards lie, if not beside the `model.json`. */
   weightPathPrefix?: string;
   /** The URL is that of a model's page on TF Hub or Kaggle. */

@@ -31,3 +31,4 @@ export type {ClassWeight, ClassWeightMap} from './training/examples.js';
 export type {ModelFitDatasetArgs} from './training/from-dataset.js';
 export type {ModelEvaluateArgs, ModelFitArgs} from './training/from-tensors.js';
 export type {ModelCompileArgs} from './training/trainer.js';
+export {loss, type LossOptions, metric, type MetricOptions} from './training/configured.js';

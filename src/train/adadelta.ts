@@ -1,8 +1,8 @@
 import {backend} from '../core/backend-registry.js';
-import type {ConfigDict, Serializable, SerializableConstructor} from '../core/serializable.js';
 import type {Scalar} from '../core/types.js';
 import {add, div, mul} from '../ops/arithmetic.js';
 import {sqrt, square} from '../ops/math.js';
+import type {LearningRate} from './schedules.js';
 import {averaging, setting, SlotOptimizer, type Update} from './slot-optimizer.js';
 
 /** Scales each gradient by the ratio of the recent sizes of updates and of gradients. */
@@ -11,10 +11,14 @@ export class AdadeltaOptimizer extends SlotOptimizer {
     return 'Adadelta';
   }
 
+  static override get parameters(): string[] {
+    return ['rho', 'epsilon'];
+  }
+
   epsilon: number;
 
   constructor(
-    learningRate: number,
+    learningRate: LearningRate,
     public rho: number,
     epsilon?: number | null,
   ) {
@@ -22,26 +26,18 @@ export class AdadeltaOptimizer extends SlotOptimizer {
     this.epsilon = epsilon ?? backend().epsilon();
   }
 
-  static override fromConfig<T extends Serializable>(cls: SerializableConstructor<T>, config: ConfigDict): T {
-    return new cls(config.learningRate, config.rho, config.epsilon);
-  }
-
-  getConfig(): ConfigDict {
-    const {learningRate, rho, epsilon} = this;
-    return {learningRate, rho, epsilon};
-  }
-
-  protected slotKinds(): string[] {
+  slotKinds(): string[] {
     return ['accum_grad', 'accum_var'];
   }
 
   protected startStep(rate: Scalar): Update {
     const average = averaging(() => this.rho);
     const epsilon = setting(() => this.epsilon);
-    return (gradient, [gradients, updates]) => {
-      // As in TensorFlow.js, the ratio does not yet count this step's gradient.
+    return (gradient, [gradients, updates], squared) => {
+      // In TensorFlow.js the ratio does not yet count this step's gradient.
+      if (this.keras) average(gradients, squared());
       const update = mul(div(sqrt(add(updates, epsilon)), sqrt(add(gradients, epsilon))), gradient);
-      average(gradients, square(gradient));
+      if (!this.keras) average(gradients, squared());
       average(updates, square(update));
       return mul(update, rate);
     };

@@ -1,8 +1,8 @@
 import {backend} from '../core/backend-registry.js';
-import type {ConfigDict, Serializable, SerializableConstructor} from '../core/serializable.js';
 import type {Scalar} from '../core/types.js';
 import {add, div, mul} from '../ops/arithmetic.js';
-import {sqrt, square} from '../ops/math.js';
+import {sqrt} from '../ops/math.js';
+import type {LearningRate} from './schedules.js';
 import {setting, SlotOptimizer, type Update} from './slot-optimizer.js';
 
 /** Divides each gradient by the root of the sum of its squares so far. */
@@ -11,34 +11,30 @@ export class AdagradOptimizer extends SlotOptimizer {
     return 'Adagrad';
   }
 
+  static override get parameters(): string[] {
+    return ['initialAccumulatorValue', 'epsilon'];
+  }
+
   constructor(
-    learningRate: number,
+    learningRate: LearningRate,
     public initialAccumulatorValue = 0.1,
+    public epsilon?: number,
   ) {
     super(learningRate);
-  }
-
-  static override fromConfig<T extends Serializable>(cls: SerializableConstructor<T>, config: ConfigDict): T {
-    return new cls(config.learningRate, config.initialAccumulatorValue);
-  }
-
-  getConfig(): ConfigDict {
-    const {learningRate, initialAccumulatorValue} = this;
-    return {learningRate, initialAccumulatorValue};
   }
 
   protected override initialSlotValue(): number {
     return this.initialAccumulatorValue;
   }
 
-  protected slotKinds(): string[] {
+  slotKinds(): string[] {
     return ['accumulator'];
   }
 
   protected startStep(rate: Scalar): Update {
-    const epsilon = setting(() => backend().epsilon());
-    return (gradient, [squares]) => {
-      squares.assign(add(squares, square(gradient)));
+    const epsilon = setting(() => this.epsilon ?? backend().epsilon());
+    return (gradient, [squares], squared) => {
+      squares.assign(add(squares, squared()));
       return mul(div(gradient, sqrt(add(squares, epsilon))), rate);
     };
   }

@@ -1,8 +1,8 @@
 import {backend} from '../core/backend-registry.js';
-import type {ConfigDict, Serializable, SerializableConstructor} from '../core/serializable.js';
 import type {Scalar} from '../core/types.js';
-import {add, div, mul} from '../ops/arithmetic.js';
-import {reciprocal, sqrt, square} from '../ops/math.js';
+import {add, div, maximum, mul} from '../ops/arithmetic.js';
+import {reciprocal, sqrt} from '../ops/math.js';
+import type {LearningRate} from './schedules.js';
 import {averaging, filledShare, setting, SlotOptimizer, type Update} from './slot-optimizer.js';
 
 /** Divides the recent mean of each gradient by the root of the recent mean of its square. */
@@ -11,10 +11,16 @@ export class AdamOptimizer extends SlotOptimizer {
     return 'Adam';
   }
 
+  static override get parameters(): string[] {
+    return ['beta1', 'beta2', 'epsilon'];
+  }
+
   epsilon: number;
+  /** Divides by the largest mean of squares so far. Set it before the first step. */
+  declare amsgrad?: boolean;
 
   constructor(
-    learningRate: number,
+    learningRate: LearningRate,
     public beta1: number,
     public beta2: number,
     epsilon?: number | null,
@@ -23,17 +29,8 @@ export class AdamOptimizer extends SlotOptimizer {
     this.epsilon = epsilon ?? backend().epsilon();
   }
 
-  static override fromConfig<T extends Serializable>(cls: SerializableConstructor<T>, config: ConfigDict): T {
-    return new cls(config.learningRate, config.beta1, config.beta2, config.epsilon);
-  }
-
-  getConfig(): ConfigDict {
-    const {learningRate, beta1, beta2, epsilon} = this;
-    return {learningRate, beta1, beta2, epsilon};
-  }
-
-  protected slotKinds(): string[] {
-    return ['m', 'v'];
+  slotKinds(): string[] {
+    return this.amsgrad ? ['m', 'v', 'vhat'] : ['m', 'v'];
   }
 
   protected startStep(rate: Scalar, taken: Scalar): Update {
@@ -43,9 +40,13 @@ export class AdamOptimizer extends SlotOptimizer {
       filledShare(() => this.beta1, taken),
     );
     const correction = reciprocal(filledShare(() => this.beta2, taken));
-    const epsilon = setting(() => this.epsilon);
-    return (gradient, [first, second]) => {
-      const spread = sqrt(mul(averageSecond(second, square(gradient)), correction));
+    const given = setting(() => this.epsilon);
+    // Keras adds epsilon before it corrects the mean.
+    const epsilon = this.keras ? mul(given, sqrt(correction)) : given;
+    return (gradient, [first, second, largest], squared) => {
+      averageSecond(second, squared());
+      largest?.assign(maximum(largest, second));
+      const spread = sqrt(mul(largest ?? second, correction));
       return div(mul(averageFirst(first, gradient), correctedRate), add(spread, epsilon));
     };
   }

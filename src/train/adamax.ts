@@ -1,8 +1,8 @@
 import {backend} from '../core/backend-registry.js';
-import type {ConfigDict, Serializable, SerializableConstructor} from '../core/serializable.js';
 import type {Scalar} from '../core/types.js';
 import {add, div, maximum, mul} from '../ops/arithmetic.js';
 import {abs} from '../ops/math.js';
+import type {LearningRate} from './schedules.js';
 import {averaging, filledShare, setting, SlotOptimizer, type Update} from './slot-optimizer.js';
 
 /** Divides the recent mean of each gradient by its largest recent size. */
@@ -11,10 +11,14 @@ export class AdamaxOptimizer extends SlotOptimizer {
     return 'Adamax';
   }
 
+  static override get parameters(): string[] {
+    return ['beta1', 'beta2', 'epsilon', 'decay'];
+  }
+
   epsilon: number;
 
   constructor(
-    learningRate: number,
+    learningRate: LearningRate,
     public beta1: number,
     public beta2: number,
     epsilon?: number | null,
@@ -24,16 +28,7 @@ export class AdamaxOptimizer extends SlotOptimizer {
     this.epsilon = epsilon ?? backend().epsilon();
   }
 
-  static override fromConfig<T extends Serializable>(cls: SerializableConstructor<T>, config: ConfigDict): T {
-    return new cls(config.learningRate, config.beta1, config.beta2, config.epsilon, config.decay);
-  }
-
-  getConfig(): ConfigDict {
-    const {learningRate, beta1, beta2, epsilon, decay} = this;
-    return {learningRate, beta1, beta2, epsilon, decay};
-  }
-
-  protected slotKinds(): string[] {
+  slotKinds(): string[] {
     return ['m', 'v'];
   }
 

@@ -1,24 +1,43 @@
+import {fail} from '../core/errors.js';
 import {AdadeltaOptimizer} from './adadelta.js';
 import {AdagradOptimizer} from './adagrad.js';
 import {AdamOptimizer} from './adam.js';
 import {AdamaxOptimizer} from './adamax.js';
+import {AdamWOptimizer} from './adamw.js';
+import {LionOptimizer} from './lion.js';
 import {MomentumOptimizer} from './momentum.js';
+import {NadamOptimizer} from './nadam.js';
 import {RMSPropOptimizer} from './rmsprop.js';
+import type {LearningRate} from './schedules.js';
 import {SGDOptimizer} from './sgd.js';
 
+export {
+  cosineDecay,
+  cosineDecayRestarts,
+  exponentialDecay,
+  inverseTimeDecay,
+  piecewiseConstantDecay,
+  polynomialDecay,
+  warmUp,
+} from './schedules.js';
+
 /** Stochastic gradient descent. */
-export function sgd(learningRate: number): SGDOptimizer {
+export function sgd(learningRate: LearningRate): SGDOptimizer {
   return new SGDOptimizer(learningRate);
 }
 
 /** Gradient descent with momentum. */
-export function momentum(learningRate: number, momentum: number, useNesterov = false): MomentumOptimizer {
+export function momentum(
+  learningRate: LearningRate,
+  momentum: number,
+  useNesterov = false,
+): MomentumOptimizer {
   return new MomentumOptimizer(learningRate, momentum, useNesterov);
 }
 
 /** RMSProp. */
 export function rmsprop(
-  learningRate: number,
+  learningRate: LearningRate,
   decay = 0.9,
   momentum = 0,
   epsilon?: number | null,
@@ -29,7 +48,7 @@ export function rmsprop(
 
 /** Adam. */
 export function adam(
-  learningRate = 0.001,
+  learningRate: LearningRate = 0.001,
   beta1 = 0.9,
   beta2 = 0.999,
   epsilon?: number | null,
@@ -37,14 +56,46 @@ export function adam(
   return new AdamOptimizer(learningRate, beta1, beta2, epsilon);
 }
 
+/** Adam with decay of the weights, as Keras has it and with its defaults. */
+export function adamw(
+  learningRate: LearningRate = 0.001,
+  weightDecay = 0.004,
+  beta1 = 0.9,
+  beta2 = 0.999,
+  epsilon = 1e-7,
+): AdamWOptimizer {
+  if (typeof weightDecay !== 'number')
+    fail("adamw: 'weightDecay' must be a number. Give other options to the optimizer's configure().");
+  return new AdamWOptimizer(learningRate, beta1, beta2, epsilon).configure({weightDecay});
+}
+
+/** Adam with Nesterov's momentum. */
+export function nadam(
+  learningRate: LearningRate = 0.001,
+  beta1 = 0.9,
+  beta2 = 0.999,
+  epsilon = 1e-7,
+): NadamOptimizer {
+  return new NadamOptimizer(learningRate, beta1, beta2, epsilon);
+}
+
+/** Lion, whose steps all have one size. */
+export function lion(learningRate: LearningRate = 0.001, beta1 = 0.9, beta2 = 0.99): LionOptimizer {
+  return new LionOptimizer(learningRate, beta1, beta2);
+}
+
 /** Adadelta. */
-export function adadelta(learningRate = 0.001, rho = 0.95, epsilon?: number | null): AdadeltaOptimizer {
+export function adadelta(
+  learningRate: LearningRate = 0.001,
+  rho = 0.95,
+  epsilon?: number | null,
+): AdadeltaOptimizer {
   return new AdadeltaOptimizer(learningRate, rho, epsilon);
 }
 
 /** Adamax. */
 export function adamax(
-  learningRate = 0.002,
+  learningRate: LearningRate = 0.002,
   beta1 = 0.9,
   beta2 = 0.999,
   epsilon?: number | null,
@@ -54,6 +105,6 @@ export function adamax(
 }
 
 /** Adagrad. */
-export function adagrad(learningRate: number, initialAccumulatorValue = 0.1): AdagradOptimizer {
+export function adagrad(learningRate: LearningRate, initialAccumulatorValue = 0.1): AdagradOptimizer {
   return new AdagradOptimizer(learningRate, initialAccumulatorValue);
 }

@@ -1,6 +1,7 @@
-import type {ConfigDict, Serializable, SerializableConstructor} from '../core/serializable.js';
 import type {Scalar} from '../core/types.js';
 import {add, mul} from '../ops/arithmetic.js';
+import {neg} from '../ops/math.js';
+import type {LearningRate} from './schedules.js';
 import {SGDOptimizer} from './sgd.js';
 import {setting, type Update} from './slot-optimizer.js';
 
@@ -10,21 +11,16 @@ export class MomentumOptimizer extends SGDOptimizer {
     return 'Momentum';
   }
 
+  static override get parameters(): string[] {
+    return ['momentum', 'useNesterov'];
+  }
+
   constructor(
-    learningRate: number,
+    learningRate: LearningRate,
     public momentum: number,
     public useNesterov = false,
   ) {
     super(learningRate);
-  }
-
-  static override fromConfig<T extends Serializable>(cls: SerializableConstructor<T>, config: ConfigDict): T {
-    return new cls(config.learningRate, config.momentum, config.useNesterov);
-  }
-
-  override getConfig(): ConfigDict {
-    const {learningRate, momentum, useNesterov} = this;
-    return {learningRate, momentum, useNesterov};
   }
 
   /** Changes the momentum from the next step on. */
@@ -32,15 +28,18 @@ export class MomentumOptimizer extends SGDOptimizer {
     this.momentum = momentum;
   }
 
-  protected override slotKinds(): string[] {
+  override slotKinds(): string[] {
     return ['momentum'];
   }
 
   protected override startStep(rate: Scalar): Update {
     const momentum = setting(() => this.momentum);
     return (gradient, [velocity]) => {
-      velocity.assign(add(mul(velocity, momentum), gradient));
-      return mul(this.useNesterov ? add(gradient, mul(velocity, momentum)) : velocity, rate);
+      // Keras's velocity is that of the weights, so it remembers earlier learning rates.
+      const push = this.keras ? mul(gradient, neg(rate)) : gradient;
+      velocity.assign(add(mul(velocity, momentum), push));
+      const ahead = this.useNesterov ? add(push, mul(velocity, momentum)) : velocity;
+      return mul(ahead, this.keras ? -1 : rate);
     };
   }
 }

@@ -1,4 +1,3 @@
-import type {ConfigDict, Serializable, SerializableConstructor} from '../core/serializable.js';
 import type {Scalar} from '../core/types.js';
 import {mul} from '../ops/arithmetic.js';
 import {SlotOptimizer, type Update} from './slot-optimizer.js';
@@ -9,16 +8,7 @@ export class SGDOptimizer extends SlotOptimizer {
     return 'SGD';
   }
 
-  static override fromConfig<T extends Serializable>(cls: SerializableConstructor<T>, config: ConfigDict): T {
-    return new cls(config.learningRate);
-  }
-
-  getConfig(): ConfigDict {
-    const {learningRate} = this;
-    return {learningRate};
-  }
-
-  protected slotKinds(): string[] {
+  slotKinds(): string[] {
     return [];
   }
 

@@ -1,11 +1,12 @@
-import {basename, dirname, join, resolve} from 'node:path';
 import {type Command, Option} from 'commander';
-import {isKerasFile, readModel} from '../../bundler/models.js';
+import {basename, dirname, join, resolve} from 'node:path';
+import {readModel} from '../../bundler/models.js';
 import {writeFiles} from '../../bundler/output.js';
 import {fail} from '../../core/errors.js';
 import {modelJSONText} from '../../io/artifacts.js';
 import {isBytes} from '../../io/model-files.js';
 import type {ModelArtifacts} from '../../io/types.js';
+import {isKerasSource} from '../../layers/saving/keras-file.js';
 import type {Feed} from '../feeds.js';
 import type {Output} from '../output-files.js';
 import {quantile} from '../portable/measuring.js';
@@ -65,7 +66,7 @@ function filesOf(artifacts: ModelArtifacts, out: string): Record<string, string 
 }
 
 async function quantize(location: string, options: Options): Promise<void> {
-  const original = isKerasFile(location) ? undefined : await readModel(location);
+  const original = isKerasSource(location) ? undefined : await readModel(location);
   const isOnnx = original?.format === 'onnx';
   if (!original || (!isOnnx && isBytes(original.modelTopology)))
     fail(

@@ -1,10 +1,10 @@
 // Graph and layers models, behind the one interface that the commands and the playground use.
 import {openGraphModel} from '../../bundler/opening.js';
 import type {Tensor} from '../../core/tensor.js';
-import {unsupportedOps} from '../../graph/executor.js';
-import {isLayersTopology} from '../../graph/graph-model.js';
 import {enableFileFormats} from '../../formats/loading.js';
 import {shapeOf} from '../../formats/tensorflow/attributes.js';
+import {unsupportedOps} from '../../graph/executor.js';
+import {isLayersTopology} from '../../graph/graph-model.js';
 import type {PortInfo} from '../../graph/graph.js';
 import {describePort} from '../../graph/ports.js';
 import {CompositeArrayBuffer} from '../../io/composite-array-buffer.js';
@@ -12,6 +12,7 @@ import {isBytes} from '../../io/model-files.js';
 import {findLoadHandler} from '../../io/routers.js';
 import type {IOHandler, ModelArtifacts} from '../../io/types.js';
 import type {LayersModel} from '../../layers/models/layers-model.js';
+import {isKerasSource} from '../../layers/saving/keras-file.js';
 import {loadLayersModel} from '../../layers/saving/load.js';
 
 export interface OpenModel {
@@ -74,7 +75,7 @@ function describeLayers(model: LayersModel): Description {
 
 /** Loads a model from a handler, or from the path or URL of its file or its folder. */
 export async function openModel(source: string | IOHandler): Promise<OpenModel> {
-  if (typeof source === 'string' && /\.(keras|h5|hdf5)([?#]|$)/i.test(source)) {
+  if (typeof source === 'string' && isKerasSource(source)) {
     const description = describeLayers(await loadLayersModel(source));
     return {...description, bytes: description.parameters * Float32Array.BYTES_PER_ELEMENT};
   }

@@ -48,3 +48,12 @@ export function parseNodes(definitions: INodeDef[], find = findEdge): Nodes {
   }
   return nodes;
 }
+
+/**
+ * Types need no reading, since the inputs carry them. Nor do the notes of TensorFlow's tools, the number of inputs,
+ * and the layout that every op has unless it says otherwise.
+ */
+export function isHarmless(node: Node, name: string, setting: string): boolean {
+  const {type, list} = rawAttrsOf(node)[name];
+  return Boolean(type || list?.type?.length) || /^(_|N=|data_format=NHWC$)/.test(setting);
+}

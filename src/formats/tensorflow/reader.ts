@@ -5,7 +5,7 @@ import {findEdge, type Graph, type Node, type Nodes, type Port} from '../../grap
 import type {ModelArtifacts, SignatureDef, SignatureEntry} from '../../io/types.js';
 import {weightsOfSync} from '../../io/weights/decode.js';
 import type {GraphDef} from './graph-def.js';
-import {parseNodes, rawAttrsOf} from './nodes.js';
+import {isHarmless, parseNodes, rawAttrsOf} from './nodes.js';
 
 /**
  * The entries of a signature or, where it has none, the nodes that pass a test. A converter prunes an input that
@@ -44,15 +44,6 @@ export function graphDefsOf({modelTopology, modelInitializer}: ModelArtifacts): 
   return (
     modelInitializer && 'node' in modelInitializer ? [modelTopology, modelInitializer] : [modelTopology]
   ) as GraphDef[];
-}
-
-/**
- * Types need no reading, since the inputs carry them. Nor do the notes of TensorFlow's tools, the number of inputs,
- * and the layout that every op has unless it says otherwise.
- */
-function isHarmless(node: Node, name: string, setting: string): boolean {
-  const {type, list} = rawAttrsOf(node)[name];
-  return Boolean(type || list?.type?.length) || /^(_|N=|data_format=NHWC$)/.test(setting);
 }
 
 /** Reads a converted TensorFlow model. Its functions are read when they are first called. */

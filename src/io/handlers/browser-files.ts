@@ -45,7 +45,7 @@ export function browserFiles(files: ArrayLike<File>): IOHandler {
   };
 }
 
-async function download(name: string, parts: BlobPart[], type: string): Promise<void> {
+export async function downloadFile(name: string, parts: BlobPart[], type: string): Promise<void> {
   const href = URL.createObjectURL(new Blob(parts, {type}));
   // Some browsers drop a download that starts in the same task as another.
   await new Promise((resolve) => setTimeout(resolve));
@@ -61,9 +61,9 @@ export function browserDownloads(name: string): IOHandler {
       if (typeof document === 'undefined') fail('downloads:// works only in a page.');
       const modelArtifactsInfo = getModelArtifactsInfoForJSON(artifacts);
       const weightsFile = `${name}.weights.bin`;
-      await download(`${name}.json`, [modelJSONText(artifacts, `./${weightsFile}`)], 'application/json');
+      await downloadFile(`${name}.json`, [modelJSONText(artifacts, `./${weightsFile}`)], 'application/json');
       if (artifacts.weightData) {
-        await download(weightsFile, [artifacts.weightData].flat(), 'application/octet-stream');
+        await downloadFile(weightsFile, [artifacts.weightData].flat(), 'application/octet-stream');
       }
       return {modelArtifactsInfo};
     },

@@ -6,15 +6,17 @@ import {Layer} from './layer.js';
 import {findClass, type Serialized} from './registry.js';
 
 let skipsInitializers = false;
+/** The layers that stand in several places of the file that is being read. */
+let shared: Map<unknown, Layer> | undefined;
 
-/** Runs a function during which the layers that are read start with zeros for weights, if `skips` is true. */
-export function withFastWeightInit<T>(skips: boolean, action: () => T): T {
-  const outer = skipsInitializers;
-  skipsInitializers = skips;
+/** Runs a function that reads one file. Its layers start with zeros for weights, if `skips` is true. */
+export function readingFile<T>(skips: boolean, action: () => T): T {
+  const outer = [skipsInitializers, shared] as const;
+  [skipsInitializers, shared] = [skips, new Map()];
   try {
     return action();
   } finally {
-    skipsInitializers = outer;
+    [skipsInitializers, shared] = outer;
   }
 }
 
@@ -25,17 +27,12 @@ export function deserializeLayer(serialized: Serialized | ConfigDict): Layer {
     fail("A layer in a model's config needs a class name and a config.");
   }
   const name = String(config.name ?? className);
-  const cls = blaming(name, () => {
-    if (className !== 'Lambda') return findClass('layer', Layer, className);
-    try {
-      return findClass('layer', Layer, className);
-    } catch {
-      return fail(
-        'a Lambda holds Python code, which cannot run here. Write it with built-in layers or keras.ops.',
-      );
-    }
-  });
+  const {sharedObjectId: id} = serialized;
+  const known = id != null && className !== 'InputLayer' && shared?.get(id);
+  if (known) return known;
+  const cls = blaming(name, () => findClass('layer', Layer, className));
   const layer = cls.fromConfig(cls, config);
+  shared?.set(id, layer);
   // A user's subclass has options of its own.
   if (layer instanceof BuiltIn && !layer.isUserDefined) {
     const [unknown] = layer.unknownOptions(config);

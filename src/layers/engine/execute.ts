@@ -86,7 +86,9 @@ export function execute(
           values.get(source)?.dispose();
       }
     };
-    store(inputs, fed, (tensor, {dtype}) => tensor.cast(dtype));
+    store(inputs, fed, (tensor, {dtype, inputs: made}) =>
+      tensor.cast(made.length > 0 ? tensor.dtype : dtype),
+    );
     graph.nodes.forEach(run);
     const result = flowOf(graph.outputs);
     return {...result, tensors: result.tensors.map(passOn)};

@@ -12,7 +12,18 @@ export interface Graph {
   met: Set<Layer>;
 }
 
-export function traceGraph(inputs: SymbolicTensor[], outputs: SymbolicTensor[]): Graph {
+/** A graph cut in two. The outputs of the first are the inputs of the second, and only that is compiled. */
+export type Stages = [early: Graph, late: Graph];
+
+type SourcesOf = (node: Node) => SymbolicTensor[];
+
+const ownSources: SourcesOf = (node) => node.sources;
+
+export function traceGraph(
+  inputs: SymbolicTensor[],
+  outputs: SymbolicTensor[],
+  sourcesOf = ownSources,
+): Graph {
   const nodes = new Set<Node>();
   const met = new Set<Layer>();
   const stack: {node?: Node; pending: SymbolicTensor[]}[] = [{pending: [...outputs].reverse()}];
@@ -25,7 +36,7 @@ export function traceGraph(inputs: SymbolicTensor[], outputs: SymbolicTensor[]):
     }
     const node = nodeOf(tensor);
     if (nodes.has(node)) continue;
-    const pending = node.sources.reverse();
+    const pending = sourcesOf(node).reverse();
     if (pending.length === 0 && !inputs.includes(tensor)) {
       fail(`The graph is disconnected: its outputs need '${tensor.name}', which is not among its inputs.`);
     }
@@ -44,20 +55,20 @@ export function traceGraph(inputs: SymbolicTensor[], outputs: SymbolicTensor[]):
 }
 
 /** How many calls lie between each node or layer and the outputs, at most. */
-export function depthsOf({nodes}: Graph): Map<Node | Layer, number> {
+export function depthsOf({nodes}: Graph, sourcesOf = ownSources): Map<Node | Layer, number> {
   const depths = new Map<Node | Layer, number>();
   for (const node of [...nodes].reverse()) {
     const depth = Math.max(depths.get(node) ?? 0, depths.get(node.outboundLayer) ?? 0);
     depths.set(node, depth).set(node.outboundLayer, depth);
-    for (const source of node.sources.map(nodeOf))
+    for (const source of sourcesOf(node).map(nodeOf))
       depths.set(source, Math.max(depth + 1, depths.get(source) ?? 0));
   }
   return depths;
 }
 
 /** The layers in Keras's order, the deepest first, which fixes the order of a model's weights. */
-export function layersOf(graph: Graph): Layer[] {
-  const depths = depthsOf(graph);
+export function layersOf(graph: Graph, sourcesOf = ownSources): Layer[] {
+  const depths = depthsOf(graph, sourcesOf);
   return [...graph.met].sort((a, b) => (depths.get(b) as number) - (depths.get(a) as number));
 }
 

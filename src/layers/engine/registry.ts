@@ -5,6 +5,7 @@ import {
   type SerializableConstructor,
   SerializationMap,
 } from '../../core/serializable.js';
+import {CLASS_NAMES} from './all.js';
 
 /** An object as a config holds it. */
 export interface Serialized extends ConfigDict {
@@ -28,6 +29,13 @@ export function withCustomObjects<T>(objects: CustomObjects | undefined, action:
   }
 }
 
+/** The key of the option `lambdas` among the custom objects. */
+export const LAMBDAS = ' lambdas';
+
+export function customObject(name: string): unknown {
+  return Object.hasOwn(customObjects, name) ? customObjects[name] : undefined;
+}
+
 /** The class of the first of the names that is registered as a subclass of `base`. */
 export function findClass<T extends Serializable>(
   kind: string,
@@ -36,7 +44,7 @@ export function findClass<T extends Serializable>(
 ): SerializableConstructor<T> {
   const {classNameMap} = SerializationMap.getMap();
   for (const name of names) {
-    const given = Object.hasOwn(customObjects, name) ? [customObjects[name]].flat()[0] : undefined;
+    const given = [customObject(name)].flat()[0];
     const found = (given ?? classNameMap[name]?.[0]) as SerializableConstructor<T> | undefined;
     // The bases of activations and the like are not public, so a user's class can only look like one.
     if (
@@ -46,10 +54,14 @@ export function findClass<T extends Serializable>(
       return found as SerializableConstructor<T>;
     }
   }
-  return fail(
-    `Unknown ${kind} '${names[0]}'. If it is your own, register its class with serialization.registerClass. ` +
-      "If it is built in and this bundle was made without it, pass the model to `tenon bundle`, or import 'tenonjs/layers'.",
-  );
+  return fail(`Unknown ${kind} '${names[0]}'. ${adviceFor(names)}`);
+}
+
+/** What to do about a class that is not registered. */
+export function adviceFor(names: string[]): string {
+  return names.some((name) => CLASS_NAMES.split(' ').includes(name))
+    ? "This bundle was made without it: pass the model to `tenon bundle`, or import 'tenonjs/layers'."
+    : 'Tenon does not have it. If it is your own, register its class with serialization.registerClass.';
 }
 
 export function serialize(object: Serializable): Serialized {

@@ -45,3 +45,10 @@ export function fits(shape: Shape, pattern: Shape): boolean {
 export function axesFrom(start: number, end: number): number[] {
   return Array.from({length: end - start}, (_, index) => start + index);
 }
+
+/** What a Keras file keeps for a layer beside its config and its weights. */
+export interface Stored {
+  arrays: Record<string, (() => Float32Array) | undefined>;
+  /** Its vocabulary. */
+  text(): string | undefined;
+}

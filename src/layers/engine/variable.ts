@@ -17,6 +17,8 @@ export class LayerVariable {
   readonly name: string;
   /** The name before it was made unique, under which it is saved. */
   readonly originalName: string;
+  /** How often it has been read. */
+  reads = 0;
   protected readonly val: Variable;
 
   constructor(
@@ -35,6 +37,7 @@ export class LayerVariable {
   /** The variable itself, not a copy. */
   read(): Variable {
     if (this.val.isDisposed) fail(`The weight '${this.name}' is disposed.`);
+    this.reads++;
     return this.val;
   }
 

@@ -1,101 +1,149 @@
-// The weights of the `.keras` format. A layer's folder is named after the Python attribute that holds it or, in a
-// collection, after its class and its place.
+// The weights of the `.keras` format.
 import {fail} from '../../core/errors.js';
+import {blaming} from '../engine/blame.js';
+import {BuiltIn} from '../engine/built-in.js';
 import type {Layer} from '../engine/layer.js';
-import {isLayer, layersInFields, layersWithin, membersOf} from '../engine/sublayers.js';
+import {layersWithin} from '../engine/sublayers.js';
+import {show, type Stored} from '../engine/types.js';
 import type {LayerVariable} from '../engine/variable.js';
-import type {LayersModel} from '../models/layers-model.js';
-import type {Folder, StoredArray} from './hdf5.js';
+import {foldersOf, projectionsOf} from './folders.js';
+import type {StoredArray} from './hdf5.js';
+import {originOf} from './origins.js';
 
-/** The folders of an attention layer's projections, in the order of its weights. */
-const PROJECTIONS = ['query_dense', 'key_dense', 'value_dense', 'output_dense'];
+/** A folder of the weights and of the assets, which have the same layout. */
+export interface Tree {
+  folders: Map<string, Tree>;
+  arrays: Map<string, StoredArray>;
+  vocabulary?: Uint8Array;
+}
 
 /** Folders that hold the state of training, and no weights. */
-const NOT_WEIGHTS = /(optimizer|metrics)$/;
+const NOT_WEIGHTS = /(optimizer|metrics)[/\\]/;
 
-/** A class's name as the archive has it: `ConvLSTM2D` is `conv_lstm2d`. */
-function kerasKey(layer: Layer): string {
-  return (layer.getClassName() ?? layer.constructor.name)
-    .replace(/^.*>/, '')
-    .replace(/^Model$/, 'Functional')
-    .replace(/(?<=.)(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])/g, '_')
-    .toLowerCase();
+/** Joins the arrays of one file or of several shards. Keras 2 on Windows writes backslashes in their paths. */
+export function treeOf(arrays: StoredArray[], vocabularies: [path: string, text: Uint8Array][]): Tree {
+  const root: Tree = {folders: new Map(), arrays: new Map()};
+  const place = (path: string): [Tree, string] => {
+    const names = path
+      .replaceAll('_layer_checkpoint_dependencies', 'layers')
+      .split(/[/\\]+/)
+      .filter(Boolean);
+    const last = names.pop() as string;
+    const folder = names.reduce(({folders}, name) => {
+      if (!folders.has(name)) folders.set(name, {folders: new Map(), arrays: new Map()});
+      return folders.get(name) as Tree;
+    }, root);
+    return [folder, last];
+  };
+  for (const array of arrays) {
+    const [folder, name] = place(array.path);
+    folder.arrays.set(name, array);
+  }
+  for (const [path, text] of vocabularies) place(path)[0].vocabulary = text;
+  return root;
+}
+
+function allArrays({folders, arrays}: Tree): StoredArray[] {
+  return [...arrays.values(), ...[...folders.values()].flatMap(allArrays)];
 }
 
 /** The folder of an attribute. `layerNorm` also finds `layer_norm` and `_layer_norm`. */
-function folderFor(attribute: string, folder: Folder): Folder | undefined {
+function attributeFolder({folders}: Tree, attribute: string, holder: Layer): Tree | undefined {
   const plain = (name: string): string => name.replace(/_/g, '').toLowerCase();
-  const keys = folder.keys();
-  const key = keys.includes(attribute) ? attribute : keys.find((name) => plain(name) === plain(attribute));
-  return key == null ? undefined : folder.folder(key);
+  const key = folders.has(attribute)
+    ? attribute
+    : [...folders.keys()].find((name) => plain(name) === plain(attribute));
+  if (key != null && holder.isUserDefined) originOf(holder).attributes.set(attribute, key);
+  return folders.get(key as string);
 }
 
-/** A model's own lists of layers. */
-const LISTS = ['layers', 'layersAsRead', 'internalContainerRefs'];
-
-/** What a layer holds, by the names of Keras's attributes. */
-function attributesOf(layer: Layer): [name: string, value: unknown][] {
-  const inner = layer.innerLayers;
-  const isModel = 'graph' in layer;
-  const fields = Object.entries(layer).filter(([name]) => !isModel || !LISTS.includes(name));
-  if (!isModel && !layer.isUserDefined) {
-    const held = fields.filter(([, value]) => value === inner || inner.includes(value as Layer));
-    return [...held, ...inner.map((one): [string, Layer] => [one.name, one])];
-  }
-  if (fields.some(([name]) => name === 'layers')) return fields;
-  // A subclass of Model also lists the layers in its attributes, in the order in which it set them.
-  const held = [...layersInFields<Layer>(Object.fromEntries(fields)).keys()];
-  const isAllHeld = inner.every((one) => held.includes(one) || one.weights.length === 0);
-  const listed = (layer as LayersModel).layersAsRead ?? (isAllHeld ? held : inner);
-  return [['layers', listed], ['_layer_checkpoint_dependencies', listed], ...fields];
+/** The numbered arrays of a layer or an optimizer. */
+export function arraysIn(folder: Tree | undefined): StoredArray[] {
+  const arrays = folder?.folders.get('vars')?.arrays ?? new Map<string, StoredArray>();
+  return [...arrays.keys()].map(
+    (name, at) => arrays.get(`${at}`) ?? fail(`No weight takes the stored array ${arrays.get(name)?.path}.`),
+  );
 }
 
-function arraysIn(folder: Folder | undefined): StoredArray[] {
-  const vars = folder?.folder('vars');
-  return vars?.keys().map((_, index) => vars.array(`${index}`)) ?? [];
+/** Keras keeps a matrix of int8 first, and last the scales that divide it: one for each output, or each row of a table. */
+function widened(layer: Layer, arrays: StoredArray[]): StoredArray[] {
+  const [levels, scales] = [arrays[0], arrays[arrays.length - 1]];
+  if (!levels?.isInt8 || arrays.length < 2 || arrays.length > 3) return arrays;
+  const isByRow = 'embeddings' in layer;
+  const lengths = (shape: number[]): string => shape.filter((length) => length > 1).join();
+  const [, kernel = '', output = ''] = String((layer as {equation?: string}).equation ?? '').split(/,|->/);
+  const isInOrder = kernel.endsWith([...output].filter((letter) => kernel.includes(letter)).join(''));
+  if (
+    !isInOrder ||
+    !`,${lengths(isByRow ? levels.shape.slice(0, 1) : levels.shape)}`.endsWith(lengths(scales.shape))
+  )
+    fail(
+      `The layer '${layer.name}' has int8 weights whose scales, of shape ${show(scales.shape)}, cannot be placed.`,
+    );
+  const read = (): Float32Array => {
+    const divisors = scales.read();
+    return levels
+      .read()
+      .map(
+        (level, at) => level / divisors[isByRow ? Math.floor(at / levels.shape[1]) : at % divisors.length],
+      );
+  };
+  return [{...levels, read}, ...arrays.slice(1, -1)];
 }
 
-/** The arrays of each layer that has any. A layer that is held in several places is stored in one of them. */
-function storedByLayer(model: Layer, root: Folder): Map<Layer, StoredArray[]> {
-  const stored = new Map<Layer, StoredArray[]>();
-  const queue: [value: unknown, folder: Folder | undefined][] = [[model, root]];
-  const visited = new Set<unknown>();
-  for (const [value, folder] of queue) {
-    if (!folder || visited.has(value)) continue;
-    if (isLayer<Layer>(value)) {
-      visited.add(value);
-      const projections = 'heads' in value && !value.isUserDefined ? PROJECTIONS : [];
-      stored.set(value, [folder, ...projections.map((name) => folderFor(name, folder))].flatMap(arraysIn));
-      for (const [name, held] of attributesOf(value))
-        if (isLayer(held) || membersOf(held).length > 0) queue.push([held, folderFor(name, folder)]);
-      continue;
+/** Gives a layer that has no weights the vocabulary or the like that is stored for it. */
+export function restore(layer: Layer, folder?: Tree): void {
+  const arrays = [...(folder?.folders.get('vars')?.arrays ?? [])].map(([name, {read}]) => [name, read]);
+  const text = (): string | undefined => {
+    try {
+      return (
+        folder?.vocabulary &&
+        new TextDecoder('utf-8', {fatal: true, ignoreBOM: true}).decode(folder.vocabulary)
+      );
+    } catch {
+      return fail('its vocabulary is not UTF-8. On Windows, save it with the variable PYTHONUTF8 set to 1.');
     }
-    const counts = new Map<string, number>();
-    for (const [, member] of membersOf(value)) {
-      if (typeof member !== 'object' || !member) continue;
-      const key = isLayer<Layer>(member) ? kerasKey(member) : 'container';
-      const count = counts.get(key) ?? 0;
-      counts.set(key, count + 1);
-      queue.push([member, folder.folder(count === 0 ? key : `${key}_${count}`)]);
-    }
-  }
-  return stored;
+  };
+  blaming(layer.name, () =>
+    (layer as Restorable).restore?.({arrays: Object.fromEntries(arrays) as Stored['arrays'], text}),
+  );
 }
 
-/** The stored values of each weight. */
+type Restorable = Layer & {restore?(stored: Stored): void};
+
+/** The stored values of each weight, and the folder of each layer that keeps something else. */
 export function archivedWeights(
   model: Layer,
-  root: Folder,
+  root: Tree,
   strict: boolean,
-): Map<LayerVariable, StoredArray> {
-  const stored = storedByLayer(model, root);
+): [Map<LayerVariable, StoredArray>, Map<Layer, Tree>] {
+  const stored = new Map<Layer, StoredArray[]>();
+  const others = new Map<Layer, Tree>();
+  const taken = new Set<StoredArray>();
+  const places = foldersOf(model, root, (folder, name, holder) =>
+    holder ? attributeFolder(folder, name, holder) : folder.folders.get(name),
+  );
+  for (const [layer, folder] of places) {
+    const isOther = layer instanceof BuiltIn && 'restore' in layer;
+    const parts = isOther
+      ? []
+      : [folder, ...projectionsOf(layer).map((name) => attributeFolder(folder, name, layer))].map(arraysIn);
+    for (const array of isOther ? allArrays(folder) : parts.flat()) taken.add(array);
+    if (isOther) others.set(layer, folder);
+    if (!stored.get(layer)?.length)
+      stored.set(
+        layer,
+        parts.flatMap((arrays) => widened(layer, arrays)),
+      );
+  }
+
   const found = new Map<LayerVariable, StoredArray>();
   const problems: string[] = [];
   for (const layer of layersWithin(model)) {
     const own = layer.ownWeightsAsInKeras;
     let values = stored.get(layer) ?? [];
     if (values.length === 0 && own.length > 0) {
-      // A layer that nested models share is read once for each of them, but stored once.
+      // A layer that nested models share is stored once, also where the config does not say that it is shared.
       const twins = [...stored].filter(
         ([other, {length}]) =>
           length > 0 && other.ownWeightsAsInKeras[0]?.originalName === own[0].originalName,
@@ -108,12 +156,12 @@ export function archivedWeights(
         `The layer '${layer.name}' has ${own.length} weights, but the file holds ${values.length} for it.`,
       );
   }
-  if (!strict) return found;
-  const taken = new Set([...stored.values()].flat().map(({path}) => path));
-  const stray = root.arrayPaths(NOT_WEIGHTS).find((path) => !taken.has(path));
-  if (stray) {
-    const hint = "A custom layer must hold each sublayer in a field that is named as Python's attribute.";
-    fail([...problems.slice(0, 1), `No weight takes the stored array ${stray}.`, hint].join(' '));
+  const stray = allArrays(root).find((array) => !taken.has(array) && !NOT_WEIGHTS.test(array.path));
+  if (strict && stray) {
+    const hint = layersWithin(model).some(({isUserDefined}) => isUserDefined)
+      ? ["A custom layer must hold each sublayer in a field that is named as Python's attribute."]
+      : [];
+    fail([...problems.slice(0, 1), `No weight takes the stored array ${stray.path}.`, ...hint].join(' '));
   }
-  return problems.length > 0 ? fail(problems[0]) : found;
+  return strict && problems.length > 0 ? fail(problems[0]) : [found, others];
 }

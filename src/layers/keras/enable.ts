@@ -1,9 +1,14 @@
-import {kerasFiles} from '../saving/keras-file.js';
-import {type KerasReaders, libraries} from './readers.js';
+import {installed} from '../saving/keras-file.js';
+import {type KerasDisk, libraries} from './readers.js';
+import {saveKerasFile} from './saving.js';
 
-/** Lets `loadLayersModel` open `.keras` and `.h5` files. What reads them is loaded with the first one. */
-export function enableKerasFiles(readFile?: KerasReaders['readFile']): void {
-  if (kerasFiles.open && !readFile) return;
-  kerasFiles.open = async (...args) =>
-    (await import('./source.js')).readKerasSource({...libraries, readFile}, ...args);
+/** Lets models open and save Keras's files. What does that is loaded with the first one. */
+export function enableKerasFiles(disk?: KerasDisk): void {
+  if (installed.kerasFiles && !disk) return;
+  const readers = {...libraries, disk};
+  installed.kerasFiles = {
+    open: async (...args) => (await import('./source.js')).readKerasSource(readers, ...args),
+    save: (...args) => saveKerasFile(readers, ...args),
+    isUnzipped: disk?.isUnzipped,
+  };
 }

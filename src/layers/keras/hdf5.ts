@@ -1,6 +1,7 @@
 import type {Dataset, Group} from 'h5wasm';
 import {fail, messageOf} from '../../core/errors.js';
 import {sizeOf} from '../../core/shapes.js';
+import {fromHalves} from '../../io/weights/halves.js';
 import {allowanceFor} from '../engine/allowance.js';
 import type {KerasReaders} from './readers.js';
 
@@ -8,46 +9,38 @@ import type {KerasReaders} from './readers.js';
 export interface StoredArray {
   path: string;
   shape: number[];
+  isInt8: boolean;
   read(): Float32Array;
 }
 
 /** What Keras uses of a group in an HDF5 file. */
 export interface Folder {
-  /** The names in it. */
-  keys(): string[];
   folder(path: string): Folder | undefined;
   array(path: string): StoredArray;
-  /** The paths of the arrays in it at any depth, but for those in folders whose names fit `skipped`. */
-  arrayPaths(skipped: RegExp): string[];
+  /** The paths of the arrays in it at any depth. */
+  arrayPaths(): string[];
   /** An attribute's texts. Keras cuts a long list into numbered parts. */
   texts(name: string): string[];
 }
 
-function halfToFloat(bits: number): number {
-  const [exponent, fraction] = [(bits >> 10) & 31, bits & 1023];
-  const size =
-    exponent === 31
-      ? fraction
-        ? NaN
-        : Infinity
-      : exponent
-        ? (1024 + fraction) * 2 ** (exponent - 25)
-        : fraction * 2 ** -24;
-  return bits & 0x8000 ? -size : size;
-}
+const [INTEGER, FLOAT] = [0, 1];
 
 function valuesOf(dataset: Dataset, library: Awaited<ReturnType<KerasReaders['hdf5']>>): Float32Array {
   const {type, size, total_size: count} = dataset.metadata;
-  const [INTEGER, FLOAT] = [0, 1];
-  if (type !== INTEGER && type !== FLOAT)
+  // bfloat16 is stored as bytes of no known type.
+  const isBrainFloat = size === 2 && dataset.attrs.dtype?.value === 'bfloat16';
+  if (type !== INTEGER && type !== FLOAT && !isBrainFloat)
     fail(`${dataset.path} does not hold numbers that can be read here.`);
-  if (type === FLOAT && size === 2) {
+  if (type !== INTEGER && size === 2) {
     // The library reads 16-bit floats only where JavaScript has them.
     const {Module} = library;
     const address = Module._malloc(2 * count);
     try {
       Module.get_dataset_data(dataset.file_id, dataset.path, null, null, null, BigInt(address));
-      return Float32Array.from(new Uint16Array(Module.HEAPU8.buffer, address, count), halfToFloat);
+      const bits = new Uint16Array(Module.HEAPU8.buffer, address, count);
+      return isBrainFloat
+        ? new Float32Array(Uint32Array.from(bits, (high) => high << 16).buffer)
+        : fromHalves(bits);
     } finally {
       Module._free(address);
     }
@@ -75,18 +68,16 @@ export async function withHdf5<T>(
   const library = await readers.hdf5();
   const module = await library.ready;
   const spend = allowanceFor(fileBytes);
-  const pathsIn = (group: Group, skipped: RegExp, depth = 0): string[] =>
+  const pathsIn = (group: Group, depth = 0): string[] =>
     group.keys().flatMap((key) => {
       // Links can make a folder hold itself, or be reached in countless ways.
       if (depth > MOST_DEPTH) fail(`Its folders lie more than ${MOST_DEPTH} deep.`);
       spend(COST_OF_A_NAME, 'Listing its folders');
       const member = group.get(key);
-      if (member instanceof library.Group)
-        return skipped.test(key) ? [] : pathsIn(member, skipped, depth + 1);
+      if (member instanceof library.Group) return pathsIn(member, depth + 1);
       return member instanceof library.Dataset ? [member.path] : [];
     });
   const folderOf = (group: Group): Folder => ({
-    keys: () => group.keys(),
     folder(path) {
       const member = group.get(path);
       return member instanceof library.Group ? folderOf(member) : undefined;
@@ -100,9 +91,9 @@ export async function withHdf5<T>(
         spend(Math.max(size, 4) * Math.max(count, sizeOf(chunks ?? [])), `The array ${member.path}`);
         return valuesOf(member, library);
       };
-      return {path: member.path, shape: member.shape ?? [], read};
+      return {path: member.path, shape: member.shape ?? [], isInt8: member.dtype === '<b', read};
     },
-    arrayPaths: (skipped) => pathsIn(group, skipped),
+    arrayPaths: () => pathsIn(group),
     texts(name) {
       const {attrs} = group;
       const parts = name in attrs ? [name] : [];

@@ -1,21 +1,29 @@
 // The `.h5` format: a group for each layer, which lists the names of its weights.
 import {fail} from '../../core/errors.js';
+import type {Layer} from '../engine/layer.js';
 import type {LayerVariable} from '../engine/variable.js';
-import type {LayersModel} from '../models/layers-model.js';
+import type {KerasModel} from '../saving/keras-file.js';
 import {findNames, inKerasOrder} from '../saving/weight-names.js';
 import type {Folder, StoredArray} from './hdf5.js';
 
 /** The stored values of each weight: by name where that is clear, and otherwise by order, as Keras takes them. */
 export function legacyWeights(
-  model: LayersModel,
+  model: KerasModel,
   root: Folder,
   strict: boolean,
 ): Map<LayerVariable, StoredArray> {
   const groups = root.folder('model_weights') ?? root;
   const found = new Map<LayerVariable, StoredArray>();
-  for (const layer of model.layers) {
+  const owners = (model.layersAsRead ?? model.layers).filter(({weights}) => weights.length > 0);
+  const listed = groups
+    .texts('layer_names')
+    .filter((name) => groups.folder(name)?.texts('weight_names').length);
+  // Weights alone, as `keras.applications` has them, may come from a model whose layers had other names.
+  const isInOrder = listed.length === owners.length && !owners.every(({name}) => listed.includes(name));
+  const nameOf = (layer: Layer): string => (isInOrder ? (listed[owners.indexOf(layer)] ?? '') : layer.name);
+  for (const layer of isInOrder ? owners : model.layers) {
     const weights = inKerasOrder(layer);
-    const group = groups.folder(layer.name);
+    const group = groups.folder(nameOf(layer));
     const stored = group?.texts('weight_names') ?? [];
     const names = findNames(layer, stored);
     const isByName = names.size === weights.length && new Set(names.values()).size === stored.length;
@@ -30,7 +38,7 @@ export function legacyWeights(
       found.set(weight, group.array(isByName ? (names.get(weight) as string) : stored[index])),
     );
   }
-  const taken = new Set(model.layers.map(({name}) => name));
+  const taken = new Set(model.layers.map(nameOf));
   const stray = [...groups.texts('layer_names'), 'top_level_model_weights'].find(
     (name) => !taken.has(name) && groups.folder(name)?.texts('weight_names').length,
   );

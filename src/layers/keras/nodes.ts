@@ -1,7 +1,7 @@
 // Keras's ways to write one call of a layer, as one form.
 import {fail} from '../../core/errors.js';
 import type {ConfigDict, ConfigDictValue} from '../../core/serializable.js';
-import {listOf, show} from '../engine/types.js';
+import {listOf, show, unwrap} from '../engine/types.js';
 import {isReference, type Reference} from '../models/graph-config.js';
 
 /** A call's arguments. Tensors among them are references, whose fourth member may hold their dtype. */
@@ -30,12 +30,17 @@ export function plain(value: unknown): ConfigDictValue {
 
 /** The tensors in lists and dictionaries, in the order in which Keras flattens them. */
 export function flatReferences(value: unknown): Reference[] {
-  if (isReference(value)) return [value];
+  if (isReference(value) || isConstant(value)) return [value as Reference];
   if (Array.isArray(value)) return value.flatMap(flatReferences);
   if (typeof value !== 'object' || !value) return [];
   return Object.keys(value)
     .sort()
     .flatMap((key) => flatReferences((value as ConfigDict)[key]));
+}
+
+/** Keras 2 writes a constant among a call's tensors as one more of them. */
+export function isConstant(value: unknown): value is ConfigDictValue[] {
+  return Array.isArray(value) && value[0] === '_CONSTANT_VALUE';
 }
 
 export function callOf(node: unknown): Call {
@@ -44,12 +49,15 @@ export function callOf(node: unknown): Call {
     return {args: listOf(written.args), kwargs: (written.kwargs ?? {}) as ConfigDict};
   }
   // Keras 2 writes only the first argument, and the keyword arguments after each of its tensors.
-  if (Array.isArray(written) && written[0] === '_CONSTANT_VALUE')
-    return {args: [written[2]], kwargs: (written[3] ?? {}) as ConfigDict};
   const references = flatReferences(written);
   if (references.length === 0) fail(`its inbound node holds no tensor: ${show(node)}.`);
-  const bare = references.map((reference) => reference.slice(0, 3) as ConfigDictValue);
-  return {args: [bare.length === 1 ? bare[0] : bare], kwargs: references[0][3] ?? {}};
+  // Constants may stand in lists of their own.
+  const nested = (value: ConfigDictValue): ConfigDictValue =>
+    isReference(value) || isConstant(value)
+      ? (value as ConfigDictValue[]).slice(0, 3)
+      : listOf(value).map(nested);
+  const bare = references.some(isConstant) ? nested(written) : unwrap(references.map(nested as never));
+  return {args: [bare as ConfigDictValue], kwargs: references[0][3] ?? {}};
 }
 
 /** The keyword arguments that are a layer's inputs, in their order. */
@@ -58,7 +66,9 @@ const INPUT_NAMES = ['inputs', 'sequences', 'x', 'query', 'value', 'key'];
 /** The arguments, and the members of lists of them, that are not tensors of the graph. */
 export function constantsIn(args: ConfigDictValue[]): ConfigDictValue[] {
   const members = args.flatMap((value) => (Array.isArray(value) && !isReference(value) ? value : [value]));
-  return members.filter((value) => value != null && flatReferences(value).length === 0);
+  return members.filter(
+    (value) => value != null && (isConstant(value) || flatReferences(value).length === 0),
+  );
 }
 
 function withoutDtypes(value: ConfigDictValue): ConfigDictValue {

@@ -4,29 +4,7 @@ import {type ConfigDict, type ConfigDictValue, SerializationMap} from '../../cor
 import {BuiltIn} from '../engine/built-in.js';
 import {listOf} from '../engine/types.js';
 import {isReference, type LayerEntry} from '../models/graph-config.js';
-import {callOf, constantsIn, plain} from './nodes.js';
-
-const RENAMED: Record<string, string> = {
-  trueDivide: 'divide',
-  truediv: 'divide',
-  floordiv: 'floorDivide',
-  pow: 'power',
-  getitem: 'getItem',
-  concat: 'concatenate',
-  clipByValue: 'clip',
-  gather: 'take',
-  silu: 'swish',
-  hardSilu: 'hardSwish',
-  hardSigmoid: 'hardSigmoid6',
-  amax: 'max',
-  amin: 'min',
-  variance: 'var',
-  eq: 'equal',
-  ne: 'notEqual',
-  reverse: 'flip',
-  copy: 'identity',
-  convertToTensor: 'identity',
-};
+import {callOf, constantsIn, isConstant, plain} from './nodes.js';
 
 function isTensorFlowOp({className}: LayerEntry): boolean {
   return className === 'TFOpLambda' || className === 'SlicingOpLambda';
@@ -45,6 +23,8 @@ export function isOperation(entry: LayerEntry): boolean {
   const {module, className, config, inboundNodes} = entry;
   if (isTensorFlowOp(entry) || mergesConstant(entry)) return true;
   if (typeof module === 'string') return /^keras\.(src\.)?(ops|activations|backend)\b/.test(module);
+  // These layers do not say whether they are trainable.
+  if (/^(Discretization|HashedCrossing|Random[A-Z]\w+)$/.test(className)) return false;
   const known = SerializationMap.getMap().classNameMap[className]?.[0];
   const isKeras3Call = 'args' in Object(inboundNodes?.[0]);
   return (
@@ -54,13 +34,16 @@ export function isOperation(entry: LayerEntry): boolean {
   );
 }
 
+/** The modules that TensorFlow's functions are known without. Those of `compat.v1.image` are other functions. */
+const MODULES =
+  /^(compat\.v1\.(?!image|where))?((math|nn|Operators_|keras\.activations)\.|linalg\.(?=matmul|einsum|l2))?(reduce(?=[A-Z]))?/;
+
 function kindOf(entry: LayerEntry): string {
-  const written = isTensorFlowOp(entry)
-    ? String(entry.config.function).replace(/^.*\.(reduce)?/, '')
+  const isOfTensorFlow = isTensorFlowOp(entry);
+  const written = isOfTensorFlow
+    ? String(entry.config.function).replace(MODULES, '')
     : entry.className.replace('ReLU', 'Relu');
-  const kind = written.charAt(0).toLowerCase() + written.slice(1);
-  if (kind === 'split' && isTensorFlowOp(entry)) return 'splitBySize';
-  return Object.hasOwn(RENAMED, kind) ? RENAMED[kind] : kind;
+  return (isOfTensorFlow ? 'tf.' : '') + written.charAt(0).toLowerCase() + written.slice(1);
 }
 
 export function operationEntry(entry: LayerEntry): LayerEntry {
@@ -68,15 +51,20 @@ export function operationEntry(entry: LayerEntry): LayerEntry {
   const {args, kwargs} = callOf(entry.inboundNodes[0]);
   const inputs: ConfigDictValue[] = [];
   const withInputs = (value: ConfigDictValue): ConfigDictValue => {
+    if (isConstant(value)) return value[2];
     if (isReference(value))
       return {input: inputs.push([...value.slice(0, 3), {}] as ConfigDictValue) - 1, ...value[3]};
-    return Array.isArray(value) ? value.map(withInputs) : value;
+    if (typeof value !== 'object' || !value) return value;
+    return Array.isArray(value)
+      ? value.map(withInputs)
+      : Object.fromEntries(Object.entries(value).map(([key, member]) => [key, withInputs(member)]));
   };
   const positional = (mergesConstant(entry) ? listOf(args[0]) : args).map(withInputs);
   const settings = isTensorFlowOp(entry) || mergesConstant(entry) ? {} : (plain(entry.config) as ConfigDict);
   const named = Object.entries({...settings, ...kwargs}).flatMap(([name, value]) =>
     name === 'name' ? [] : [[name, withInputs(value)]],
   );
+  if (inputs.length === 0) fail('the file does not say which tensors it is called on.');
   const name = entry.name ?? entry.config.name;
   const opArguments = {positional, named: Object.fromEntries(named) as ConfigDict};
   return {

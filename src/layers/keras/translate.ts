@@ -3,14 +3,14 @@ import {fail} from '../../core/errors.js';
 import type {ConfigDict, ConfigDictValue} from '../../core/serializable.js';
 import {blaming} from '../engine/blame.js';
 import type {Serialized} from '../engine/registry.js';
-import {type LayerEntry, layerEntries} from '../models/graph-config.js';
+import {layerEntries, type LayerEntry} from '../models/graph-config.js';
 import {callOf, flatReferences, inboundNode, plain} from './nodes.js';
 import {isOperation, operationEntry} from './operations.js';
 
 type Version = 2 | 3 | undefined;
 
 const AUGMENTATION =
-  /^(Random(Flip|Rotation|Zoom|Translation|Contrast|Brightness|Hue|Saturation|Sharpness|Shear|Grayscale|Invert|Erasing|Perspective|Posterization|GaussianBlur|Color\w+|ElasticTransform|Height)|RandAugment|AugMix|CutMix|MixUp)$/;
+  /^(Random(Flip|Rotation|Zoom|Translation|Contrast|Brightness|Hue|Saturation|Sharpness|Shear|Grayscale|Invert|Erasing|Perspective|Posterization|GaussianBlur|Color\w+|ElasticTransform|Height)|RandAugment|AugMix|CutMix|MixUp|Solarization)$/;
 
 /** Options that choose how Keras computes, or how it once did, and not what. */
 const WITHOUT_EFFECT = [
@@ -23,6 +23,8 @@ const WITHOUT_EFFECT = [
   'autocast',
   'loraRank',
   'loraAlpha',
+  'quantizationConfig',
+  'hasInputVocabulary',
   'queryShape',
   'keyShape',
   'valueShape',
@@ -52,8 +54,10 @@ function unusedOptions(className: string): string[] {
 function dtypeOf(dtype: ConfigDictValue): string {
   const {className, config} = Object(dtype) as Serialized;
   const name = String(config?.name ?? dtype);
-  if (/Quantized|GPTQ|AWQ/.test(className ?? '') || /_from_|From[A-Z]/.test(name))
-    fail('its weights are quantized, which is not supported.');
+  const mode = config?.mode ?? /^(\w+?)(_from_|From[A-Z])/.exec(name)?.[1];
+  if (mode === 'int8') return 'float32';
+  if (mode || /Quantized|GPTQ|AWQ/.test(className ?? ''))
+    fail(`its weights are quantized as ${mode}, and only int8 is supported.`);
   return name === 'bool' || name === 'string' ? name : /int/.test(name) ? 'int32' : 'float32';
 }
 
@@ -124,6 +128,11 @@ function translateGraph({config}: Serialized, version: Version): ConfigDict {
 
 /** Translates a layer or a model. Without a version, layers behave as in TensorFlow.js. */
 export function translate(written: Serialized, version: Version): Serialized {
+  const {sharedObjectId} = written;
+  return {...translateEntry(written, version), ...(sharedObjectId != null && {sharedObjectId})};
+}
+
+function translateEntry(written: Serialized, version: Version): Serialized {
   const {className, config} = written;
   if (typeof className !== 'string' || typeof config !== 'object' || !config) return written;
   if (className === 'Sequential') return {className, config: translateSequential(written, version)};

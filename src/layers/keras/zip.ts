@@ -60,7 +60,12 @@ export async function unzip(
     const files = library.unzipSync(bytes, {
       filter(file) {
         const {name, size, originalSize, compression} = file;
-        if (!/^(config\.json|metadata\.json|model\.weights\.h5)$/.test(name)) return false;
+        if (
+          !/^((config|metadata|model\.weights)\.json|model(_\d+)?\.weights\.h5|assets.*vocabulary\.txt)$/.test(
+            name,
+          )
+        )
+          return false;
         (name.endsWith('.json') ? spendOnJson : spendOnWeights)(
           Math.max(size, originalSize),
           `Inflating ${name}`,

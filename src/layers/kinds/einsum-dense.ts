@@ -3,7 +3,7 @@ import type {Tensor} from '../../core/tensor.js';
 import {add} from '../../ops/arithmetic.js';
 import {einsum} from '../../ops/einsum.js';
 import {activate, activation} from '../activations/activation.js';
-import {BuiltIn, withOptions} from '../engine/built-in.js';
+import {BuiltIn, factory, withOptions} from '../engine/built-in.js';
 import {list, maybe, positive, text} from '../engine/options.js';
 import type {Shape} from '../engine/types.js';
 import type {LayerVariable} from '../engine/variable.js';
@@ -67,3 +67,6 @@ export class EinsumDense extends withOptions(BuiltIn, () => ({
     return activate(this.activation, this.bias ? add(product, this.bias.read()) : product);
   }
 }
+
+/** A dense layer whose product is an equation such as 'abc,cde->abde'. */
+export const einsumDense = factory(EinsumDense);

@@ -3,6 +3,7 @@ import type {Tensor} from '../../core/tensor.js';
 import {gather} from '../../ops/gathering.js';
 import {notEqual} from '../../ops/logic.js';
 import {type ArgsFor, BuiltIn, factory, withOptions} from '../engine/built-in.js';
+import {extensions} from '../engine/extensions.js';
 import {flag, maybe, oneOrMore, positive} from '../engine/options.js';
 import {fits, listOf, type Mask, type Shape, show} from '../engine/types.js';
 import type {LayerVariable} from '../engine/variable.js';
@@ -51,7 +52,9 @@ export class Embedding extends EmbeddingOptions {
   }
 
   protected override forward(x: Tensor): Tensor {
-    return gather(this.embeddings.read() as Tensor, x.cast('int32'));
+    const indices = x.cast('int32');
+    const rows = gather(this.embeddings.read() as Tensor, indices);
+    return (this.keras && extensions.onLookup?.(this.embeddings, indices, rows, this.keras)) ?? rows;
   }
 }
 

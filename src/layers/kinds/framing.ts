@@ -1,5 +1,6 @@
 // Layers that add to, cut from or repeat along the spatial axes.
 import {fail} from '../../core/errors.js';
+import {sizeOf} from '../../core/shapes.js';
 import type {Tensor} from '../../core/tensor.js';
 import type {Tensor4D} from '../../core/types.js';
 import {resizeBilinear} from '../../ops/image/resizing.js';
@@ -8,7 +9,6 @@ import {pad} from '../../ops/padding.js';
 import {slice} from '../../ops/slicing.js';
 import {factory, withOptions} from '../engine/built-in.js';
 import {checked, choice, extra, type Option, or, perAxis, refuse} from '../engine/options.js';
-import {sizeOf} from '../../core/shapes.js';
 import {type Image, mapLengths, Spatial} from './spatial.js';
 
 const count = checked<number>(
@@ -136,3 +136,15 @@ export const zeroPadding2d = factory(ZeroPadding2D);
 export const cropping2D = factory(Cropping2D);
 /** Enlarges images by whole factors. */
 export const upSampling2d = factory(UpSampling2D);
+/** Puts zeros around sequences. */
+export const zeroPadding1d = factory(ZeroPadding1D);
+/** Puts zeros around volumes. */
+export const zeroPadding3d = factory(ZeroPadding3D);
+/** Cuts the ends off sequences. */
+export const cropping1D = factory(Cropping1D);
+/** Cuts the edges off volumes. */
+export const cropping3D = factory(Cropping3D);
+/** Repeats each step of sequences. */
+export const upSampling1d = factory(UpSampling1D);
+/** Enlarges volumes by whole factors. */
+export const upSampling3d = factory(UpSampling3D);

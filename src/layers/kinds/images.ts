@@ -1,17 +1,17 @@
 import {Untraceable} from '../../compiler/untraceable.js';
-import {fail} from '../../core/errors.js';
-import type {ConfigDict} from '../../core/serializable.js';
+import {randomSource} from '../../core/random-source.js';
 import {state} from '../../core/state.js';
 import type {Tensor} from '../../core/tensor.js';
 import type {Tensor4D} from '../../core/types.js';
+import {gather} from '../../ops/gathering.js';
 import {resizeBilinear, resizeNearestNeighbor} from '../../ops/image/resizing.js';
 import {slice} from '../../ops/slicing.js';
-import {type ArgsFor, BuiltIn, factory, withOptions} from '../engine/built-in.js';
+import {BuiltIn, factory, withOptions} from '../engine/built-in.js';
 import {Noise} from '../engine/noise.js';
-import {checked, choice, flag, neutral, positive, seed, text} from '../engine/options.js';
+import {checked, choice, flag, maybe, neutral, positive, seed} from '../engine/options.js';
 import {type Kwargs, listOf, type Shape} from '../engine/types.js';
 
-type Size = [height: number, width: number];
+export type Size = [height: number, width: number];
 
 const interpolation = choice('bilinear', 'nearest');
 
@@ -27,7 +27,7 @@ function cropCenter(x: Tensor, size: Size, leastLeft = 0): Tensor {
 }
 
 /** The largest middle part of an image that has the proportions of a size. */
-function cropToProportions(x: Tensor, [height, width]: Size): Tensor {
+export function cropToProportions(x: Tensor, [height, width]: Size): Tensor {
   const [rows, columns] = sizeOfImage(x);
   const fitted = (length: number, limit: number): number => Math.max(1, Math.min(Math.floor(length), limit));
   return cropCenter(x, [fitted((columns * height) / width, rows), fitted((rows * width) / height, columns)]);
@@ -129,30 +129,33 @@ export class RandomWidth extends withOptions(BuiltIn, () => ({
   }
 }
 
-const AugmentationOptions = withOptions(BuiltIn, () => ({kind: text}));
-
-/** Stands for one of Keras's random augmentations, which change nothing outside training. */
-export class Augmentation extends AugmentationOptions {
-  static override className = 'Augmentation';
-  private readonly settings: ConfigDict;
-
-  constructor(args: ArgsFor<typeof AugmentationOptions>) {
-    super(args);
-    this.settings = args as unknown as ConfigDict;
-  }
-
-  override unknownOptions(): string[] {
-    return [];
-  }
-
-  override getConfig(): ConfigDict {
-    return {...this.settings, ...super.getConfig()};
-  }
+export class RandomCrop extends withOptions(Sizing, () => ({
+  seed,
+  /** Keras before 3.7 resizes there, and later versions change nothing. */
+  outsideTraining: maybe(choice('center', 'resize', 'unchanged')),
+  autoVectorize: neutral(true, false),
+})) {
+  static override className = 'RandomCrop';
+  private readonly noise = new Noise(this.seed);
 
   protected override forward(x: Tensor, {training}: Kwargs): Tensor {
-    return training
-      ? fail(`Keras's ${this.kind} can be loaded and predicted with, but not trained through.`)
-      : x;
+    const {size} = this;
+    const mode = training
+      ? 'random'
+      : (this.outsideTraining ?? (this.keras === 3 ? 'unchanged' : this.keras ? 'resize' : 'center'));
+    const spare = sizeOfImage(x).map((length, axis) => length - size[axis]);
+    if (mode === 'unchanged') return x;
+    if (mode === 'resize' || Math.min(...spare) < 0)
+      return resize(cropToProportions(x, size), size, 'bilinear', 'centers');
+    if (mode === 'center') return cropCenter(x, size);
+    // As in Keras, the images of a batch share one place.
+    return size.reduce((part, length, axis) => {
+      const places = randomSource([length], 'int32', () => {
+        const start = Math.floor(this.noise.between(0, spare[axis] + 1));
+        return Int32Array.from({length}, (_, at) => start + at);
+      });
+      return gather(part, places, axis - 3);
+    }, x);
   }
 }
 
@@ -162,3 +165,5 @@ export const resizing = factory(Resizing);
 export const centerCrop = factory(CenterCrop);
 /** Stretches images to a random width. */
 export const randomWidth = factory(RandomWidth);
+/** In training, cuts a part out of images at a random place. Otherwise it cuts out the middle. */
+export const randomCrop = factory(RandomCrop);

@@ -188,3 +188,5 @@ export const minimum = factory(Minimum);
 export const concatenate = factory(Concatenate);
 /** The dot products of the examples of two inputs. */
 export const dot = factory(Dot);
+/** Subtracts the second of two inputs from the first. */
+export const subtract = factory(Subtract);

@@ -108,3 +108,7 @@ export const alphaDropout = factory(AlphaDropout);
 export const gaussianNoise = factory(GaussianNoise);
 /** In training, multiplies by normal noise of mean 1. */
 export const gaussianDropout = factory(GaussianDropout);
+/** Dropout of whole channels of images. */
+export const spatialDropout2d = factory(SpatialDropout2D);
+/** Dropout of whole channels of volumes. */
+export const spatialDropout3d = factory(SpatialDropout3D);

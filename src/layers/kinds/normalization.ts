@@ -189,3 +189,7 @@ export class RMSNormalization extends withOptions(Normalizing, () => ({epsilon: 
 export const batchNormalization = factory(BatchNormalization);
 /** Normalizes each example over some axes, by default the last. */
 export const layerNormalization = factory(LayerNormalization);
+/** Normalizes each group of channels of each example. */
+export const groupNormalization = factory(GroupNormalization);
+/** Divides each example by its root mean square, by default over the last axis. */
+export const rmsNormalization = factory(RMSNormalization);

@@ -151,3 +151,7 @@ export const globalMaxPooling2d = factory(GlobalMaxPooling2D);
 export const globalAveragePooling1d = factory(GlobalAveragePooling1D);
 /** Takes the mean of each channel of images. */
 export const globalAveragePooling2d = factory(GlobalAveragePooling2D);
+/** Takes the largest value of each channel of volumes. */
+export const globalMaxPooling3d = factory(GlobalMaxPooling3D);
+/** Takes the mean of each channel of volumes. */
+export const globalAveragePooling3d = factory(GlobalAveragePooling3D);

@@ -6,9 +6,11 @@ import {tensor} from '../../ops/creation.js';
 import {oneHot} from '../../ops/gathering.js';
 import {sqrt} from '../../ops/math.js';
 import {max, sum} from '../../ops/reduction.js';
+import {moments} from '../../ops/statistics.js';
+import {type AdaptBatch, type AdaptDataset, type Adapted, adapting} from '../engine/adapting.js';
 import {BuiltIn, factory, withOptions} from '../engine/built-in.js';
 import {checked, choice, flag, list, maybe, neutral, or, positive, real, whole} from '../engine/options.js';
-import type {Kwargs, Shape} from '../engine/types.js';
+import {axesFrom, type Kwargs, type Shape} from '../engine/types.js';
 import type {LayerVariable} from '../engine/variable.js';
 import {Ones} from '../weights/initializers.js';
 import {L1L2} from '../weights/regularizers.js';
@@ -52,6 +54,34 @@ export class Normalization extends withOptions(BuiltIn, () => ({
       this.addWeight('variance', kept, 'float32', new Ones(), null, false),
     ];
     this.addWeight('count', [], 'int32', null, null, false);
+  }
+
+  /** Finds the mean and the variance of some data. */
+  adapt<Data extends AdaptBatch | AdaptDataset>(data: Data): Adapted<Data> {
+    const parts: {count: number; means: number[]; variances: number[]}[] = [];
+    const take = (x: Tensor): void => {
+      const kept = this.axesOf(x.rank);
+      this.ensureBuilt(x.shape.map((length, axis) => (kept.includes(axis) ? length : null)));
+      const found = moments(
+        x.cast('float32'),
+        axesFrom(0, x.rank).filter((axis) => !kept.includes(axis)),
+      );
+      const [means, variances] = [found.mean, found.variance].map((values) => [...values.dataSync()]);
+      parts.push({count: x.size, means, variances});
+    };
+    return adapting(this.name, data, take, () => {
+      const total = parts.reduce((sum, {count}) => sum + count, 0);
+      const pooled = (of: (part: (typeof parts)[0], at: number) => number): number[] =>
+        parts[0].means.map((_, at) =>
+          parts.reduce((sum, part) => sum + (of(part, at) * part.count) / total, 0),
+        );
+      const center = pooled(({means}, at) => means[at]);
+      const spread = pooled(({means, variances}, at) => variances[at] + (means[at] - center[at]) ** 2);
+      const weights = this.adapted ?? fail("it has a 'mean' and a 'variance' already.");
+      [center, spread].forEach((values, at) =>
+        weights[at].write(tensor(values, weights[at].shape as number[])),
+      );
+    });
   }
 
   protected override forward(x: Tensor): Tensor {
@@ -107,3 +137,7 @@ export class ActivityRegularization extends withOptions(BuiltIn, () => ({l1: or(
 export const rescaling = factory(Rescaling);
 /** Turns whole numbers into one-hot, multi-hot or count vectors. */
 export const categoryEncoding = factory(CategoryEncoding);
+/** Shifts and scales by a mean and a variance, which `adapt` can find. */
+export const normalization = factory(Normalization);
+/** Adds a penalty on its input to the loss. */
+export const activityRegularization = factory(ActivityRegularization);

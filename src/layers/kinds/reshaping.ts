@@ -102,3 +102,5 @@ export const reshape = factory(Reshape);
 export const permute = factory(Permute);
 /** Repeats each vector `n` times, as a sequence. */
 export const repeatVector = factory(RepeatVector);
+/** Passes its input on. */
+export const identity = factory(IdentityLayer);

@@ -2,7 +2,7 @@ import type {Tensor} from '../../core/tensor.js';
 import {maximum, mul} from '../../ops/arithmetic.js';
 import {rsqrt, square} from '../../ops/math.js';
 import {sum} from '../../ops/reduction.js';
-import {BuiltIn, withOptions} from '../engine/built-in.js';
+import {BuiltIn, factory, withOptions} from '../engine/built-in.js';
 import {oneOrMore, or, whole} from '../engine/options.js';
 
 /** Scales vectors along some axes to length 1. */
@@ -18,3 +18,6 @@ export class UnitNormalization extends withOptions(BuiltIn, () => ({axis: or(one
     return l2Normalize(x, this.axis, 1e-24);
   }
 }
+
+/** Scales vectors to length 1. */
+export const unitNormalization = factory(UnitNormalization);

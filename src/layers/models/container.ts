@@ -4,10 +4,12 @@ import type {Tensor} from '../../core/tensor.js';
 import type {NamedTensorMap} from '../../core/types.js';
 import {blaming} from '../engine/blame.js';
 import {execute, type Flow} from '../engine/execute.js';
-import {checkNamesDiffer, depthsOf, type Graph, layersOf, traceGraph} from '../engine/graph.js';
+import {checkNamesDiffer, depthsOf, type Graph, layersOf, type Stages, traceGraph} from '../engine/graph.js';
 import {InputLayer} from '../engine/input-layer.js';
 import {Layer, Node, SymbolicTensor} from '../engine/layer.js';
 import {numbered} from '../engine/names.js';
+import {serialize} from '../engine/registry.js';
+import {layersWithin} from '../engine/sublayers.js';
 import {
   type Kwargs,
   listOf,
@@ -19,7 +21,7 @@ import {
 } from '../engine/types.js';
 import {toPythonic} from '../saving/case-conversion.js';
 import {assignWeights, matchWeights} from '../saving/weight-names.js';
-import {graphConfig} from './graph-config.js';
+import {graphConfig, markShared} from './graph-config.js';
 
 export interface ContainerArgs {
   inputs: SymbolicTensor | SymbolicTensor[];
@@ -40,6 +42,7 @@ export abstract class Container extends Layer {
   /** The models inside this one that were made with it, from a config, and so are disposed with it. */
   internalContainerRefs: Container[] = [];
   private traced?: Graph;
+  private cut?: [Stages | undefined];
 
   constructor(args: ContainerArgs) {
     super({name: args?.name ?? numbered(new.target.prototype.getClassName().toLowerCase())});
@@ -64,9 +67,31 @@ export abstract class Container extends Layer {
     return (this.traced ??= traceGraph(this.inputs, this.outputs));
   }
 
+  /** Layers for text and categories run in JavaScript, so they cut the graph. */
+  private get stages(): Stages | undefined {
+    type Cutting = Layer & {cutGraph?(graph: Graph): Stages | undefined};
+    return (this.cut ??= [
+      layersWithin<Cutting>(this)
+        .find(({cutGraph}) => cutGraph)
+        ?.cutGraph?.(this.graph),
+    ])[0];
+  }
+
+  /** What the compiled part of the graph takes, from the model's inputs. Call it in a scope. */
+  prepare(tensors: Tensor[], training: boolean): Tensor[] {
+    const [early] = this.stages ?? [];
+    return early ? execute(early, this.inputs, {tensors, masks: []}, {training}).tensors : tensors;
+  }
+
+  /** The outputs, from what `prepare` gave. */
+  finish(tensors: Tensor[], training: boolean): Flow {
+    const [early, late = this.graph] = this.stages ?? [];
+    return execute(late, early?.outputs ?? this.inputs, {tensors, masks: []}, {training});
+  }
+
   /** Gives the model other ends. */
   protected connect(inputs: SymbolicTensor[], outputs: SymbolicTensor[]): void {
-    Object.assign(this, {inputs, outputs, traced: undefined});
+    Object.assign(this, {inputs, outputs, traced: undefined, cut: undefined});
     Object.assign(this.inboundNodes[0], {inputTensors: inputs, outputTensors: outputs});
   }
 
@@ -194,7 +219,7 @@ export abstract class Container extends Layer {
 
   /** The model's structure as `model.json` holds it: as text, unless `returnString` is false. */
   toJSON(_unused?: unknown, returnString = true): string | ConfigDict {
-    const json = toPythonic({className: this.getClassName(), config: this.getConfig()}) as ConfigDict;
+    const json = toPythonic(markShared(this, serialize(this))) as ConfigDict;
     Object.assign(json, {keras_version: `tfjs-layers ${version}`, backend: 'tensor_flow.js'});
     return returnString ? JSON.stringify(json) : json;
   }

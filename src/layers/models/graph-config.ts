@@ -169,3 +169,16 @@ export function readGraph(
     outputs: outputs.map((reference) => tensorOf(reference, 'An output of the model')),
   };
 }
+
+/** Numbers the entries of a layer that nested models share, so that it opens as one. */
+export function markShared(model: Layer, entry: Serialized, seen = new Map<Layer, Serialized>()): Serialized {
+  (entry.config.layers as Serialized[] | undefined)?.forEach((own, index) => {
+    const layer = model.innerLayers[index];
+    const first = seen.get(layer);
+    if (first && own.className !== 'InputLayer')
+      own.sharedObjectId = first.sharedObjectId ??= [...seen.keys()].indexOf(layer);
+    else seen.set(layer, own);
+    if (layer && 'graph' in layer) markShared(layer, own, seen);
+  });
+  return entry;
+}

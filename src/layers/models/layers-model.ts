@@ -2,8 +2,8 @@ import {fail} from '../../core/errors.js';
 import {scoped} from '../../core/scopes.js';
 import type {ConfigDict, Serializable, SerializableConstructor} from '../../core/serializable.js';
 import type {Tensor} from '../../core/tensor.js';
-import type {Scalar} from '../../core/types.js';
-import type {IOHandler, SaveConfig, SaveResult, TrainingConfig} from '../../io/types.js';
+import type {NamedTensorMap, Scalar} from '../../core/types.js';
+import type {IOHandler, LoadOptions, SaveConfig, SaveResult, TrainingConfig} from '../../io/types.js';
 import {concat} from '../../ops/joining.js';
 import type {Optimizer} from '../../train/optimizer.js';
 import {CompiledFunction} from '../engine/compiled.js';
@@ -12,6 +12,7 @@ import {traceGraph} from '../engine/graph.js';
 import type {Layer} from '../engine/layer.js';
 import {kerasVersionOf, layersWithin} from '../engine/sublayers.js';
 import {listOf, unwrap} from '../engine/types.js';
+import {isKerasSource, kerasFiles, type KerasSource} from '../saving/keras-file.js';
 import {saveModel} from '../saving/save.js';
 import type {History} from '../training/callbacks.js';
 import {training} from '../training/extension.js';
@@ -81,7 +82,7 @@ export class LayersModel extends Container {
   isTraining = false;
   private userDefinedMetadata?: object;
   private readonly predictor = new CompiledFunction(
-    (inputs: Tensor[]) => this.run(inputs, false),
+    (inputs: Tensor[]) => scoped(() => this.finish(inputs, false).tensors),
     (facts) => this.describeForCompiler(facts),
     {freezeVariables: true},
   );
@@ -115,10 +116,17 @@ export class LayersModel extends Container {
     return scoped(() => {
       const inputs = inputsFor(this, x);
       const batches = batchesOf(inputs[0].shape[0] ?? 0, args?.batchSize ?? DEFAULT_BATCH_SIZE);
-      if (batches.length < 2) return unwrap(this.predictor.run(inputs));
+      if (batches.length < 2) return unwrap(this.predictor.run(this.prepare(inputs, false)));
       countExamples(inputs);
       const results = batches.map(([start, length]) =>
-        scoped(() => this.predictor.run(inputs.map((input) => rowsOf(input, start, length)))),
+        scoped(() =>
+          this.predictor.run(
+            this.prepare(
+              inputs.map((input) => rowsOf(input, start, length)),
+              false,
+            ),
+          ),
+        ),
       );
       return unwrap(this.outputs.map((_, index) => concat(results.map((outputs) => outputs[index]))));
     });
@@ -233,7 +241,23 @@ export class LayersModel extends Container {
     return unwrap(await training().evaluateDataset(this.compiled(), dataset, args ?? {}));
   }
 
-  /** Saves the structure and the weights to a URL, a folder or a handler. */
+  /** Sets the weights by name, or from a Keras file such as `model.weights.h5`. If one does not fit, none is set. */
+  override loadWeights(weights: NamedTensorMap, strict?: boolean): void;
+  override loadWeights(file: KerasSource, options?: LoadOptions): Promise<void>;
+  override loadWeights(
+    source: NamedTensorMap | KerasSource,
+    options?: boolean | LoadOptions,
+  ): Promise<void> | void {
+    const settings = typeof options === 'object' && options ? options : {strict: options};
+    if (typeof source !== 'string' && !isKerasSource(source))
+      return super.loadWeights(source, settings.strict);
+    return kerasFiles().open(source, settings, (file) => {
+      file.loadWeights(this, settings.strict ?? true);
+      return file.loadOptimizer(this);
+    });
+  }
+
+  /** Saves the model to a URL, a folder or a handler; or, by the ending `.keras` or `.weights.h5`, as that file of Keras's. */
   async save(handlerOrURL: IOHandler | string, config?: SaveConfig): Promise<SaveResult> {
     this.assertUsable();
     return saveModel(this, handlerOrURL, config ?? {});

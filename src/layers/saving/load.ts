@@ -6,18 +6,11 @@ import {findLoadHandler} from '../../io/routers.js';
 import type {IOHandler, LoadOptions, ModelArtifacts, WeightsManifestConfig} from '../../io/types.js';
 import {weightsOf} from '../../io/weights/decode.js';
 import {loadWeights} from '../../io/weights/loader.js';
-import type {CustomObjects} from '../engine/registry.js';
+import {type CustomObjects, LAMBDAS} from '../engine/registry.js';
 import type {LayersModel} from '../models/layers-model.js';
 import {extension, training} from '../training/extension.js';
-import {kerasFiles, type KerasSource} from './keras-file.js';
+import {isKerasSource, kerasFiles, type KerasSource} from './keras-file.js';
 import {buildModel, readTopology} from './topology.js';
-
-/** Says whether a source is bytes, or is named as a Keras file is. */
-function isKerasSource(source: unknown): source is KerasSource {
-  if (typeof source !== 'string' && !(source instanceof URL))
-    return ArrayBuffer.isView(source) || source instanceof Blob || 'byteLength' in Object(source);
-  return /\.(keras|h5|hdf5)([?#]|$)/i.test(`${source}`) && !/^(indexeddb|localstorage):/i.test(`${source}`);
-}
 
 /** Finishes a model, and frees it if that fails. */
 async function completing(model: LayersModel, complete: () => Promise<void> | void): Promise<LayersModel> {
@@ -43,7 +36,10 @@ function bytesIn(weights: NamedTensorMap): number {
   return Object.values(weights).reduce((sum, {size}) => sum + 4 * size, 0);
 }
 
-async function fromArtifacts(artifacts: ModelArtifacts, strict: boolean): Promise<LayersModel> {
+async function fromArtifacts(
+  artifacts: ModelArtifacts,
+  {strict = true, lambdas}: LoadOptions,
+): Promise<LayersModel> {
   const {modelTopology, weightSpecs, weightData, getWeightStream, trainingConfig, userDefinedMetadata} =
     artifacts;
   if (artifacts.externalData)
@@ -60,7 +56,7 @@ async function fromArtifacts(artifacts: ModelArtifacts, strict: boolean): Promis
   const inGroup = (isOptimizer: boolean): [string, NamedTensorMap[string]][] =>
     specs.filter(({group}) => (group === 'optimizer') === isOptimizer).map(({name}) => [name, all[name]]);
   try {
-    const model = buildModel(topology, hasWeights && strict ? bytesIn(all) : undefined);
+    const model = buildModel(topology, hasWeights && strict ? bytesIn(all) : undefined, {[LAMBDAS]: lambdas});
     return await completing(model, async () => {
       if (userDefinedMetadata) model.setUserDefinedMetadata(userDefinedMetadata);
       if (trainingConfig) restoreTraining(model, () => model.loadTrainingConfig(trainingConfig));
@@ -74,16 +70,17 @@ async function fromArtifacts(artifacts: ModelArtifacts, strict: boolean): Promis
 }
 
 async function fromKeras(source: KerasSource, options: LoadOptions): Promise<LayersModel> {
-  const open =
-    kerasFiles.open ?? fail("To open Keras files in a browser, import 'tenonjs/layers/keras' first.");
-  return open(source, options, async (file) => {
-    const strict = options.strict ?? true;
-    const model = buildModel(readTopology(file.topology), strict ? file.size : undefined);
+  return kerasFiles().open(source, options, async (file) => {
+    const {strict = true, lambdas} = options;
+    const model = buildModel(readTopology(file.topology()), strict ? file.size : undefined, {
+      [LAMBDAS]: lambdas,
+    });
     return completing(model, () => {
       file.loadWeights(model, strict);
-      const {compileConfig} = file;
+      const {compileConfig, outputKeys} = file;
       if (compileConfig?.loss)
-        restoreTraining(model, () => training().loadKerasCompileConfig(model, compileConfig));
+        restoreTraining(model, () => training().loadKerasCompileConfig(model, compileConfig, outputKeys));
+      return file.loadOptimizer(model);
     });
   });
 }
@@ -98,7 +95,7 @@ export async function loadLayersModel(
 ): Promise<LayersModel> {
   try {
     if (isKerasSource(source)) return await fromKeras(source, options ?? {});
-    return await fromArtifacts(await findLoadHandler(source, options).load(), options?.strict ?? true);
+    return await fromArtifacts(await findLoadHandler(source, options).load(), options ?? {});
   } catch (error) {
     if (!(error instanceof Error) || /^(Abort|Timeout)Error$/.test(error.name)) throw error;
     throw new Error(`loadLayersModel: ${error.message}`, {cause: error});

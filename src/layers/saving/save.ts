@@ -7,6 +7,7 @@ import {encodeWeights} from '../../io/weights/encode.js';
 import {type Container, version} from '../models/container.js';
 import {training} from '../training/extension.js';
 import type {Trainer} from '../training/trainer.js';
+import {kerasFiles} from './keras-file.js';
 import {savedNames} from './weight-names.js';
 
 export async function saveModel(
@@ -14,6 +15,11 @@ export async function saveModel(
   target: IOHandler | string,
   config: SaveConfig,
 ): Promise<SaveResult> {
+  if (
+    typeof target === 'string' &&
+    /^(?!https?:|indexeddb:|localstorage:).*\.(keras|weights\.h5)$/i.test(target)
+  )
+    return kerasFiles().save(model, target, config);
   const handler = findSaveHandler(target);
   const trainer = config.includeOptimizer ? model.trainer : undefined;
   const artifacts: ModelArtifacts = {

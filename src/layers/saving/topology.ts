@@ -1,7 +1,7 @@
 import {fail} from '../../core/errors.js';
 import type {ConfigDict} from '../../core/serializable.js';
 import {withAllowance} from '../engine/allowance.js';
-import {deserializeLayer, withFastWeightInit} from '../engine/deserialize.js';
+import {deserializeLayer, readingFile} from '../engine/deserialize.js';
 import {type CustomObjects, type Serialized, withCustomObjects} from '../engine/registry.js';
 import {translate} from '../keras/translate.js';
 import {LayersModel} from '../models/layers-model.js';
@@ -28,9 +28,7 @@ export function buildModel(
   customObjects?: CustomObjects,
 ): LayersModel {
   const model = withCustomObjects(customObjects, () =>
-    withAllowance(storedBytes, () =>
-      withFastWeightInit(storedBytes != null, () => deserializeLayer(topology)),
-    ),
+    withAllowance(storedBytes, () => readingFile(storedBytes != null, () => deserializeLayer(topology))),
   );
   if (!(model instanceof LayersModel))
     fail(`The topology is that of a ${topology.className}, not of a model.`);

@@ -146,6 +146,32 @@ export function findNames(root: Layer, names: string[]): Map<LayerVariable, stri
   return found;
 }
 
+/**
+ * Keras takes weights in order, whatever their names. A converter lists them in the order of the layers or of their
+ * names, so the shapes must tell which, or else the starts of the names.
+ */
+function namesByOrder(
+  root: Layer,
+  values: Record<string, {shape: number[]}>,
+): Map<LayerVariable, string> | undefined {
+  const names = Object.keys(values);
+  const {innerLayers: layers} = root;
+  const [first, second] = [layers, layers.toSorted((a, b) => (a.name < b.name ? -1 : 1))]
+    .map((order) => order.flatMap((layer) => inKerasOrder(layer).map((weight) => ({layer, weight}))))
+    .filter(
+      (order) =>
+        order.length === names.length &&
+        order.every(({weight}, at) => sameShape(values[names[at]].shape, weight.shape)),
+    )
+    .map((order) => ({order, score: order.filter(({layer}, at) => names[at].includes(layer.name)).length}))
+    .sort((a, b) => b.score - a.score);
+  const isClear =
+    first &&
+    (first.score !== second?.score ||
+      first.order.every(({weight}, at) => weight === second.order[at].weight));
+  return isClear ? new Map(first.order.map(({weight}, at) => [weight, names[at]])) : undefined;
+}
+
 function listed(names: string[]): string {
   return (
     names
@@ -163,12 +189,14 @@ function unsavedWeights(root: Layer, names: Map<LayerVariable, string>): Set<Lay
   return new Set(isFromKeras || held.some((weight) => names.has(weight)) ? [] : held);
 }
 
-export function matchWeights<T>(
+export function matchWeights<T extends {shape: number[]}>(
   root: Layer,
   values: Record<string, T>,
   strict: boolean,
 ): Map<LayerVariable, T> {
-  const names = findNames(root, Object.keys(values));
+  const named = findNames(root, Object.keys(values));
+  const isLost = strict && kerasVersionOf(root) && root.weights.some((weight) => !named.has(weight));
+  const names = (isLost && namesByOrder(root, values)) || named;
   const used = new Set(names.values());
   const unsaved = unsavedWeights(root, names);
   const missing = root.weights

@@ -28,7 +28,10 @@ function targetsFor({model, losses}: Trainer, data: Tensors): Tensor[] {
         `${label}, which holds class indices,`,
       );
     }
-    if (losses[index] === categoricalCrossentropy && (y.rank === 1 || y.shape.at(-1) === 1)) {
+    if (
+      (losses[index].like ?? losses[index]) === categoricalCrossentropy &&
+      (y.rank === 1 || y.shape.at(-1) === 1)
+    ) {
       fail(
         `The ${label} has shape ${show(y.shape)}, but categoricalCrossentropy needs one-hot vectors: use sparseCategoricalCrossentropy for class indices.`,
       );

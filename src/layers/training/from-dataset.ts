@@ -6,8 +6,8 @@ import {scalar} from '../../ops/creation.js';
 import type {Tensors} from '../models/feeding.js';
 import type {History} from './callbacks.js';
 import {type ClassWeights, disposeExamples, examplesFor, keepExamples} from './examples.js';
-import {measureAll, validationExamples, type ValidationTensors} from './from-tensors.js';
-import {consume, type LoopArgs, stepOn, Tally, trainingLoop} from './loop.js';
+import {validateOn, validationExamples, type ValidationTensors} from './from-tensors.js';
+import {type LoopArgs, stepOn, Tally, trainingLoop} from './loop.js';
 import type {Examples, Trainer} from './trainer.js';
 
 interface BatchIterator<T> {
@@ -97,7 +97,7 @@ async function measureDataset(
   dataset: Dataset<unknown>,
   limit: number | undefined,
 ): Promise<number[]> {
-  const tally = new Tally();
+  const tally = new Tally(trainer);
   const reader = await Reader.open(trainer, dataset);
   try {
     for await (const batch of reader.take(limit))
@@ -123,7 +123,7 @@ export async function fitDataset<T>(
   const heldOut = Array.isArray(data) ? keepExamples(validationExamples(trainer, data)) : undefined;
   const validate = (): Promise<number[]> =>
     heldOut
-      ? consume(measureAll(trainer, heldOut, args.validationBatchSize))
+      ? validateOn(trainer, heldOut, args.validationBatchSize)
       : measureDataset(trainer, data as Dataset<T>, validationLimit);
   let reader: Reader | undefined;
   try {

@@ -4,8 +4,10 @@ import {scoped} from '../../core/scopes.js';
 import {type Tensor, tensorOf} from '../../core/tensor.js';
 import type {Scalar} from '../../core/types.js';
 import {add, divNoNan, mul} from '../../ops/arithmetic.js';
+import {scalar} from '../../ops/creation.js';
 import {gather} from '../../ops/gathering.js';
-import {unstack} from '../../ops/slicing.js';
+import {concat} from '../../ops/joining.js';
+import {split, unstack} from '../../ops/slicing.js';
 import {batchesOf, DEFAULT_BATCH_SIZE, rowsOf, type Tensors} from '../models/feeding.js';
 import type {History} from './callbacks.js';
 import {disposeExamples, examplesFor, keepExamples, mapExamples, sizeOfExamples} from './examples.js';
@@ -59,8 +61,8 @@ function* passes(examples: Examples, batchSize: number, shuffle: boolean): Gener
   }
 }
 
-/** A vector of the trainer's measures, averaged over the examples. */
-export function measureAll(
+/** A vector of the trainer's measures, averaged over the examples, and then the sums of the metrics that have some. */
+function measureAll(
   trainer: Trainer,
   examples: Examples,
   batchSize = DEFAULT_BATCH_SIZE,
@@ -70,15 +72,20 @@ export function measureAll(
     0,
     steps == null ? undefined : checkCount(steps, 'steps', 1),
   );
+  const count = trainer.names.length;
+  const total = (parts: Tensor[]): Tensor => parts.reduce((a, b) => add(a, b));
   return scoped(() => {
     const reports = batches.map(([start, length]) =>
-      scoped(() => unstack(trainer.test(rangeOf(examples, start, length)))),
+      scoped(() => split(trainer.test(rangeOf(examples, start, length)), [count, count, -1])),
     );
-    const total = reports.map(([, counts]) => counts).reduce((a, b) => add(a, b));
-    return reports
-      .map(([values, counts]) => mul(values, divNoNan(counts, total)))
-      .reduce((a, b) => add(a, b));
+    const weight = total(reports.map(([, weights]) => weights));
+    const means = total(reports.map(([values, weights]) => mul(values, divNoNan(weights, weight))));
+    return concat([means, total(reports.map(([, , sums]) => sums))]);
   });
+}
+
+export async function validateOn(...args: Parameters<typeof measureAll>): Promise<number[]> {
+  return args[0].results(await consume(measureAll(...args)));
 }
 
 export function validationExamples(trainer: Trainer, data: ValidationTensors): Examples {
@@ -115,8 +122,7 @@ export async function fit(trainer: Trainer, x: Tensors, y: Tensors, args: ModelF
         for (let step = 0; step < steps; step++) yield source.next().value;
       },
       validate:
-        validation &&
-        ((): Promise<number[]> => consume(measureAll(trainer, validation, batchSize, validationSteps))),
+        validation && ((): Promise<number[]> => validateOn(trainer, validation, batchSize, validationSteps)),
       params: {samples, steps: stepsPerEpoch ?? null, batchSize},
     });
   } finally {
@@ -125,19 +131,16 @@ export async function fit(trainer: Trainer, x: Tensors, y: Tensors, args: ModelF
 }
 
 export function trainOnBatch(trainer: Trainer, x: Tensors, y: Tensors): Promise<number[]> {
-  return new Tally().add(stepOn(examplesFor(trainer, x, y), (batch) => trainer.train(batch)));
+  return new Tally(trainer).add(stepOn(examplesFor(trainer, x, y), (batch) => trainer.train(batch)));
 }
 
 export function evaluate(trainer: Trainer, x: Tensors, y: Tensors, args: ModelEvaluateArgs): Scalar[] {
-  return scoped(
-    () =>
-      unstack(
-        measureAll(
-          trainer,
-          examplesFor(trainer, x, y, args.sampleWeight),
-          args.batchSize ?? undefined,
-          args.steps,
-        ),
-      ) as Scalar[],
-  );
+  return scoped(() => {
+    const examples = examplesFor(trainer, x, y, args.sampleWeight);
+    const all = measureAll(trainer, examples, args.batchSize ?? undefined, args.steps);
+    const hasSums = all.size > trainer.names.length;
+    return hasSums
+      ? trainer.results([...all.dataSync()]).map((value) => scalar(value))
+      : (unstack(all) as Scalar[]);
+  });
 }

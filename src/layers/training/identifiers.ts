@@ -1,58 +1,45 @@
 // Losses, metrics and optimizers by name.
 import {fail} from '../../core/errors.js';
 import * as lossOps from '../../ops/losses/losses.js';
-import {adadelta, adagrad, adam, adamax, rmsprop, sgd} from '../../train/constructors.js';
+import {adadelta, adagrad, adam, adamax, adamw, lion, nadam, rmsprop, sgd} from '../../train/constructors.js';
 import type {Optimizer} from '../../train/optimizer.js';
-import {toCamelCase} from '../engine/names.js';
 import type {Shape} from '../engine/types.js';
-import * as losses from './losses.js';
+import {type MeasureKind, measureNamed} from './configured.js';
 import type {LossOrMetricFn} from './losses.js';
+import * as losses from './losses.js';
 import * as metrics from './metrics.js';
 
-const ALIASES: Record<string, string> = {
-  mse: 'meanSquaredError',
-  mae: 'meanAbsoluteError',
-  mape: 'meanAbsolutePercentageError',
-  msle: 'meanSquaredLogarithmicError',
-  kld: 'kullbackLeiblerDivergence',
-  kldivergence: 'kullbackLeiblerDivergence',
-  cosine: 'cosineProximity',
-};
+export type Measure = string | LossOrMetricFn;
 
-function find(kind: string, identifier: unknown, table: object): LossOrMetricFn {
-  if (typeof identifier === 'function') return identifier as LossOrMetricFn;
-  const key = toCamelCase(String(identifier)).toLowerCase();
-  const wanted = (Object.hasOwn(ALIASES, key) ? ALIASES[key] : key).toLowerCase();
-  const known = (Object.values(table) as LossOrMetricFn[]).filter(({traceable}) => traceable);
-  const names = known.map(({name}) => name).join(', ');
-  return (
-    known.find(({name}) => name.toLowerCase() === wanted) ??
-    fail(`Unknown ${kind} '${identifier}'. Give a function, or one of ${names}.`)
-  );
+function find(kind: MeasureKind, identifier: unknown): LossOrMetricFn {
+  return typeof identifier === 'function'
+    ? (identifier as LossOrMetricFn)
+    : measureNamed(kind, String(identifier));
 }
 
 export function lossFor(identifier: unknown): LossOrMetricFn {
-  return find('loss', identifier, losses);
+  return find('loss', identifier);
 }
 
 /** True of a loss whose targets are class indices. */
 export function isSparse(loss: LossOrMetricFn): boolean {
-  return (
-    loss === losses.sparseCategoricalCrossentropy || loss === losses.sparseCategoricalCrossentropyFromLogits
-  );
+  return formForLogits(loss.like ?? loss) === losses.sparseCategoricalCrossentropyFromLogits;
 }
 
 /** The form of a cross-entropy that takes logits, and nothing for any other loss or metric. */
 export function formForLogits(measure: LossOrMetricFn): LossOrMetricFn | undefined {
-  return [
-    [losses.categoricalCrossentropyFromLogits, losses.categoricalCrossentropy],
-    [losses.sparseCategoricalCrossentropyFromLogits, losses.sparseCategoricalCrossentropy],
-    [losses.binaryCrossentropyFromLogits, losses.binaryCrossentropy],
-  ].find((forms) => forms.includes(measure))?.[0];
+  return (
+    measure.forLogits ??
+    [
+      [losses.categoricalCrossentropyFromLogits, losses.categoricalCrossentropy],
+      [losses.sparseCategoricalCrossentropyFromLogits, losses.sparseCategoricalCrossentropy],
+      [losses.binaryCrossentropyFromLogits, losses.binaryCrossentropy],
+    ].find((forms) => forms.includes(measure))?.[0]
+  );
 }
 
 export function isBuiltIn(measure: LossOrMetricFn): boolean {
-  return Object.values({...losses, ...metrics}).includes(measure);
+  return measure.saved != null || Object.values({...losses, ...metrics}).includes(measure);
 }
 
 /** A function of the user's may hold state, so it is compiled only if it says that it can be. */
@@ -62,7 +49,8 @@ export function isTraceable(measure: LossOrMetricFn): boolean {
 
 /** A metric with the name that logs give it. What 'accuracy' and 'crossentropy' mean depends on the output and its loss. */
 export function metricFor(identifier: unknown, shape: Shape, loss: LossOrMetricFn): [string, LossOrMetricFn] {
-  const isBinary = shape.at(-1) === 1 || loss === losses.binaryCrossentropy;
+  const isBinary =
+    shape.at(-1) === 1 || formForLogits(loss.like ?? loss) === losses.binaryCrossentropyFromLogits;
   const kind = isBinary ? 0 : isSparse(loss) ? 1 : 2;
   if (identifier === 'accuracy' || identifier === 'acc') {
     return [
@@ -76,14 +64,20 @@ export function metricFor(identifier: unknown, shape: Shape, loss: LossOrMetricF
       [losses.binaryCrossentropy, losses.sparseCategoricalCrossentropy, losses.categoricalCrossentropy][kind],
     ];
   }
-  const metric = find('metric', identifier, {...losses, ...metrics});
-  return [typeof identifier === 'string' ? identifier : metric.name, metric];
+  const metric = find('metric', identifier);
+  return [
+    typeof identifier === 'string' ? identifier : String(metric.saved?.config.name ?? metric.name),
+    metric,
+  ];
 }
 
 export function optimizerFor(name: string): Optimizer {
   const defaults: Record<string, () => Optimizer> = {
     sgd: () => sgd(0.01),
     adam: () => adam(0.001, 0.9, 0.999, 1e-7),
+    adamw,
+    nadam,
+    lion,
     adamax: () => adamax(0.002, 0.9, 0.999, 1e-7, 0),
     adagrad: () => adagrad(0.01),
     adadelta: () => adadelta(1, 0.95, 1e-7),

@@ -49,24 +49,28 @@ export async function consume(vector: Tensor): Promise<number[]> {
   }
 }
 
-/** The means of the trainer's measures over batches. */
+/** The trainer's measures over batches. */
 export class Tally {
-  private readonly totals: number[] = [];
-  private readonly counts: number[] = [];
+  /** Each measure times its weight, then the weights, then the sums of the metrics that have some. */
+  private totals: number[] = [];
 
-  /** Counts the report on a batch, which is disposed, and gives its values. */
+  constructor(private readonly trainer: Trainer) {}
+
+  /** Counts the report on a batch, which is disposed. It gives the batch's means, and the other metrics so far. */
   async add(report: Tensor): Promise<number[]> {
-    const counts = await consume(report);
-    const values = counts.splice(0, counts.length / 2);
-    values.forEach((value, at) => {
-      this.totals[at] = (this.totals[at] ?? 0) + value * counts[at];
-      this.counts[at] = (this.counts[at] ?? 0) + counts[at];
-    });
-    return values;
+    const cells = await consume(report);
+    const {length} = this.trainer.names;
+    this.totals = cells.map(
+      (cell, at) => (this.totals[at] ?? 0) + cell * (at < length ? cells[length + at] : 1),
+    );
+    return this.trainer.results([...cells.slice(0, length), ...this.totals.slice(2 * length)]);
   }
 
   get means(): number[] {
-    return this.totals.map((total, at) => total / (this.counts[at] || 1));
+    const {totals, trainer} = this;
+    const {length} = trainer.names;
+    const means = totals.slice(0, length).map((total, at) => total / (totals[length + at] || 1));
+    return totals.length > 0 ? trainer.results([...means, ...totals.slice(2 * length)]) : [];
   }
 }
 
@@ -93,7 +97,7 @@ function callbacksFor({callbacks, yieldEvery, verbose}: LoopArgs, history: Histo
 
 async function runEpoch(trainer: Trainer, feed: Feed, callbacks: CallbackList): Promise<Logs> {
   const names = trainer.logNames;
-  const tally = new Tally();
+  const tally = new Tally(trainer);
   let index = 0;
   for await (const batch of feed.batches()) {
     const size = sizeOfExamples(batch);

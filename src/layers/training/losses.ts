@@ -7,10 +7,28 @@ import {oneHot} from '../../ops/gathering.js';
 import {abs, log, log1p, neg, square} from '../../ops/math.js';
 import {max, mean, sum} from '../../ops/reduction.js';
 import {logSoftmax} from '../../ops/softmax.js';
+import type {Serialized} from '../engine/registry.js';
 import {l2Normalize} from '../kinds/unit-length.js';
 
 /** Set `traceable` to true on one that only runs ops on its arguments, and the step that uses it is compiled. */
-export type LossOrMetricFn = ((yTrue: Tensor, yPred: Tensor) => Tensor) & {traceable?: boolean};
+export type LossOrMetricFn = ((yTrue: Tensor, yPred: Tensor) => Tensor) & {
+  traceable?: boolean;
+  /** Of one with options: its class and the options that are not the defaults. */
+  saved?: Serialized;
+  /** The plain function that takes the same targets. */
+  like?: LossOrMetricFn;
+  forLogits?: LossOrMetricFn;
+  ignoreClass?: number | null;
+  sums?: Sums;
+};
+
+/** How a metric is taken over a whole epoch. */
+export interface Sums {
+  length: number;
+  /** A vector of sums over one batch. All three are floats of one shape. */
+  of(yTrue: Tensor, yPred: Tensor, weights: Tensor): Tensor;
+  result(sums: number[]): number;
+}
 
 const EPSILON = 1e-7;
 
@@ -21,7 +39,7 @@ export function measure(name: string, compute: (yTrue: Tensor, yPred: Tensor) =>
   return Object.assign(Object.defineProperty(tidied, 'name', {value: name}), {traceable: true});
 }
 
-function probability(x: Tensor): Tensor {
+export function probability(x: Tensor): Tensor {
   return clipByValue(x, EPSILON, 1 - EPSILON);
 }
 

@@ -42,11 +42,15 @@ export const sparseCategoricalAccuracy = measure('sparseCategoricalAccuracy', (y
   matches(yTrue.reshape(yPred.shape.slice(0, -1)), argMax(yPred, -1).cast('float32')),
 );
 
-/** Whether the right class is among the five likeliest. */
-export const topKCategoricalAccuracy = measure('topKCategoricalAccuracy', (yTrue, yPred) => {
+/** Whether the class of a one-hot target is among the `k` likeliest. */
+export function isInTop(k: number, yTrue: Tensor, yPred: Tensor): Tensor {
   const score = sum(mul(expanded(argMax(yTrue, -1), yPred), yPred), -1, true);
-  return less(sum(greater(yPred, score).cast('float32'), -1), 5).cast('float32');
-});
+  return less(sum(greater(yPred, score).cast('float32'), -1), k).cast('float32');
+}
+
+export const topKCategoricalAccuracy = measure('topKCategoricalAccuracy', (yTrue, yPred) =>
+  isInTop(5, yTrue, yPred),
+);
 
 export const sparseTopKCategoricalAccuracy = measure('sparseTopKCategoricalAccuracy', (yTrue, yPred) =>
   topKCategoricalAccuracy(expanded(yTrue, yPred), yPred),

@@ -1,6 +1,7 @@
 import {evaluateDataset, fitDataset} from './from-dataset.js';
 import {evaluate, fit, trainOnBatch} from './from-tensors.js';
-import {loadKerasCompileConfig, loadTrainingConfig, trainingConfigOf} from './saved-settings.js';
+import {loadKerasCompileConfig} from './keras-settings.js';
+import {loadTrainingConfig, trainingConfigOf} from './saved-settings.js';
 import {Trainer} from './trainer.js';
 
 /** What a model calls to train. */

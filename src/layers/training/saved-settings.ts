@@ -1,54 +1,70 @@
 // What `compile` was given, as files hold it.
 import {fail} from '../../core/errors.js';
-import {type ConfigDict, type SerializableConstructor, SerializationMap} from '../../core/serializable.js';
+import {type SerializableConstructor, SerializationMap} from '../../core/serializable.js';
 import type {TrainingConfig} from '../../io/types.js';
 import * as classes from '../../train/classes.js';
-import {adadelta, adagrad, adam, adamax, momentum, rmsprop, sgd} from '../../train/constructors.js';
 import type {Optimizer} from '../../train/optimizer.js';
 import {toCamelCase, toSnakeCase} from '../engine/names.js';
 import type {Serialized} from '../engine/registry.js';
-import {show} from '../engine/types.js';
-import {fromPythonic} from '../saving/case-conversion.js';
-import {isBuiltIn} from './identifiers.js';
-import type {LossOrMetricFn} from './losses.js';
+import type {Nesting} from '../engine/sublayers.js';
+import {fromPythonic, toPythonic} from '../saving/case-conversion.js';
+import {configured, type MeasureKind} from './configured.js';
+import {isBuiltIn, type Measure} from './identifiers.js';
 import type {ModelCompileArgs, Trainer} from './trainer.js';
 
-interface Compilable {
+export interface Compilable extends Nesting {
   outputNames: string[];
   trainer?: Trainer;
   compile(args: ModelCompileArgs): void;
 }
 
+/** True of a dictionary with an entry for each of some outputs. */
+export function isByName(given: unknown): given is object {
+  return typeof given === 'object' && given != null && !Array.isArray(given) && !('class_name' in given);
+}
+
 /** Converts each loss or metric, whether there is one, a list, or some for each output. */
-function mapMeasures(given: unknown, convert: (measure: unknown) => string): never {
-  const isByOutput = typeof given === 'object' && given && !('class_name' in given);
+export function mapMeasures(given: unknown, convert: (measure: never) => unknown): never {
   if (given == null) return undefined as never;
   if (Array.isArray(given)) return given.map((member) => mapMeasures(member, convert)) as never;
-  if (!isByOutput) return convert(given) as never;
+  if (!isByName(given)) return convert(given as never) as never;
   return Object.fromEntries(
     Object.entries(given).map(([output, member]) => [output, mapMeasures(member, convert)]),
   ) as never;
 }
 
-function savedName(measure: unknown): string {
+function savedMeasure(measure: Measure): unknown {
   if (typeof measure === 'string') return toSnakeCase(measure);
-  const {name} = measure as LossOrMetricFn;
-  if (!isBuiltIn(measure as LossOrMetricFn))
-    fail(`The function '${name}' cannot be saved as a loss or metric: save without includeOptimizer.`);
-  return toSnakeCase(name);
+  if (measure.saved) return toPythonic(measure.saved);
+  if (!isBuiltIn(measure))
+    fail(
+      `The function '${measure.name}' cannot be saved as a loss or metric: save without includeOptimizer.`,
+    );
+  return toSnakeCase(measure.name);
 }
 
-export function trainingConfigOf({args: {loss, metrics, lossWeights}, optimizer}: Trainer): TrainingConfig {
+function readMeasures(kind: MeasureKind, given: unknown): never {
+  return mapMeasures(given, (saved: unknown) => {
+    if (typeof saved === 'string') return toCamelCase(saved);
+    const {className, config} = fromPythonic(saved) as Serialized;
+    return configured(kind, className, config);
+  });
+}
+
+export function trainingConfigOf({args, optimizer, refusal}: Trainer): TrainingConfig {
+  if (refusal) fail(`The model has no optimizer to save. ${refusal}`);
+  const {loss, metrics, weightedMetrics, lossWeights} = args;
   return {
-    loss: mapMeasures(loss, savedName),
-    metrics: mapMeasures(metrics, savedName),
+    loss: mapMeasures(loss, savedMeasure),
+    metrics: mapMeasures(metrics, savedMeasure),
     optimizer_config: {class_name: optimizer.getClassName(), config: optimizer.getConfig()},
+    ...(weightedMetrics && {weighted_metrics: mapMeasures(weightedMetrics, savedMeasure)}),
     ...(lossWeights && {loss_weights: lossWeights}),
   };
 }
 
 /** Compiles a model with an optimizer that is disposed with it. */
-function compileOwning(model: Compilable, args: ModelCompileArgs & {optimizer: Optimizer}): void {
+export function compileOwning(model: Compilable, args: ModelCompileArgs & {optimizer: Optimizer}): void {
   try {
     model.compile(args);
     model.trainer?.useOptimizer(args.optimizer, true);
@@ -59,8 +75,7 @@ function compileOwning(model: Compilable, args: ModelCompileArgs & {optimizer: O
 }
 
 export function loadTrainingConfig(model: Compilable, saved: TrainingConfig): void {
-  if (saved.weighted_metrics?.length || saved.sample_weight_mode)
-    fail('Weighted metrics and sample weight modes are not supported.');
+  if (saved.sample_weight_mode) fail('Sample weight modes are not supported.');
   const {className, config} = fromPythonic(saved.optimizer_config) as Serialized;
   const registered = SerializationMap.getMap().classNameMap[className]?.[0];
   const cls = (registered ??
@@ -68,86 +83,14 @@ export function loadTrainingConfig(model: Compilable, saved: TrainingConfig): vo
       (known) => known.className === className,
     )) as unknown as SerializableConstructor<Optimizer>;
   if (!cls) fail(`Unknown optimizer '${className}'.`);
-  const [loss, metrics] = [saved.loss, saved.metrics].map((given) =>
-    mapMeasures(given, (name) => toCamelCase(String(name))),
-  );
+  // Names of variables are data, and keep their case.
+  const {excludeFromWeightDecay} = (saved.optimizer_config as Serialized).config;
+  if (excludeFromWeightDecay) config.excludeFromWeightDecay = excludeFromWeightDecay;
   compileOwning(model, {
-    loss,
-    metrics,
+    loss: readMeasures('loss', saved.loss),
+    metrics: readMeasures('metric', saved.metrics),
+    weightedMetrics: readMeasures('metric', saved.weighted_metrics),
     lossWeights: saved.loss_weights,
     optimizer: cls.fromConfig(cls, config),
   });
-}
-
-/** Refuses each setting that is not among those that are `used`, unless it is off or has its value in `harmless`. */
-function checkSettings({className, config}: Serialized, used: string[], harmless: ConfigDict): void {
-  for (const [key, value] of Object.entries(config)) {
-    if (!value || used.includes(key) || harmless[key] === value) continue;
-    fail(`Keras's ${className} with '${toSnakeCase(key)}' set to ${show(value)} is not supported.`);
-  }
-}
-
-function kerasOptimizer(saved: Serialized): Optimizer {
-  const c = saved.config as Record<string, number>;
-  const rate = c.learningRate ?? c.lr;
-  if (typeof rate !== 'number') fail("Keras's schedules of learning rates are not supported.");
-  const used = [
-    'name',
-    'learningRate',
-    'lr',
-    'beta1',
-    'beta2',
-    'epsilon',
-    'rho',
-    'momentum',
-    'nesterov',
-    'centered',
-    'initialAccumulatorValue',
-  ];
-  checkSettings(saved, [...used, 'emaMomentum', 'jitCompile', 'isLegacyOptimizer'], {});
-  const makers: Record<string, () => Optimizer> = {
-    SGD: () => (c.momentum ? momentum(rate, c.momentum, Boolean(c.nesterov)) : sgd(rate)),
-    Adam: () => adam(rate, c.beta1, c.beta2, c.epsilon),
-    Adamax: () => adamax(rate, c.beta1, c.beta2, c.epsilon),
-    Adagrad: () => adagrad(rate, c.initialAccumulatorValue),
-    Adadelta: () => adadelta(rate, c.rho, c.epsilon),
-    RMSprop: () => rmsprop(rate, c.rho, c.momentum, c.epsilon, Boolean(c.centered)),
-  };
-  const name = saved.className.replace(/^.*>/, '');
-  return Object.hasOwn(makers, name) ? makers[name]() : fail(`Keras's optimizer ${name} is not supported.`);
-}
-
-function kerasMeasure(measure: unknown): string {
-  if (typeof measure === 'string') return measure;
-  const saved = fromPythonic(measure) as Serialized;
-  if (typeof saved.config === 'string') return saved.config;
-  if (saved.config.name === 'accuracy' && saved.config.fn) return 'accuracy';
-  const reduction = saved.config.reduction === 'auto' ? 'auto' : 'sumOverBatchSize';
-  checkSettings(saved, ['name', 'dtype', 'fromLogits', 'fn'], {
-    reduction,
-    axis: -1,
-    delta: 1,
-    threshold: 0.5,
-    k: 5,
-  });
-  const name = saved.className === 'MeanMetricWrapper' ? String(saved.config.fn) : saved.className;
-  return name.charAt(0).toLowerCase() + name.slice(1) + (saved.config.fromLogits ? 'FromLogits' : '');
-}
-
-/** Compiles a model as Keras had. Its optimizer starts afresh. */
-export function loadKerasCompileConfig(model: Compilable, saved: ConfigDict): void {
-  if (saved.weighted_metrics) fail('Weighted metrics are not supported.');
-  const loss: ModelCompileArgs['loss'] = mapMeasures(saved.loss, kerasMeasure);
-  const metrics: unknown = mapMeasures(saved.metrics, kerasMeasure);
-  const isNested = Array.isArray(metrics) && metrics.some(Array.isArray);
-  const optimizer = saved.optimizer ?? saved.optimizer_config;
-  const args = {
-    loss,
-    metrics: (isNested
-      ? Object.fromEntries(model.outputNames.map((name, index) => [name, metrics[index]]))
-      : metrics) as ModelCompileArgs['metrics'],
-    lossWeights: saved.loss_weights as number[],
-  };
-  if (typeof optimizer === 'string') model.compile({...args, optimizer});
-  else compileOwning(model, {...args, optimizer: kerasOptimizer(fromPythonic(optimizer) as Serialized)});
 }

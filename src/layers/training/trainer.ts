@@ -1,27 +1,28 @@
 import {fail} from '../../core/errors.js';
-import {keep} from '../../core/scopes.js';
+import {keep, scoped} from '../../core/scopes.js';
 import {state} from '../../core/state.js';
 import type {Tensor} from '../../core/tensor.js';
 import type {Scalar} from '../../core/types.js';
 import {add, div, divNoNan, mul} from '../../ops/arithmetic.js';
 import {scalar} from '../../ops/creation.js';
-import {stack} from '../../ops/joining.js';
+import {ones} from '../../ops/filling.js';
+import {concat, stack} from '../../ops/joining.js';
+import {notEqual} from '../../ops/logic.js';
 import {mean, sum} from '../../ops/reduction.js';
 import {Optimizer} from '../../train/optimizer.js';
 import {SlotOptimizer} from '../../train/slot-optimizer.js';
 import {withPenalties} from '../engine/activity.js';
 import {CompiledFunction} from '../engine/compiled.js';
-import {execute, type Flow} from '../engine/execute.js';
+import type {Flow} from '../engine/execute.js';
 import type {Layer} from '../engine/layer.js';
 import {withLogits} from '../engine/logits.js';
 import {kerasVersionOf, layersWithin} from '../engine/sublayers.js';
 import {listOf, type Mask, show} from '../engine/types.js';
 import type {LayerVariable} from '../engine/variable.js';
 import type {Container} from '../models/container.js';
-import {formForLogits, isTraceable, lossFor, metricFor, optimizerFor} from './identifiers.js';
+import {formForLogits, isTraceable, lossFor, type Measure, metricFor, optimizerFor} from './identifiers.js';
+import {Lookups} from './lookups.js';
 import type {LossOrMetricFn} from './losses.js';
-
-type Measure = string | LossOrMetricFn;
 
 export interface ModelCompileArgs {
   optimizer: string | Optimizer;
@@ -29,6 +30,8 @@ export interface ModelCompileArgs {
   loss: Measure | Measure[] | Record<string, Measure>;
   /** Some for all outputs, or for each by name. */
   metrics?: Measure | Measure[] | Record<string, Measure | Measure[]>;
+  /** Like `metrics`, but each example counts by its sample weight. */
+  weightedMetrics?: ModelCompileArgs['metrics'];
   /** What each output's loss is multiplied by in the total: in order or by name. */
   lossWeights?: number[] | Record<string, number>;
 }
@@ -37,7 +40,6 @@ export interface ModelCompileArgs {
 interface TrainedModel extends Container {
   isTraining: boolean;
   stopTraining: boolean;
-  run(inputs: Tensor[], isTraining: boolean): Tensor[];
 }
 
 /** Inputs, targets, and for each target the weights of its examples, if any. */
@@ -71,12 +73,17 @@ function weighted(losses: Tensor, weights: Tensor | null): Tensor {
   return mul(losses, weights.reshape([...weights.shape, ...losses.shape.slice(weights.rank).map(() => 1)]));
 }
 
-/** The mean of the values that a mask keeps, and how many those are if it applies. */
-function maskedMean(values: Tensor, mask: Mask): [mean: Tensor, count?: Tensor] {
-  if (!mask || mask.rank > values.rank) return [mean(values).cast('float32')];
-  const kept = mask.cast('float32');
-  const count = sum(kept);
-  return [divNoNan(mul(mean(weighted(values, kept)), mask.size), count), count];
+/** The mean of some values, each with its share, and the sum of the shares if they apply. */
+function sharedMean(values: Tensor, shares: Mask): [mean: Tensor, count?: Tensor] {
+  if (!shares || shares.rank > values.rank) return [mean(values).cast('float32')];
+  const count = sum(shares);
+  return [divNoNan(mul(mean(weighted(values, shares)), shares.size), count), count];
+}
+
+/** How much each example or step counts: the product of some masks and weights, if there are any. */
+function sharesOf(...factors: Mask[]): Mask {
+  const given = factors.flatMap((factor) => factor?.cast('float32') ?? []).sort((a, b) => b.rank - a.rank);
+  return given.length > 0 ? given.reduce(weighted) : undefined;
 }
 
 /** A compiled model's losses, metrics and optimizer, with the steps that use them. */
@@ -85,21 +92,22 @@ export class Trainer {
   readonly losses: LossOrMetricFn[];
   /** The total loss, that of each output if there are several, and the metrics. */
   readonly names: string[];
+  /** Why it cannot train, if its optimizer only stands in for one that a file had. */
+  refusal?: string;
   private ownsOptimizer = false;
-  private readonly lossWeights: number[];
-  private readonly metrics: {output: number; metric: LossOrMetricFn}[] = [];
+  readonly lossWeights: number[];
+  readonly metrics: {name: string; output: number; metric: LossOrMetricFn; isWeighted: boolean}[] = [];
   /** Those that were trainable at `compile`. */
-  private readonly weights: LayerVariable[];
+  readonly weights: LayerVariable[];
   /** The layers that were trainable at `compile`, of those that freezing the model freezes for good. */
   private readonly learners: Layer[];
   private readonly trainer = new CompiledFunction(
     (batch: Examples) => this.step(batch),
     (facts) => {
       // Numbers are read on each run, but a switch such as `useNesterov` chooses the formula.
-      facts.push(
-        this.optimizer,
-        ...Object.values(this.optimizer).filter((value) => typeof value === 'boolean'),
-      );
+      const {optimizer} = this;
+      const flags = Object.values(optimizer).filter((value) => typeof value === 'boolean');
+      facts.push(optimizer, ...flags, ...((optimizer as SlotOptimizer).switches ?? []));
       return this.describe(facts) && this.optimizer.isTraceable;
     },
   );
@@ -112,7 +120,7 @@ export class Trainer {
     readonly model: TrainedModel,
     readonly args: ModelCompileArgs,
   ) {
-    const {loss, metrics = [], lossWeights = {}, optimizer} = args ?? {};
+    const {loss, metrics, weightedMetrics, lossWeights = {}, optimizer} = args ?? {};
     const {outputNames: outputs} = model;
     if (loss == null) fail("compile needs a 'loss'.");
     const given = typeof loss === 'object' ? perOutput('loss', loss, outputs) : outputs.map(() => loss);
@@ -122,16 +130,19 @@ export class Trainer {
     this.lossWeights = perOutput('lossWeights', lossWeights ?? {}, outputs).map((weight) => weight ?? 1);
     const prefixes = outputs.length > 1 ? outputs.map((name) => `${name}_`) : [];
     this.names = ['loss', ...prefixes.map((prefix) => `${prefix}loss`)];
-    const isByName = metrics && typeof metrics === 'object' && !Array.isArray(metrics);
-    (isByName ? perOutput('metrics', metrics, outputs) : outputs.map(() => metrics)).forEach(
-      (identifiers, output) => {
-        for (const identifier of listOf(identifiers ?? [])) {
-          const [name, metric] = metricFor(identifier, model.outputs[output].shape, this.losses[output]);
-          this.names.push((prefixes[output] ?? '') + name);
-          this.metrics.push({output, metric});
-        }
-      },
-    );
+    [metrics, weightedMetrics].forEach((given, isWeighted) => {
+      const isByName = given && typeof given === 'object' && !Array.isArray(given);
+      (isByName ? perOutput('metrics', given, outputs) : outputs.map(() => given)).forEach(
+        (identifiers, output) => {
+          for (const identifier of listOf(identifiers ?? [])) {
+            const [name, metric] = metricFor(identifier, model.outputs[output].shape, this.losses[output]);
+            const isTaken = isWeighted && this.names.includes((prefixes[output] ?? '') + name);
+            this.names.push((prefixes[output] ?? '') + (isTaken ? 'weighted_' : '') + name);
+            this.metrics.push({name, output, metric, isWeighted: Boolean(isWeighted)});
+          }
+        },
+      );
+    });
     this.weights = model.trainableWeights;
     this.learners = kerasVersionOf(model)
       ? layersWithin<Layer>(model).filter(({trainable}) => trainable)
@@ -155,6 +166,7 @@ export class Trainer {
     const next = typeof optimizer === 'string' ? optimizerFor(optimizer) : optimizer;
     if (this.ownsOptimizer) this.optimizer.dispose();
     this.optimizer = next;
+    this.refusal = undefined;
     this.ownsOptimizer = isOwned;
   }
 
@@ -171,20 +183,28 @@ export class Trainer {
   /** The outputs and, where the model trains as in Keras, their masks and logits. */
   private run(tensors: Tensor[], training: boolean): Flow & {logits: (Tensor | undefined)[]} {
     const {model} = this;
-    if (!kerasVersionOf(model)) return {tensors: model.run(tensors, training), masks: [], logits: []};
-    return withLogits(() => execute(model.graph, model.inputs, {tensors, masks: []}, {training}));
+    if (!kerasVersionOf(model)) return {...model.finish(tensors, training), masks: [], logits: []};
+    return withLogits(() => model.finish(tensors, training));
   }
 
-  /** The total loss, and a report: a row of the values of `names`, and a row of how much each weighs among batches. */
+  /** The total loss, and a report: the values of `names`, how much each weighs among batches, and the metrics' sums. */
   private measure({xs, ys, weights}: Examples, isTraining: boolean): {loss: Tensor; report: Tensor} {
     const {tensors, masks, logits, penalties} = withPenalties(() => this.run(xs, isTraining));
     const valuesOf = (measure: LossOrMetricFn, output: number): Tensor => {
       const [scores, exact] = [logits[output], formForLogits(measure)];
       return scores && exact ? exact(ys[output], scores) : measure(ys[output], tensors[output]);
     };
-    const losses = this.losses.map(
-      (loss, index) => maskedMean(weighted(valuesOf(loss, index), weights[index]), masks[index])[0],
-    );
+    const counted = ({ignoreClass}: LossOrMetricFn, output: number, weight?: Mask): Mask => {
+      const classes =
+        ignoreClass == null ? undefined : ys[output].reshape(tensors[output].shape.slice(0, -1));
+      return sharesOf(masks[output], weight, classes && notEqual(classes, ignoreClass as number));
+    };
+    const losses = this.losses.map((loss, index) => {
+      const [values, shares] = [weighted(valuesOf(loss, index), weights[index]), counted(loss, index)];
+      return loss.saved?.config.reduction === 'sum'
+        ? sum(weighted(values, shares ?? null))
+        : sharedMean(values, shares)[0];
+    });
     const loss = [
       ...losses.map((one, index) =>
         this.lossWeights[index] === 1 ? one : mul(one, this.lossWeights[index]),
@@ -192,24 +212,42 @@ export class Trainer {
       ...this.model.calculateLosses(),
       ...penalties.map(({total, count}) => div(total, count)),
     ].reduce((a, b) => add(a, b));
+    const tail: Tensor[] = [];
+    const metrics = this.metrics.map(({output, metric, isWeighted}) => {
+      const shares = counted(metric, output, isWeighted ? weights[output] : null);
+      if (!metric.sums) return sharedMean(valuesOf(metric, output), shares);
+      const [yTrue, yPred] = [ys[output].cast('float32'), tensors[output]];
+      if (yTrue.size !== yPred.size)
+        fail(
+          `The metric ${metric.name} needs a target for each prediction of ${show(yPred.shape)}, but got ${show(yTrue.shape)}.`,
+        );
+      tail.push(
+        metric.sums.of(yTrue.reshape(yPred.shape), yPred, weighted(ones(yPred.shape), shares ?? null)),
+      );
+      return [scalar(0)];
+    });
     const measured = [
       ...[loss, ...(losses.length > 1 ? losses : [])].map((value) => [value]),
-      ...this.metrics.map(({output, metric}) => maskedMean(valuesOf(metric, output), masks[output])),
+      ...metrics,
     ] as [Tensor, Tensor?][];
-    const size = scalar(xs[0].shape[0]);
-    const cells = [...measured.map(([value]) => value), ...measured.map(([, count]) => count ?? size)];
-    return {loss, report: stack(cells).reshape([2, measured.length])};
+    const size = scalar(ys[0].shape[0]);
+    const cells = stack([...measured.map(([value]) => value), ...measured.map(([, count]) => count ?? size)]);
+    return {loss, report: tail.length > 0 ? concat([cells, ...tail]) : cells};
   }
 
   private step(batch: Examples): Tensor {
     let values: Tensor | undefined;
+    const optimizer = this.optimizer as SlotOptimizer;
+    const lookups = optimizer.keras ? new Lookups() : undefined;
     const total = (): Scalar => {
-      const {loss, report} = this.measure(batch, true);
+      const measure = (): {loss: Tensor; report: Tensor} => this.measure(batch, true);
+      const {loss, report} = lookups?.watch(this.weights, measure) ?? measure();
       values = keep(report);
       return loss as Scalar;
     };
     try {
-      this.optimizer.minimize(
+      if (lookups) optimizer.slicesOf = lookups.slicesOf;
+      optimizer.minimize(
         total,
         false,
         this.weights.map((weight) => weight.read()),
@@ -219,17 +257,20 @@ export class Trainer {
       return (values as Tensor).clone();
     } finally {
       values?.dispose();
+      lookups?.dispose();
+      if (lookups) optimizer.slicesOf = undefined;
     }
   }
 
   /** Takes one step, and gives the report from before it. */
   train(batch: Examples): Tensor {
     const {model, weights, optimizer} = this;
+    if (this.refusal) fail(`The model '${model.name}' must be compiled again to train. ${this.refusal}`);
     const run = (): Tensor => {
       if (!weights.some(({trainable}) => trainable))
         fail(`The model '${model.name}' has no trainable weights. After unfreezing some, compile it again.`);
       if (optimizer instanceof SlotOptimizer) optimizer.build(weights.map((weight) => weight.read()));
-      return this.trainer.run(batch);
+      return this.prepared(this.trainer, batch, true);
     };
     // A model that was frozen after `compile`, as a GAN's discriminator is, still trains by itself.
     return model.trainable || weights.length === 0
@@ -237,9 +278,23 @@ export class Trainer {
       : model.whileThawed([model, ...this.learners], run);
   }
 
+  /** The values of `names`, from their means and then the sums of the metrics that have some. */
+  results(cells: number[]): number[] {
+    const values = cells.slice(0, this.names.length);
+    const rest = cells.slice(values.length);
+    this.metrics.forEach(({metric: {sums}}, at, {length}) => {
+      if (sums) values[values.length - length + at] = sums.result(rest.splice(0, sums.length));
+    });
+    return values;
+  }
+
   /** The report on a batch. */
   test(batch: Examples): Tensor {
-    return this.tester.run(batch);
+    return this.prepared(this.tester, batch, false);
+  }
+
+  private prepared(step: CompiledFunction<Examples, Tensor>, batch: Examples, isTraining: boolean): Tensor {
+    return scoped(() => step.run({...batch, xs: this.model.prepare(batch.xs, isTraining)}));
   }
 
   /** Makes way for the trainer of a later `compile`, which may go on with the same optimizer. */

@@ -21,7 +21,15 @@ export abstract class Configurable extends Serializable {
 export function classNamesFor(identifier: string): string[] {
   const camel = toCamelCase(identifier);
   const capital = camel.charAt(0).toUpperCase() + camel.slice(1);
-  return [identifier, camel, capital.replace('Lecun', 'LeCun').replace(/^L1l2$/, 'L1L2')];
+  // Keras 3.0 to 3.6 wrote 'OrthogonalInitializer'.
+  return [
+    identifier,
+    camel,
+    capital
+      .replace(/Initializer$/, '')
+      .replace('Lecun', 'LeCun')
+      .replace(/^L1l2$/, 'L1L2'),
+  ];
 }
 
 /** An option that holds an object of a kind, or `otherwise`. */

@@ -11,7 +11,7 @@ const WEIGHTS_FILE = 'weights.bin';
 /** The last save that was begun in each folder, which the next one waits for. */
 const saves = new Map<string, Promise<unknown>>();
 
-async function writeToDisk(path: string, contents: string | Uint8Array[]): Promise<void> {
+export async function writeToDisk(path: string, contents: string | Uint8Array[]): Promise<void> {
   const file = await open(path, 'w');
   try {
     await writeFile(file, contents);

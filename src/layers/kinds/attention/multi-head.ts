@@ -6,7 +6,7 @@ import {tensor} from '../../../ops/creation.js';
 import {groupedProduct} from '../../../ops/decompositions/attention.js';
 import {transpose} from '../../../ops/movement.js';
 import {attention} from '../../../ops/transformer.js';
-import {withOptions} from '../../engine/built-in.js';
+import {factory, withOptions} from '../../engine/built-in.js';
 import {flag, list, maybe, positive, whole} from '../../engine/options.js';
 import {axesFrom, type Kwargs, listOf, type Mask, type Shape, shapesOf} from '../../engine/types.js';
 import type {LayerVariable} from '../../engine/variable.js';
@@ -183,3 +183,8 @@ export class GroupedQueryAttention extends withOptions(HeadedAttention, () => ({
     };
   }
 }
+
+/** Attention with several heads. Its inputs are `[query, value]` or `[query, value, key]`. */
+export const multiHeadAttention = factory(MultiHeadAttention);
+/** Attention in which each head of keys and values serves several heads of queries. */
+export const groupQueryAttention = factory(GroupedQueryAttention);

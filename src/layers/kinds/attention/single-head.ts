@@ -5,7 +5,7 @@ import {tanh} from '../../../ops/math.js';
 import {matMul} from '../../../ops/matmul.js';
 import {sum} from '../../../ops/reduction.js';
 import {expandDims} from '../../../ops/shaping.js';
-import {withOptions} from '../../engine/built-in.js';
+import {factory, withOptions} from '../../engine/built-in.js';
 import {choice, flag} from '../../engine/options.js';
 import {type Kwargs, listOf, type Mask, type Shape, shapesOf} from '../../engine/types.js';
 import type {LayerVariable} from '../../engine/variable.js';
@@ -75,3 +75,8 @@ export class AdditiveAttention extends withOptions(Attention, () => ({useScale: 
     return sum(this.scale ? mul(pairs(query, key), this.scale.read()) : pairs(query, key), -1);
   }
 }
+
+/** Attention without projections, by dot products. */
+export const attention = factory(Attention);
+/** Attention without projections, by sums. */
+export const additiveAttention = factory(AdditiveAttention);

@@ -1,6 +1,6 @@
+import type {Pair} from '../../../contracts/geometry/window.js';
 import type {Tensor} from '../../../core/tensor.js';
 import type {Tensor4D} from '../../../core/types.js';
-import type {Pair} from '../../../contracts/geometry/window.js';
 import {fusedDepthwiseConv2d} from '../../../ops/fused/products.js';
 import {factory, withOptions} from '../../engine/built-in.js';
 import {extra, or, positive} from '../../engine/options.js';
@@ -10,7 +10,7 @@ import {weightOptions} from '../../weights/weight-options.js';
 import {alsoIn1D, Convolution, type Pass} from './family.js';
 import {convolve2D} from './plain.js';
 
-const convolveDepthwise = alsoIn1D((x, kernel, {strides, dilations, ...rest}) =>
+export const convolveDepthwise = alsoIn1D((x, kernel, {strides, dilations, ...rest}) =>
   fusedDepthwiseConv2d({
     x: x as Tensor4D,
     filter: kernel as Tensor4D,
@@ -87,3 +87,7 @@ export class SeparableConv1D extends SeparableConv2D {
 export const depthwiseConv2d = factory(DepthwiseConv2D);
 /** A depthwise convolution, and then one of size 1 that mixes the channels. */
 export const separableConv2d = factory(SeparableConv2D);
+/** Convolves each channel of a sequence by itself. */
+export const depthwiseConv1d = factory(DepthwiseConv1D);
+/** `separableConv2d` for sequences. */
+export const separableConv1d = factory(SeparableConv1D);

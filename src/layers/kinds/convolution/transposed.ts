@@ -1,7 +1,7 @@
+import type {Pair, Triple} from '../../../contracts/geometry/window.js';
 import {fail} from '../../../core/errors.js';
 import type {Tensor} from '../../../core/tensor.js';
 import type {Tensor4D, Tensor5D} from '../../../core/types.js';
-import type {Pair, Triple} from '../../../contracts/geometry/window.js';
 import {
   conv2dTranspose as conv2dTransposeOp,
   conv3dTranspose as conv3dTransposeOp,
@@ -105,3 +105,5 @@ export class Conv3DTranspose extends Transposed {
 export const conv2dTranspose = factory(Conv2DTranspose);
 /** Enlarges volumes, as the gradient of a convolution does. */
 export const conv3dTranspose = factory(Conv3DTranspose);
+/** Lengthens sequences, as the gradient of a convolution does. */
+export const conv1dTranspose = factory(Conv1DTranspose);

@@ -1,13 +1,14 @@
 import {fail} from '../../../core/errors.js';
-import type {ConfigDict, ConfigDictValue} from '../../../core/serializable.js';
+import {type ConfigDict, type ConfigDictValue, SerializationMap} from '../../../core/serializable.js';
 import type {Tensor} from '../../../core/tensor.js';
 import {tensor} from '../../../ops/creation.js';
-import {zeros} from '../../../ops/filling.js';
-import {BuiltIn, withOptions} from '../../engine/built-in.js';
+import {blaming} from '../../engine/blame.js';
+import {withOptions} from '../../engine/built-in.js';
 import {checked, text} from '../../engine/options.js';
-import {listOf, type Shape, shapesOf, show, unwrap} from '../../engine/types.js';
-import {withoutValues} from './shapes-only.js';
-import {dtypeOf, type Operator, OPERATORS} from './table.js';
+import {listOf, show} from '../../engine/types.js';
+import {as, dtypeOf, type Operator, type OperatorGroup, valuesIn} from './operator.js';
+import {Probed} from './probed.js';
+import {OPERATORS} from './table.js';
 
 /** A call's arguments, where `{input: n, dtype}` stands for the layer's nth input and `{values, dtype}` for a constant. */
 export interface OperationArguments extends ConfigDict {
@@ -15,79 +16,136 @@ export interface OperationArguments extends ConfigDict {
   named: ConfigDict;
 }
 
-/** Two lengths to try for each unknown one. They are long, so that slices and splits behave as they will later. */
-const TRIAL_LENGTHS = [48, 96];
+const wellFormed = checked<OperationArguments>(
+  'an object of arguments',
+  ({positional, named}) => Array.isArray(positional) && named != null,
+);
+
+/** JSON has no infinities, so a config holds them as `{infinity: sign}`. */
+function copied(
+  given: OperationArguments,
+  convert: (value: {infinity?: number} | null) => unknown,
+): OperationArguments {
+  const copy = (value: unknown): unknown => {
+    const own = convert(value as null);
+    if (own !== value || typeof value !== 'object' || !value) return own;
+    return Array.isArray(value)
+      ? value.map(copy)
+      : Object.fromEntries(Object.entries(value).map(([key, member]) => [key, copy(member)]));
+  };
+  return copy(given) as OperationArguments;
+}
+
+const opArguments: typeof wellFormed = {
+  read: (given, name) =>
+    copied(wellFormed.read(given, name), (value) => (value?.infinity ? value.infinity / 0 : value)),
+  write: (given) =>
+    copied(given, (value) =>
+      typeof value === 'number' && !Number.isFinite(value) ? {infinity: Math.sign(value)} : value,
+    ),
+};
+
+/** Other names of functions. */
+const RENAMED: Record<string, string> = {
+  trueDivide: 'divide',
+  truediv: 'divide',
+  realdiv: 'divide',
+  floordiv: 'floorDivide',
+  floorDiv: 'floorDivide',
+  floormod: 'mod',
+  pow: 'power',
+  getitem: 'getItem',
+  concat: 'concatenate',
+  clipByValue: 'clip',
+  silu: 'swish',
+  hardSilu: 'hardSwish',
+  hardSigmoid: 'hardSigmoid6',
+  amax: 'max',
+  amin: 'min',
+  variance: 'var',
+  eq: 'equal',
+  ne: 'notEqual',
+  reverse: 'flip',
+  copy: 'identity',
+  convertToTensor: 'identity',
+  'tf.split': 'splitBySize',
+};
+
+/** The name of the operator that serves a kind. One of TensorFlow's that has none of its own is as in Keras. */
+export function operatorNamed(kind: string): [name: string, operator: Operator] {
+  const classes = Object.values(SerializationMap.getMap().classNameMap);
+  const groups = classes.map(([Class]) => (Class as Partial<OperatorGroup>).operators?.() ?? {});
+  const shared = kind.replace(/^tf\./, '');
+  for (const written of [kind, shared]) {
+    const name = Object.hasOwn(RENAMED, written) ? RENAMED[written] : written;
+    const found = [...(written === kind ? groups : []), OPERATORS].find((table) =>
+      Object.hasOwn(table, name),
+    );
+    if (found) return [name, found[name]];
+  }
+  return fail(`Unknown layer or operation '${kind}'.`);
+}
 
 /** A node of a Keras graph that is a function and not a layer, such as `x + y`, `x[:, 0]` or `ops.mean(x)`. */
-export class Operation extends withOptions(BuiltIn, () => ({
+export class Operation extends withOptions(Probed, () => ({
   kind: text,
-  opArguments: checked<OperationArguments>(
-    'an object of arguments',
-    ({positional, named}) => Array.isArray(positional) && named != null,
-  ),
+  opArguments,
 })) {
   static override className = 'Operation';
-  protected override needsFloats = false;
-
-  private get operator(): Operator {
-    const {kind} = this;
-    return Object.hasOwn(OPERATORS, kind) ? OPERATORS[kind] : fail(`Unknown layer or operation '${kind}'.`);
-  }
+  readonly #found = blaming(this.name, () => operatorNamed(this.kind));
 
   /** The arguments in the order of the operator's parameters. */
-  private ordered(): unknown[] {
+  ordered(): unknown[] {
     const positional: unknown[] = [...this.opArguments.positional];
     const named = new Map(Object.entries(this.opArguments.named).filter(([, value]) => value != null));
-    const values = this.operator.parameters.split(' ').map((alternatives, index) => {
+    const values = this.#found[1].parameters.split(' ').map((alternatives, index) => {
       // An operation's config may hold a parameter that comes before those of its call.
       const name = alternatives
-        .split('|')
-        .find((one) => named.has(one) && (index > 0 || one === 'subscripts' || positional.length === 0));
+        .split(/\W/)
+        .find(
+          (one) =>
+            named.has(one) && (index > 0 || /^(subscripts|equation)$/.test(one) || positional.length === 0),
+        );
       const value = name ? named.get(name) : positional.shift();
       named.delete(name ?? '');
       return value;
     });
     const [unknown] = [
-      ...[...named].filter(([name, value]) => value !== false && !(name === 'axis' && value === -1)),
-      ...positional.filter((value) => value != null),
+      ...[...named].filter(
+        ([name, value]) => value !== false && value !== '' && !(name === 'axis' && value === -1),
+      ),
+      ...positional.filter((value) => value != null && value !== false),
     ];
     return unknown == null
       ? values
       : fail(`the operation '${this.kind}' does not support the argument ${show(unknown)}.`);
   }
 
-  protected override forwardAll(inputs: Tensor[]): Tensor | Tensor[] {
+  private argumentsFor(inputs: (Tensor | undefined)[]): never[] {
     const resolve = (value: unknown): unknown => {
+      if (typeof value !== 'object' || !value) return value;
       if (Array.isArray(value)) return value.map(resolve);
-      const {
-        input,
-        values,
-        dtype = 'float32',
-      } = Object(value) as {input?: number; values?: number[]; dtype?: string};
-      if (input != null)
-        return 'dtype' in (value as object) ? inputs[input].cast(dtypeOf(dtype)) : inputs[input];
-      return values == null ? value : tensor(values, undefined, dtypeOf(dtype));
+      const {input, values, dtype} = value as {input?: number; values?: number[]; dtype?: string};
+      if (input != null) return inputs[input] && as(inputs[input], dtype);
+      if (values != null) return tensor(values, undefined, dtypeOf(dtype ?? 'float32'));
+      return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, resolve(member)]));
     };
-    const args = this.ordered().map(
-      (value) => resolve(value) ?? (this.kind === 'getItem' ? null : undefined),
-    );
-    return this.operator.compute(...(args as never[]));
+    const [name, {parameters}] = this.#found;
+    return this.ordered().map((value, at) => {
+      const given = resolve(value) ?? (name === 'getItem' ? null : undefined);
+      return (/^\w/.test(parameters.split(' ')[at]) ? valuesIn(given) : given) as never;
+    });
   }
 
-  /** Runs on shapes alone. A length that changes with the unknown ones is unknown too. */
-  override computeOutputShape(inputShape: Shape | Shape[]): Shape | Shape[] {
-    const [first, second] = TRIAL_LENGTHS.map((length, trial) =>
-      withoutValues(() => {
-        const inputs = shapesOf(inputShape).map((shape) =>
-          zeros(shape.map((known, axis) => known ?? (axis === 0 ? trial + 2 : length))),
-        );
-        return listOf(this.forwardAll(inputs)).map(({shape}) => shape);
-      }),
-    );
-    return unwrap(
-      first.map((shape, index) =>
-        shape.map((length, axis) => (length === second[index][axis] ? length : null)),
-      ),
-    );
+  protected override forwardAll(inputs: Tensor[]): Tensor | Tensor[] {
+    return this.#found[1].compute(...this.argumentsFor(inputs));
+  }
+
+  protected get readsShapes(): boolean {
+    return /^(tf\.)?(shape|size|rank|ndim)$/.test(this.kind);
+  }
+
+  protected targetShape(known: (Tensor | undefined)[]): number[] | undefined {
+    return this.#found[0] === 'reshape' ? listOf(this.argumentsFor(known)[1]) : undefined;
   }
 }

@@ -1,7 +1,5 @@
 // The functions of keras.ops, and of TensorFlow in Keras 2, that a model's graph may call.
-import type {DataType} from '../../../core/dtypes.js';
-import {fail} from '../../../core/errors.js';
-import {parseAxis} from '../../../core/shapes.js';
+import {parseAxes, parseAxis} from '../../../core/shapes.js';
 import {Tensor} from '../../../core/tensor.js';
 import {leakyRelu} from '../../../ops/activation.js';
 import {
@@ -17,7 +15,6 @@ import {
   squaredDifference,
   sub,
 } from '../../../ops/arithmetic.js';
-import {tensor} from '../../../ops/creation.js';
 import {einsum} from '../../../ops/einsum.js';
 import {ones, zeros} from '../../../ops/filling.js';
 import {gather, oneHot} from '../../../ops/gathering.js';
@@ -37,14 +34,14 @@ import {
 import * as math from '../../../ops/math.js';
 import {matMul} from '../../../ops/matmul.js';
 import {broadcastTo, reverse, tile, transpose} from '../../../ops/movement.js';
-import {pad} from '../../../ops/padding.js';
+import {mirrorPad, pad} from '../../../ops/padding.js';
 import {all, any, argMax, argMin, max, mean, min, prod, sum} from '../../../ops/reduction.js';
 import {cumsum} from '../../../ops/scan.js';
 import {expandDims, squeeze} from '../../../ops/shaping.js';
 import {split, unstack} from '../../../ops/slicing.js';
 import {logSoftmax, softmax} from '../../../ops/softmax.js';
-import {gelu} from '../../../ops/transformer.js';
 import {logSumExp, moments} from '../../../ops/statistics.js';
+import {gelu} from '../../../ops/transformer.js';
 import {activate} from '../../activations/activation.js';
 import * as activations from '../../activations/functions.js';
 import {noteLogits} from '../../engine/logits.js';
@@ -52,76 +49,44 @@ import {axesFrom, listOf} from '../../engine/types.js';
 import {generalRelu} from '../activations.js';
 import {l2Normalize} from '../unit-length.js';
 import {getItem} from './indexing.js';
-
-type Axes = number | number[] | undefined;
-
-/** A function, and the names by which its parameters may be passed: apart by spaces, and alternatives by bars. */
-export interface Operator {
-  parameters: string;
-  compute(...args: never[]): Tensor | Tensor[];
-}
-
-const X = 'x|x1|a|input|inputTensor|tensor|features|logits|t';
-const Y = 'x2|y|b';
-
-export function dtypeOf(name: string): DataType {
-  return name === 'bool'
-    ? name
-    : /int/.test(name)
-      ? 'int32'
-      : /float/.test(name)
-        ? 'float32'
-        : fail(`the dtype '${name}' is not supported.`);
-}
-
-/** A constant as a tensor: of integers if it is whole and meets integers, as NumPy has it. */
-function operand(value: unknown, other?: unknown): Tensor {
-  if (value instanceof Tensor) return value;
-  const isWhole =
-    other instanceof Tensor && other.dtype === 'int32' && [value].flat(Infinity).every(Number.isInteger);
-  return tensor(value as number[], undefined, isWhole ? 'int32' : undefined);
-}
-
-function float(x: unknown): Tensor {
-  return operand(x).cast('float32');
-}
-
-function table<F>(
-  functions: Record<string, F>,
-  parameters: string,
-  wrap: (f: F) => Operator['compute'],
-): Record<string, Operator> {
-  return Object.fromEntries(
-    Object.entries(functions).map(([name, f]) => [name, {parameters, compute: wrap(f)}]),
-  );
-}
+import {
+  alike,
+  as,
+  type Axes,
+  dtypeOf,
+  float,
+  fromStart,
+  integers,
+  keptShape,
+  moveAxis,
+  operand,
+  operator,
+  type Operators,
+  splitAt,
+  table,
+  valuesIn,
+  X,
+  Y,
+} from './operator.js';
 
 type Binary = (a: Tensor, b: Tensor) => Tensor;
 type Reduction = (x: Tensor, axes: Axes, keepDims?: boolean) => Tensor;
 
 const variance: Reduction = (x, axes, keepDims) => moments(x, axes, keepDims).variance;
 
-function operator(parameters: string, compute: Operator['compute']): Operator {
-  return {parameters, compute};
+function product(a: Tensor, b: Tensor, ...flags: boolean[]): Tensor {
+  if (b.rank === 1) return sum(mul(a, b), -1);
+  if (a.rank === 1) return sum(mul(expandDims(a, 1), b), -2);
+  return matMul(a, b, flags[0] || flags[2], flags[1] || flags[3]);
 }
 
-function product(a: Tensor, b: Tensor, transposeA?: boolean, transposeB?: boolean): Tensor {
-  if (b.rank > 1) return matMul(a, b, transposeA, transposeB);
-  return sum(mul(a, b), -1);
-}
-
-function repeat(x: Tensor, times: number, axis: number): Tensor {
-  const at = parseAxis(axis, x.rank);
-  const spread = expandDims(x, at + 1);
-  return tile(
-    spread,
-    spread.shape.map((_, index) => (index === at + 1 ? times : 1)),
-  ).reshape(x.shape.with(at, x.shape[at] * times));
-}
-
-function moveAxis(x: Tensor, source: number, destination: number): Tensor {
-  const [from, to] = [source, destination].map((axis) => parseAxis(axis, x.rank));
-  return transpose(x, axesFrom(0, x.rank).toSpliced(from, 1).toSpliced(to, 0, from));
+function repeat(given: Tensor, times: number | number[], axis?: number): Tensor {
+  const x = axis == null ? given.flatten() : given;
+  const counts = listOf(times);
+  const places = axesFrom(0, x.shape.at(axis ?? 0) as number).flatMap((at) =>
+    new Array<number>(counts[at % counts.length]).fill(at),
+  );
+  return gather(x, places, axis);
 }
 
 function swapAxes(x: Tensor, first: number, second: number): Tensor {
@@ -129,14 +94,8 @@ function swapAxes(x: Tensor, first: number, second: number): Tensor {
   return transpose(x, axesFrom(0, x.rank).with(a, b).with(b, a));
 }
 
-function splitAt(x: Tensor, at: number | number[], axis = 0): Tensor[] {
-  const sizes = Array.isArray(at)
-    ? [...at, x.shape.at(axis) as number].map((end, index) => end - (at[index - 1] ?? 0))
-    : at;
-  return split(x, sizes, axis);
-}
-
-export const OPERATORS: Record<string, Operator> = {
+/** Those that start with `tf.` are where TensorFlow's function has other defaults than Keras's. */
+export const OPERATORS: Operators = {
   ...table(math as unknown as Record<string, (x: Tensor) => Tensor>, X, (f) => (x: Tensor) => f(float(x))),
   ...table(
     {
@@ -145,7 +104,7 @@ export const OPERATORS: Record<string, Operator> = {
       arctan: math.atan,
       arcsin: math.asin,
       arccos: math.acos,
-      logicalNot,
+      logicalNot: (x: Tensor) => logicalNot(x.cast('bool')),
     },
     X,
     (f) => (x: Tensor) => f(x),
@@ -169,8 +128,8 @@ export const OPERATORS: Record<string, Operator> = {
       mod,
       floorDivide: floorDiv,
       squaredDifference,
-      logicalAnd,
-      logicalOr,
+      logicalAnd: (a, b) => logicalAnd(a.cast('bool'), b.cast('bool')),
+      logicalOr: (a, b) => logicalOr(a.cast('bool'), b.cast('bool')),
       equal,
       notEqual,
       greater,
@@ -193,8 +152,9 @@ export const OPERATORS: Record<string, Operator> = {
       max,
       min,
       prod,
-      any,
-      all,
+      any: (x, ...rest) => any(x.cast('bool'), ...rest),
+      all: (x, ...rest) => all(x.cast('bool'), ...rest),
+      'tf.mean': (x, ...rest) => mean(float(x), ...rest).cast(x.dtype),
       logsumexp: logSumExp,
       var: variance,
       std: (...args) => math.sqrt(variance(...args)),
@@ -204,14 +164,23 @@ export const OPERATORS: Record<string, Operator> = {
   ),
   ...table(
     {argmax: argMax, argmin: argMin},
-    `${X} axis`,
-    (f) => (x: Tensor, axis?: number) => (axis == null ? f(x.flatten()) : f(x, axis)),
+    `${X} axis keepdims`,
+    (f) => (x: Tensor, axis?: number, keepDims?: boolean) => {
+      const places = axis == null ? f(x.flatten()) : f(x, axis);
+      return keepDims ? places.reshape(keptShape(x, axis)) : places;
+    },
+  ),
+  ...table(
+    {'tf.argmax': argMax, 'tf.argmin': argMin},
+    `${X} axis|dimension outputType`,
+    (f) =>
+      (x: Tensor, axis = 0) =>
+        f(x, axis),
   ),
   ...table(
     {concatenate: concat, stack},
-    'xs|x|values axis',
-    (f) => (xs: Tensor[], axis?: number) =>
-      f(xs.some(({dtype}) => dtype !== xs[0].dtype) ? xs.map(float) : xs, axis),
+    '*xs|x|values axis',
+    (f) => (xs: unknown[], axis?: number) => f(alike(xs), axis),
   ),
   ...table(
     {zerosLike: zeros, onesLike: ones},
@@ -223,38 +192,43 @@ export const OPERATORS: Record<string, Operator> = {
     parseAxis(axis, x.rank) === x.rank - 1 ? noteLogits('softmax', x, softmax(x)) : softmax(x, axis),
   ),
   logSoftmax: operator(`${X} axis`, logSoftmax),
-  getItem: operator(`${X} key|sliceSpec`, getItem),
+  getItem: operator(`${X} *key|sliceSpec`, getItem),
   gelu: operator(`${X} approximate`, (x: Tensor, approximate?: boolean) => gelu(x, Boolean(approximate))),
   leakyRelu: operator(`${X} negativeSlope|alpha`, leakyRelu),
   elu: operator(`${X} alpha`, (x: Tensor, alpha = 1) =>
     where(greater(x, 0), x, mul(math.expm1(minimum(x, 0)), alpha)),
   ),
-  clip: operator(`${X} xMin|clipValueMin xMax|clipValueMax`, (x: Tensor, low = -Infinity, high = Infinity) =>
-    minimum(maximum(x, low), high),
+  clip: operator(
+    `${X} ~xMin|clipValueMin ~xMax|clipValueMax`,
+    (x: Tensor, low = -Infinity, high = Infinity) => minimum(maximum(x, low), high),
   ),
   round: operator(`${X} decimals`, (x: Tensor, decimals = 0) =>
     div(math.round(mul(x, 10 ** decimals)), 10 ** decimals),
   ),
-  cast: operator(`${X} dtype`, (x: Tensor, dtype: string) => x.cast(dtypeOf(dtype))),
-  identity: operator(X, (x: Tensor) => x),
-  where: operator('condition x1|x x2|y', (condition: Tensor, a: unknown, b: unknown) =>
+  cast: operator(`${X} dtype`, as),
+  identity: operator(`${X} dtype`, as),
+  where: operator('*condition *x1|x *x2|y', (condition: Tensor, a: unknown, b: unknown) =>
     where(condition.cast('bool'), operand(a, b), operand(b, a)),
   ),
-  matmul: operator(`${X} ${Y} transposeA transposeB`, (a: unknown, b: unknown, ...flags: boolean[]) =>
-    product(float(a), float(b), ...flags),
+  matmul: operator(
+    `${X} ${Y} transposeA transposeB adjointA adjointB`,
+    (a: unknown, b: unknown, ...flags: boolean[]) => product(float(a), float(b), ...flags),
   ),
-  einsum: operator('subscripts|equation a b c', (equation: string, ...operands: unknown[]) =>
-    einsum(equation, ...operands.filter(Boolean).map(float)),
+  einsum: operator('subscripts|equation *a *b *c *d', (equation: string, ...operands: unknown[]) =>
+    einsum(equation, ...operands.filter(Boolean).flat().map(float)),
   ),
   normalize: operator(`${X} axis epsilon order`, (x: Tensor, axis: Axes = -1, epsilon = 1e-7, order = 2) =>
-    order === 2 ? l2Normalize(x, axis, epsilon ** 2) : fail(`a norm of order ${order} is not supported.`),
+    order === 2
+      ? l2Normalize(x, axis, epsilon ** 2)
+      : div(x, maximum(pow(sum(pow(math.abs(x), order), axis, true), 1 / order), epsilon)),
   ),
   l2Normalize: operator(`${X} axis epsilon`, (x: Tensor, axis: Axes, epsilon = 1e-12) =>
     l2Normalize(x, axis ?? axesFrom(0, x.rank), epsilon),
   ),
-  cumsum: operator(`${X} axis`, (x: Tensor, axis?: number) =>
-    axis == null ? cumsum(x.flatten()) : cumsum(x, axis),
+  cumsum: operator(`${X} axis dtype`, (x: Tensor, axis?: number, dtype?: string) =>
+    cumsum(as(axis == null ? x.flatten() : x, dtype), axis),
   ),
+  'tf.cumsum': operator(`${X} axis exclusive reverse`, cumsum),
   reshape: operator(`${X} newshape|shape`, (x: Tensor, shape: number | number[]) =>
     x.reshape(listOf(shape).map((length) => length ?? -1)),
   ),
@@ -262,32 +236,52 @@ export const OPERATORS: Record<string, Operator> = {
   swapaxes: operator(`${X} axis1 axis2`, swapAxes),
   moveaxis: operator(`${X} source destination`, moveAxis),
   expandDims: operator(`${X} axis`, (x: Tensor, axes: number | number[]) =>
-    listOf(axes).reduce((wider, axis) => expandDims(wider, axis), x),
+    parseAxes(axes, x.rank + listOf(axes).length)
+      .toSorted((a, b) => a - b)
+      .reduce((wider, axis) => expandDims(wider, axis), x),
   ),
   squeeze: operator(`${X} axis`, (x: Tensor, axes: Axes) =>
     squeeze(x, axes == null ? undefined : listOf(axes)),
   ),
   flip: operator(`${X} axis`, reverse),
-  tile: operator(`${X} repeats|multiples`, (x: Tensor, repeats: number | number[]) =>
-    tile(
-      x,
-      x.shape.map((_, axis) => listOf(repeats).at(axis - x.rank) ?? 1),
-    ),
-  ),
+  tile: operator(`${X} repeats|multiples`, (x: Tensor, repeats: number | number[]) => {
+    const axes = axesFrom(-Math.max(x.rank, listOf(repeats).length), 0);
+    const [shape, counts] = [x.shape, listOf(repeats)].map((lengths) =>
+      axes.map((axis) => lengths.at(axis) ?? 1),
+    );
+    return tile(x.reshape(shape), counts);
+  }),
   repeat: operator(`${X} repeats axis`, repeat),
   broadcastTo: operator(`${X} shape`, broadcastTo),
   pad: operator(
-    `${X} padWidth|paddings constantValues mode`,
-    (x: Tensor, widths: [number, number][], value = 0, mode = 'constant') =>
-      /^constant$/i.test(mode) ? pad(x, widths, value) : fail(`padding by '${mode}' is not supported.`),
+    `${X} padWidth|paddings *constantValues mode`,
+    (x: Tensor, given: number | number[] | number[][], value = 0, mode = 'constant') => {
+      const numbers = [given].flat(2);
+      const widths = x.shape.map(
+        (_, axis) => [0, 1].map((side) => numbers[(2 * axis + side) % numbers.length]) as [number, number],
+      );
+      return /^constant$/i.test(mode)
+        ? pad(x, widths, valuesIn(value))
+        : mirrorPad(x, widths, mode.toLowerCase() as 'reflect');
+    },
   ),
   split: operator(`${X} indicesOrSections axis`, splitAt),
-  splitBySize: operator(`${X}|value numOrSizeSplits axis`, split),
-  unstack: operator(`${X}|value num axis`, (x: Tensor, _count?: number, axis?: number) => unstack(x, axis)),
-  take: operator(`${X}|params indices axis`, (x: Tensor, indices: unknown, axis?: number) =>
-    gather(axis == null ? x.flatten() : x, operand(indices).cast('int32'), axis ?? 0),
+  splitBySize: operator(`${X} numOrSizeSplits axis num`, (x: Tensor, sizes: number[], axis?: number) =>
+    split(x, sizes, axis),
   ),
-  oneHot: operator(`${X}|indices numClasses|depth`, (x: Tensor, depth: number) =>
-    oneHot(x.cast('int32'), depth, 1, 0, 'float32'),
+  unstack: operator(`${X} num axis`, (x: Tensor, _count?: number, axis?: number) => unstack(x, axis)),
+  take: operator(`${X}|params *indices axis`, (given: unknown, indices: unknown, axis?: number) => {
+    const x = axis == null ? operand(given).flatten() : operand(given);
+    return gather(x, fromStart(integers(indices), x.shape.at(axis ?? 0) as number), axis);
+  }),
+  'tf.gather': operator(
+    `${X}|params *indices axis batchDims`,
+    (x: unknown, indices: unknown, axis?: number, batchDims = 0) =>
+      gather(operand(x), integers(indices), axis ?? batchDims, batchDims),
+  ),
+  oneHot: operator(
+    `${X}|indices numClasses|depth axis dtype onValue offValue`,
+    (x: Tensor, depth: number, axis = -1, dtype?: string, on = 1, off = 0) =>
+      as(moveAxis(oneHot(x.cast('int32'), depth, on, off, 'float32'), -1, axis), dtype),
   ),
 };

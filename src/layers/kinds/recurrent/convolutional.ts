@@ -102,3 +102,7 @@ export class ConvLSTM3D extends withCell(ConvLSTM3DCell) {
 export const convLstm2dCell = factory(ConvLSTM2DCell);
 /** An LSTM over sequences of images, whose kernels convolve. */
 export const convLstm2d = factory(ConvLSTM2D);
+/** `convLstm2d` for sequences of sequences. */
+export const convLstm1d = factory(ConvLSTM1D);
+/** `convLstm2d` for sequences of volumes. */
+export const convLstm3d = factory(ConvLSTM3D);
