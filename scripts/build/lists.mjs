@@ -44,7 +44,7 @@ function listClasses() {
 function listClassNames() {
   const declarations = /(?:\bclassName(?:: string)? = |\b(?:activationClass|preset)\()'(\w+)'/g;
   const names = modulesBelow(LISTS.classes).flatMap((file) =>
-    [...read(file).matchAll(declarations)].map(([, name]) => name),
+    [...read(file).matchAll(declarations)].map(([, name]) => name.toLowerCase()),
   );
   return {file: CLASS_NAMES, text: `${HEADER}\nexport const CLASS_NAMES = '${names.sort().join(' ')}';\n`};
 }

@@ -9,7 +9,11 @@ import {classNamesFor} from './weights/identifiers.js';
  * The exports of `tenonjs/layers/parts` that must be registered before a model with this `modelTopology` loads,
  * the names of the classes in it that are not built in, and the TF ops that it has as layers.
  */
-export function neededClasses(modelTopology: unknown): {exports: string[]; unknown: string[]; ops: string[]} {
+export function neededClasses(modelTopology: unknown): {
+  exports: string[];
+  unknown: string[];
+  ops?: string[];
+} {
   const byClassName = new Map(Object.entries(classes).map(([name, {className}]) => [className, name]));
   const [exports, unknown] = [new Set<string>(), new Set<string>()];
   const groups = Object.entries(classes).filter(([, Class]) => 'operators' in Class) as [
@@ -52,5 +56,5 @@ export function neededClasses(modelTopology: unknown): {exports: string[]; unkno
     ])
       exports.add(name);
   }
-  return {exports: [...exports].sort(), unknown: [...unknown], ops: [...ops]};
+  return {exports: [...exports].sort(), unknown: [...unknown], ...(ops.size > 0 && {ops: [...ops]})};
 }

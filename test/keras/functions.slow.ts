@@ -5,7 +5,11 @@ import {casesOf, expectSame, HandBack, lacksKeras, outputsOf} from './support.js
 
 const handBack = new HandBack();
 
-for (const [version, least] of [['3', 300], ['2', 190], ['3.5.0', 220]] as const) {
+for (const [version, least] of [
+  ['3', 300],
+  ['2', 190],
+  ['3.5.0', 220],
+] as const) {
   const cases = await casesOf('python/functions.py', version);
   describe.skipIf(lacksKeras)(`a function in a model of Keras ${version}`, () => {
     test('is tried in many forms', () => expect(cases.length).toBeGreaterThan(least));
@@ -15,7 +19,9 @@ for (const [version, least] of [['3', 300], ['2', 190], ['3.5.0', 220]] as const
       const model = await tf.loadLayersModel(file);
       const again = await tf.loadLayersModel(tf.io.fromMemory(await artifactsOf(model)));
       for (const one of [model, again]) expectSame(outputsOf(one, inputs), outputs);
-      model.outputs.forEach(({shape}, at) => expect(shape.map((length, axis) => length ?? outputs[at].shape[axis])).toEqual(outputs[at].shape));
+      model.outputs.forEach(({shape}, at) =>
+        expect(shape.map((length, axis) => length ?? outputs[at].shape[axis])).toEqual(outputs[at].shape),
+      );
       if (version !== '3.5.0')
         await handBack.add(`${version}: ${title}`, model, {inputs}).catch((error) => {
           if (version === '3' || !/Layer '.*': Keras cannot express it/.test(error.message)) throw error;

@@ -18,8 +18,16 @@ const pathOf = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 
 /** `version` is 3 for the newest, 2 for tf-keras, or one in the folder `versions`. */
 async function python(script: string, version: string, ...args: string[]) {
-  const env = {...process.env, KERAS: version, PYTHONPATH: join(TENON_KERAS, 'versions', version), PYTHONDONTWRITEBYTECODE: '1'};
-  const {stdout} = await promisify(execFile)(join(TENON_KERAS, 'bin/python'), [pathOf(script), ...args], {env, maxBuffer: 2 ** 28});
+  const env = {
+    ...process.env,
+    KERAS: version,
+    PYTHONPATH: join(TENON_KERAS, 'versions', version),
+    PYTHONDONTWRITEBYTECODE: '1',
+  };
+  const {stdout} = await promisify(execFile)(join(TENON_KERAS, 'bin/python'), [pathOf(script), ...args], {
+    env,
+    maxBuffer: 2 ** 28,
+  });
   return stdout;
 }
 
@@ -33,7 +41,11 @@ export interface Case extends Record<string, any> {
 export async function casesOf(script: string, version = '3', ...names: string[]): Promise<Case[]> {
   if (lacksKeras) return [];
   const source = [script, 'python/common.py'].map((path) => readFileSync(pathOf(path))).join();
-  const folder = pathOf(`../../.cache/keras-cases/${createHash('sha1').update(source + version + names).digest('hex')}`);
+  const folder = pathOf(
+    `../../.cache/keras-cases/${createHash('sha1')
+      .update(source + version + names)
+      .digest('hex')}`,
+  );
   if (!existsSync(join(folder, 'left-out.txt'))) {
     mkdirSync(folder, {recursive: true});
     writeFileSync(join(folder, 'left-out.txt'), await python(script, version, folder, ...names));
@@ -47,7 +59,9 @@ export async function casesOf(script: string, version = '3', ...names: string[])
 }
 
 export function tensorsOf(described: any[]) {
-  return described.map(({values, shape, dtype}) => tf.tensor(dtype === 'string' ? values : values.map(Number), shape, dtype));
+  return described.map(({values, shape, dtype}) =>
+    tf.tensor(dtype === 'string' ? values : values.map(Number), shape, dtype),
+  );
 }
 
 function describeTensor(tensor: tf.Tensor) {
@@ -80,7 +94,8 @@ export class HandBack {
     const again = await tf.loadLayersModel(`${name}.keras`, options);
     expectSame(outputsOf(again, inputs), outputs);
     const [x, y] = [inputs, targets ?? []].map(tensorsOf);
-    const fit = async (one: tf.LayersModel) => (await one.fit(x, y, {epochs: 3, batchSize: 64, shuffle: false})).history.loss as number[];
+    const fit = async (one: tf.LayersModel) =>
+      (await one.fit(x, y, {epochs: 3, batchSize: 64, shuffle: false})).history.loss as number[];
     const losses = targets && (await fit(model));
     if (targets) expectClose(await fit(again), losses, 1e-4);
     tf.dispose([x, y]);

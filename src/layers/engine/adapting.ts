@@ -14,7 +14,7 @@ export interface AdaptDataset {
 }
 
 /** What `adapt` gives: a promise for a dataset, and nothing for one batch. */
-export type Adapted<Data> = Data extends AdaptDataset ? Promise<void> : void;
+export type Adapted<Data> = Data extends AdaptDataset ? Promise<void> : undefined;
 
 /** Shows a layer each batch, and then lets it finish. */
 export function adapting<Data extends AdaptBatch | AdaptDataset>(
@@ -42,5 +42,6 @@ export function adapting<Data extends AdaptBatch | AdaptDataset>(
   if ('forEachAsync' in Object(data))
     return (data as AdaptDataset).forEachAsync(visit).then(end) as Adapted<Data>;
   visit(data as AdaptBatch);
-  return end() as Adapted<Data>;
+  end();
+  return undefined as Adapted<Data>;
 }

@@ -59,7 +59,7 @@ export function findClass<T extends Serializable>(
 
 /** What to do about a class that is not registered. */
 export function adviceFor(names: string[]): string {
-  return names.some((name) => CLASS_NAMES.split(' ').includes(name))
+  return names.some((name) => CLASS_NAMES.split(' ').includes(name.toLowerCase()))
     ? "This bundle was made without it: pass the model to `tenon bundle`, or import 'tenonjs/layers'."
     : 'Tenon does not have it. If it is your own, register its class with serialization.registerClass.';
 }

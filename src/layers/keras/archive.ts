@@ -6,8 +6,8 @@ import type {Layer} from '../engine/layer.js';
 import {layersWithin} from '../engine/sublayers.js';
 import {show, type Stored} from '../engine/types.js';
 import type {LayerVariable} from '../engine/variable.js';
-import {foldersOf, projectionsOf} from './folders.js';
-import type {StoredArray} from './hdf5.js';
+import {foldersOf, numberedIn, projectionsOf} from './folders.js';
+import type {Contents, StoredArray} from './hdf5.js';
 import {originOf} from './origins.js';
 
 /** A folder of the weights and of the assets, which have the same layout. */
@@ -20,14 +20,26 @@ export interface Tree {
 /** Folders that hold the state of training, and no weights. */
 const NOT_WEIGHTS = /(optimizer|metrics)[/\\]/;
 
-/** Joins the arrays of one file or of several shards. Keras 2 on Windows writes backslashes in their paths. */
-export function treeOf(arrays: StoredArray[], vocabularies: [path: string, text: Uint8Array][]): Tree {
+/** Keras 2.13 has this name for a model's layers, and leaves gaps in their numbers. */
+const OLD_LAYERS = '_layer_checkpoint_dependencies';
+
+function renumber({folders}: Tree): void {
+  for (const folder of folders.values()) renumber(folder);
+  const old = folders.get(OLD_LAYERS);
+  if (!old) return;
+  const counts = new Map<string, number>();
+  const entries = [...old.folders].sort(([a], [b]) => a.localeCompare(b, 'en', {numeric: true}));
+  old.folders = new Map(
+    entries.map(([name, folder]) => [numberedIn(counts, name.replace(/_\d+$/, '')), folder]),
+  );
+  folders.set('layers', old).delete(OLD_LAYERS);
+}
+
+/** Joins the contents of one file or of several shards. Keras 2 on Windows writes backslashes in their paths. */
+export function treeOf(contents: Contents, vocabularies: [path: string, text: Uint8Array][]): Tree {
   const root: Tree = {folders: new Map(), arrays: new Map()};
   const place = (path: string): [Tree, string] => {
-    const names = path
-      .replaceAll('_layer_checkpoint_dependencies', 'layers')
-      .split(/[/\\]+/)
-      .filter(Boolean);
+    const names = path.split(/[/\\]+/).filter(Boolean);
     const last = names.pop() as string;
     const folder = names.reduce(({folders}, name) => {
       if (!folders.has(name)) folders.set(name, {folders: new Map(), arrays: new Map()});
@@ -35,11 +47,12 @@ export function treeOf(arrays: StoredArray[], vocabularies: [path: string, text:
     }, root);
     return [folder, last];
   };
-  for (const array of arrays) {
-    const [folder, name] = place(array.path);
-    folder.arrays.set(name, array);
+  for (const member of contents) {
+    const [folder, name] = place(typeof member === 'string' ? member : member.path);
+    if (typeof member !== 'string') folder.arrays.set(name, member);
   }
   for (const [path, text] of vocabularies) place(path)[0].vocabulary = text;
+  renumber(root);
   return root;
 }
 

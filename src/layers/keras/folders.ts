@@ -1,7 +1,7 @@
 // Where the `.keras` format keeps each layer. A layer's folder is named after the Python attribute that holds it or, in a
 // collection, after its class and its place.
 import type {Layer} from '../engine/layer.js';
-import {isLayer, layersInFields, membersOf, sublayersOf} from '../engine/sublayers.js';
+import {isLayer, kerasVersionOf, layersInFields, membersOf, sublayersOf} from '../engine/sublayers.js';
 import type {LayerVariable} from '../engine/variable.js';
 import type {KerasModel} from '../saving/keras-file.js';
 
@@ -19,6 +19,13 @@ function kerasKey(layer: Layer): string {
     .replace(/^Model$/, 'Functional')
     .replace(/(?<=.)(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])/g, '_')
     .toLowerCase();
+}
+
+/** The name of the next folder of a class in a collection. */
+export function numberedIn(counts: Map<string, number>, key: string): string {
+  const count = counts.get(key) ?? 0;
+  counts.set(key, count + 1);
+  return count === 0 ? key : `${key}_${count}`;
 }
 
 /** The layers of some models, where their order is not that of the file that they came from. */
@@ -55,6 +62,8 @@ export function foldersOf<Folder>(
   orders?: LayerOrders,
 ): [Layer, Folder][] {
   const found: [Layer, Folder][] = [];
+  // Keras 2 does not count a layer that it has stored elsewhere.
+  const countsOnce = !orders?.size && kerasVersionOf(model) === 2;
   const visit = (value: unknown, folder: Folder | undefined, around: unknown[]): void => {
     if (folder == null || around.includes(value)) return;
     const path = [...around, value];
@@ -66,11 +75,10 @@ export function foldersOf<Folder>(
     }
     const counts = new Map<string, number>();
     for (const [, member] of membersOf(value)) {
-      if (typeof member !== 'object' || !member) continue;
+      if (typeof member !== 'object' || !member || (countsOnce && found.some(([layer]) => layer === member)))
+        continue;
       const key = isLayer<Layer>(member) ? kerasKey(member) : 'container';
-      const count = counts.get(key) ?? 0;
-      counts.set(key, count + 1);
-      visit(member, enter(folder, count === 0 ? key : `${key}_${count}`), path);
+      visit(member, enter(folder, numberedIn(counts, key)), path);
     }
   };
   visit(model, root, []);

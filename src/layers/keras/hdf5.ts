@@ -13,12 +13,14 @@ export interface StoredArray {
   read(): Float32Array;
 }
 
+export type Contents = (StoredArray | string)[];
+
 /** What Keras uses of a group in an HDF5 file. */
 export interface Folder {
   folder(path: string): Folder | undefined;
   array(path: string): StoredArray;
-  /** The paths of the arrays in it at any depth. */
-  arrayPaths(): string[];
+  /** What is in it at any depth: arrays, and the paths of folders that are empty. */
+  contents(): Contents;
   /** An attribute's texts. Keras cuts a long list into numbered parts. */
   texts(name: string): string[];
 }
@@ -68,14 +70,15 @@ export async function withHdf5<T>(
   const library = await readers.hdf5();
   const module = await library.ready;
   const spend = allowanceFor(fileBytes);
-  const pathsIn = (group: Group, depth = 0): string[] =>
+  const contentsOf = (group: Group, depth = 0): Contents =>
     group.keys().flatMap((key) => {
       // Links can make a folder hold itself, or be reached in countless ways.
       if (depth > MOST_DEPTH) fail(`Its folders lie more than ${MOST_DEPTH} deep.`);
       spend(COST_OF_A_NAME, 'Listing its folders');
       const member = group.get(key);
-      if (member instanceof library.Group) return pathsIn(member, depth + 1);
-      return member instanceof library.Dataset ? [member.path] : [];
+      if (member instanceof library.Group)
+        return member.keys().length > 0 ? contentsOf(member, depth + 1) : [member.path];
+      return member instanceof library.Dataset ? [folderOf(group).array(key)] : [];
     });
   const folderOf = (group: Group): Folder => ({
     folder(path) {
@@ -93,7 +96,7 @@ export async function withHdf5<T>(
       };
       return {path: member.path, shape: member.shape ?? [], isInt8: member.dtype === '<b', read};
     },
-    arrayPaths: () => pathsIn(group),
+    contents: () => contentsOf(group),
     texts(name) {
       const {attrs} = group;
       const parts = name in attrs ? [name] : [];

@@ -2,6 +2,7 @@
 import type {ConfigDict} from '../../core/serializable.js';
 import type {Layer} from '../engine/layer.js';
 import {toSnakeCase} from '../engine/names.js';
+import {numberedIn} from './folders.js';
 
 /** A layer's entry in a config, as Python wrote it. */
 export interface Entry extends ConfigDict {
@@ -61,6 +62,7 @@ export function complete(model: Entry, version: string): Entry {
     if (entry.class_name === 'RandomCrop')
       entry.config.outside_training = major < 3 || minor < 7 ? 'resize' : 'unchanged';
     // Keras marks a layer as shared only from the second place that has it.
+    if (entry.shared_layer != null) entry.shared_object_id = entry.shared_layer;
     const [key, id] = [`${entry.class_name} ${entry.config?.name}`, entry.shared_object_id];
     if (id == null) unmarked.set(key, entry);
     else if (!marked.has(id) && marked.add(id) && unmarked.has(key))
@@ -79,13 +81,10 @@ export function vocabularyPaths(entry: Entry, folder = 'assets'): string[] {
     : [];
   return own.concat(
     entriesIn(entry).flatMap((inner) => {
-      const key = toSnakeCase(inner.class_name);
-      const count = counts.get(key) ?? 0;
-      counts.set(key, count + 1);
-      return vocabularyPaths(
-        inner,
-        entry.config.layers ? `${folder}/layers/${key}${count ? `_${count}` : ''}` : `${folder}/layer`,
-      );
+      const name = entry.config.layers
+        ? `layers/${numberedIn(counts, toSnakeCase(inner.class_name))}`
+        : 'layer';
+      return vocabularyPaths(inner, `${folder}/${name}`);
     }),
   );
 }

@@ -14,7 +14,7 @@ import type {LayerVariable} from '../engine/variable.js';
 import type {KerasFile, KerasSource} from '../saving/keras-file.js';
 import {assignWeights} from '../saving/weight-names.js';
 import {archivedWeights, arraysIn, restore, type Tree, treeOf} from './archive.js';
-import {type StoredArray, withHdf5} from './hdf5.js';
+import {type Contents, type StoredArray, withHdf5} from './hdf5.js';
 import {legacyWeights} from './legacy.js';
 import {loadOptimizerState} from './optimizer-state.js';
 import {complete, type Entry, keysOf, noteOrigins, vocabularyPaths} from './origins.js';
@@ -97,13 +97,11 @@ function withArrays<T>(
   readers: KerasReaders,
   shards: Uint8Array[],
   size: number,
-  use: (arrays: StoredArray[]) => Promise<T>,
+  use: (arrays: Contents) => Promise<T>,
 ): Promise<T> {
   if (shards.length === 0) return use([]);
   return withHdf5(readers, shards[0], size, (root) =>
-    withArrays(readers, shards.slice(1), size, (others) =>
-      use([...root.arrayPaths().map(root.array), ...others]),
-    ),
+    withArrays(readers, shards.slice(1), size, (others) => use([...root.contents(), ...others])),
   );
 }
 
@@ -164,7 +162,7 @@ function openHdf5<T>(readers: KerasReaders, bytes: Uint8Array, use: Use<T>): Pro
       root.texts,
     );
     if (!written && !root.folder('model_weights') && root.texts('layer_names').length === 0)
-      return use(archiveOf(treeOf(root.arrayPaths().map(root.array), []), undefined, version, bytes.length));
+      return use(archiveOf(treeOf(root.contents(), []), undefined, version, bytes.length));
     const state = root.folder('optimizer_weights');
     return use({
       ...describe(

@@ -41,6 +41,7 @@ const RENAMED: Record<string, Record<string, string>> = {
 
 const CLASS_NAMES = new Map([
   ['Identity', 'IdentityLayer'],
+  ['Custom>CustomScaleLayer', 'CustomScaleLayer'],
   ['GroupQueryAttention', 'GroupedQueryAttention'],
 ]);
 

@@ -39,8 +39,8 @@ def tensor(described):
 
 def feed(model, inputs):
     tensors = [tf.constant(x) for x in inputs]
-    tensors = [x if x.dtype == tf.string else tf.cast(x, port.dtype) for x, port in zip(tensors, model.inputs)]
-    is_named = not isinstance(model, keras.Sequential) and isinstance(model.input, dict)
+    tensors = [x if x.dtype == tf.string else tf.cast(x, port.dtype) for x, port in zip(tensors, getattr(model, "inputs", tensors))]
+    is_named = len(tensors) > 1 and isinstance(model.input, dict)
     return dict(zip(sorted(model.input), tensors)) if is_named else tensors if len(tensors) > 1 else tensors[0]
 
 

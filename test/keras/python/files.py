@@ -36,7 +36,7 @@ def shout(text):
 vectorize = layers.TextVectorization(standardize=shout, output_mode="count")
 vectorize.adapt(["a b", "B c"])
 text = keras.Input((), dtype="string")
-scaled = layers.Lambda(lambda v, scale_by: v * scale_by, arguments={"scale_by": 3.0}, name="scaled")(vectorize(text))
+scaled = layers.Lambda(lambda v, scale_by: v * scale_by, arguments={"scale_by": 3}, name="scaled")(vectorize(text))
 code = keras.Model(text, layers.Dense(2)(scaled))
 write("code", code, [np.array(["b A b", "d"])])
 code.save(FOLDER / "code_folder", zipped=False)
@@ -50,10 +50,10 @@ write("applications", randomize(keras.Model(image, inception_resnet_v2.CustomSca
 # With a range of one value only signs are left to chance, so some draws give every result.
 PICTURE = rng.uniform(0, 255, (1, 5, 7, 3)).astype("float32")
 for number, layer in enumerate([
-    layers.RandomFlip(), layers.RandomFlip("vertical"), layers.RandomRotation((0.1, 0.1)), layers.RandomRotation((0.3, 0.3), "constant", fill_value=9.0),
+    layers.RandomFlip("horizontal"), layers.RandomFlip("vertical"), layers.RandomRotation((0.1, 0.1)), layers.RandomRotation((0.3, 0.3), "constant", fill_value=9.0),
     layers.RandomZoom((0.3, 0.3)), layers.RandomZoom((-0.3, -0.3), (0.2, 0.2), "wrap"), layers.RandomTranslation((0.3, 0.3), (-0.1, -0.1)),
     layers.RandomShear((0.3, 0.3)), layers.RandomShear((0.1, 0.1), (0.2, 0.2)), layers.RandomCrop(4, 6), layers.RandomBrightness((0.2, 0.2)),
-    layers.RandomContrast((0.0, 0.0), (50, 200)), layers.RandomSaturation((0.7, 0.7)), layers.RandomHue((0.3, 0.3)), layers.RandomSharpness((0.8, 0.8)),
+    layers.RandomContrast((0.0, 0.0), (50, 200)), layers.RandomSaturation((0.3, 0.3)), layers.RandomHue((0.3, 0.3)), layers.RandomSharpness((0.8, 0.8)),
     layers.RandomColorDegeneration((0.4, 0.4)), layers.RandomGrayscale(), layers.RandomInvert((0.5, 0.5)),
     layers.RandomColorJitter(brightness_factor=(0.1, 0.1), saturation_factor=(0.3, 0.3), hue_factor=(0.2, 0.2)),
     layers.RandomFlip("horizontal", data_format="channels_first"),

@@ -83,7 +83,7 @@ async function bytesFor(
   try {
     if (config) checkMasks(model as LayersModel, config, tensors);
     const isRescaled = isWhole && [...paths.values()].some(([, layer]) => hasSteepGates(layer));
-    if (trainer && compile_config && !isRescaled)
+    if (trainer && compile_config && !isRescaled && !writer.hasCopies)
       (await stateOf(model, trainer, writer.orders)).forEach((tensor, at) =>
         tensors.set(`/optimizer/vars/${at}`, keep(tensor)),
       );

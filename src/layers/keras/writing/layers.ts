@@ -8,13 +8,19 @@ import {deserializeLayer} from '../../engine/deserialize.js';
 import type {Layer} from '../../engine/layer.js';
 import {toSnakeCase} from '../../engine/names.js';
 import type {Serialized} from '../../engine/registry.js';
-import {listOf, type Shape} from '../../engine/types.js';
+import {listOf, type Shape, unwrap} from '../../engine/types.js';
+import {Container} from '../../models/container.js';
 import {toPythonic} from '../../saving/case-conversion.js';
 import {Configurable} from '../../weights/identifiers.js';
 import {type Entry, originOf} from '../origins.js';
 
 export function inexpressible(reason: string): never {
   return fail(`Keras cannot express it: ${reason}`);
+}
+
+/** Keras 3 refuses slashes in names. */
+export function nameOf({name}: {name: string}): string {
+  return name.replaceAll('/', '_');
 }
 
 const ACTIVATIONS: Record<string, string> = {
@@ -96,6 +102,7 @@ function adjust(className: string, config: ConfigDict, layer: Layer): string {
   }
   if ('unitForgetBias' in config) config.unitForgetBias ??= false;
   if (className.startsWith('SpatialDropout')) delete config.noiseShape;
+  config.name = nameOf(layer);
   switch (className) {
     case 'LeakyReLU':
       [config.negativeSlope, config.alpha] = [config.alpha, null];
@@ -144,8 +151,9 @@ function adjust(className: string, config: ConfigDict, layer: Layer): string {
 
 /** The layers that an option holds. */
 function innerEntries(layer: Layer, trainable: boolean, entryOf: Inner): ConfigDict {
-  const entries = layer.innerLayers.map((inner) => entryOf(inner, trainable));
   const className = layer.getClassName();
+  if (!/^(Bidirectional|TimeDistributed|RNN|StackedRNNCells)$/.test(className)) return {};
+  const entries = layer.innerLayers.map((inner) => entryOf(inner, trainable));
   if (className === 'Bidirectional') {
     for (const {config} of entries) config.zero_output_for_mask = config.return_sequences;
     return {layer: entries[0], backward_layer: entries[1]};
@@ -154,9 +162,7 @@ function innerEntries(layer: Layer, trainable: boolean, entryOf: Inner): ConfigD
     ? {layer: entries[0]}
     : className === 'RNN'
       ? {cell: entries[0]}
-      : className === 'StackedRNNCells'
-        ? {cells: entries}
-        : {};
+      : {cells: entries};
 }
 
 /** A layer that is Python's own code goes back as it came. */
@@ -171,7 +177,15 @@ export function pythonEntry(layer: Layer, trainable: boolean): Entry {
     );
   const {batch_input_shape: _shape, ...config} = entry.config;
   const {module = null, registered_name = entry.class_name, class_name} = entry;
-  return {module, class_name, registered_name, config: {...config, name: layer.name, trainable}};
+  const build_config =
+    entry.build_config ?? (layer instanceof Container ? {input_shape: unwrap(layer.feedInputShapes)} : null);
+  return {
+    module,
+    class_name,
+    registered_name,
+    build_config,
+    config: {...config, name: nameOf(layer), trainable},
+  };
 }
 
 /** Writes a layer that another holds, which may be a model. */
@@ -206,8 +220,10 @@ export function layerEntry(layer: Layer, trainable: boolean, entryOf: Inner): En
   const module =
     class_name in APPLICATIONS ? `keras.src.applications.${APPLICATIONS[class_name]}` : 'keras.layers';
   const registered_name = class_name in APPLICATIONS ? class_name : null;
-  // These two of Keras's classes take no flag.
-  const flag: ConfigDict = /^(Discretization|HashedCrossing)$/.test(class_name) ? {} : {trainable};
+  // These of Keras's classes take no flag.
+  const flag: ConfigDict = /^(Discretization|HashedCrossing|SpatialDropout.D)$/.test(class_name)
+    ? {}
+    : {trainable};
   delete config.trainable;
   return {
     module,

@@ -20,13 +20,15 @@ import {weightPaths} from './weights.js';
 /** The length of an axis that is free. */
 const STEPS = 8;
 
-/** A batch whose first example ends in padding, of another length for each input. */
+/** A batch with padding at the end of its first example, and at the start and within its second. Each input has its own. */
 function probeFor({shape: given, dtype}: SymbolicTensor, place: number, padding: number): Tensor {
-  const shape = given.map((length, axis) => length ?? (axis === 0 ? 2 : STEPS));
+  const shape = given.map((length, axis) => length ?? (axis === 0 ? 3 : STEPS));
   const [size, steps] = [sizeOf(shape.slice(1)), shape[1] ?? 1];
   const values = Array.from({length: sizeOf(shape)}, (_, at) => {
-    if (dtype === 'string') return 'word '.repeat(at < size ? 1 + place : STEPS);
-    const isPadding = at < size && Math.floor((at * steps) / size) >= Math.max(1, steps - 1 - place);
+    const [example, step] = [Math.floor(at / size), Math.floor(((at % size) * steps) / size)];
+    if (dtype === 'string') return 'word '.repeat(example ? STEPS : 1 + place);
+    const isPadding =
+      example === 0 ? step >= Math.max(1, steps - 1 - place) : example === 1 && (step + place) % 2 === 0;
     return isPadding ? padding : 1 + (at % 7) / 8;
   });
   return tensor(values as number[], shape, dtype);

@@ -13,7 +13,7 @@ import type {Operation} from '../../kinds/operations/operation.js';
 import {Container} from '../../models/container.js';
 import type {LayerOrders} from '../folders.js';
 import {type Entry, keysOf, originOf} from '../origins.js';
-import {layerEntry, pythonEntry} from './layers.js';
+import {layerEntry, nameOf, pythonEntry} from './layers.js';
 import {operationOf} from './operations.js';
 
 /** One call: the arguments as Keras takes them, among which are symbolic tensors. */
@@ -64,13 +64,15 @@ function inputEntry(name: string, {shape, dtype}: SymbolicTensor): Entry {
     module: 'keras.layers',
     class_name: 'InputLayer',
     registered_name: null,
-    config: {batch_shape: shape, dtype, name},
+    config: {batch_shape: shape, dtype, name: nameOf({name})},
   };
 }
 
 /** Writes a model, and notes the order that Keras will give to the layers of each graph. */
 export class ModelWriter {
   readonly orders: LayerOrders = new Map();
+  /** True if Keras will have several layers in place of one. */
+  hasCopies = false;
   private readonly entries = new Map<Layer, Entry[]>();
 
   entryOf = (layer: Layer, isInTrainable: boolean): Entry =>
@@ -82,12 +84,14 @@ export class ModelWriter {
           : layerEntry(layer, trainable, this.entryOf);
       const all = [...(this.entries.get(layer) ?? []), entry];
       this.entries.set(layer, all);
-      if (all.length > 1) for (const one of all) one.shared_object_id = layer.id;
+      // Keras cannot open a model again whose layers it has marked as shared, so it gets copies, and Tenon its own mark.
+      if (all.length > 1) for (const one of all) one.shared_layer = layer.id;
+      this.hasCopies ||= all.length > 1 && layer.weights.length > 0;
       return entry;
     });
 
   private modelEntry(model: Container, trainable: boolean): Entry {
-    const [className, {name}] = [model.getClassName(), model];
+    const [className, name] = [model.getClassName(), nameOf(model)];
     if (className === 'Sequential') {
       const layers = model.layers.filter((layer) => !(layer instanceof InputLayer));
       this.orders.set(model, layers);
@@ -171,7 +175,7 @@ export class ModelWriter {
     const nodesOf = (layer: Layer): Node[] => layer.inboundNodes.filter((node) => graph.nodes.includes(node));
     const history = (tensor: SymbolicTensor): ConfigDictValue => {
       const {sourceLayer: layer, tensorIndex} = tensor;
-      return [layer.name, nodesOf(layer).indexOf(nodeOf(tensor)), tensorIndex];
+      return [nameOf(layer), nodesOf(layer).indexOf(nodeOf(tensor)), tensorIndex];
     };
     const written = ({tensor, dtype}: Typed): ConfigDict => ({
       class_name: '__keras_tensor__',
@@ -184,7 +188,7 @@ export class ModelWriter {
     return {
       layers: layers.map((layer) =>
         Object.assign(entries.get(layer) as Entry, {
-          name: layer.name,
+          name: nameOf(layer),
           inbound_nodes: layer instanceof InputLayer ? [] : nodesOf(layer).map(nodeConfig),
         }),
       ),

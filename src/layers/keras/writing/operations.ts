@@ -5,7 +5,7 @@ import type {SymbolicTensor} from '../../engine/layer.js';
 import {toSnakeCase} from '../../engine/names.js';
 import {type Operation, operatorNamed} from '../../kinds/operations/operation.js';
 import type {Entry} from '../origins.js';
-import {inexpressible} from './layers.js';
+import {inexpressible, nameOf} from './layers.js';
 
 /** The modules of Keras's operations, other than `numpy`. */
 const MODULES: Record<string, RegExp> = {
@@ -110,7 +110,7 @@ export function operationOf(layer: Operation, [input]: SymbolicTensor[]): [Entry
     if (lengths.filter((length) => length === -1).length < 2) args[1] = lengths;
   }
   if (name === 'pad' && !/^constant$/i.test(`${args[3] ?? 'constant'}`)) args[2] = null;
-  const config: ConfigDict = {name: layer.name};
+  const config: ConfigDict = {name: nameOf(layer)};
   const operands: unknown[] = [];
   operatorNamed(name)[1]
     .parameters.split(' ')

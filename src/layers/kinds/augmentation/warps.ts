@@ -80,14 +80,7 @@ export const WARPS = {
     ({xFactor, yFactor}, {within, height, width}) => {
       const sign = Math.sign(within(1));
       const [across, down] = [xFactor, yFactor].map((factor) => sign * within(factor, 0));
-      return [
-        1,
-        across,
-        down,
-        1,
-        across * ((height - 1) / 2 - height / 2),
-        down * ((width - 1) / 2 - width / 2),
-      ];
+      return [1, across, down, 1, (across * (height - 1)) / 2, (down * (width - 1)) / 2];
     },
   ),
 };

@@ -3,7 +3,7 @@ import type {ConfigDict} from '../../../core/serializable.js';
 import type {Tensor} from '../../../core/tensor.js';
 import {type AdaptBatch, type AdaptDataset, type Adapted, adapting} from '../../engine/adapting.js';
 import {blaming} from '../../engine/blame.js';
-import {type ArgsFor, withOptions} from '../../engine/built-in.js';
+import {withOptions} from '../../engine/built-in.js';
 import {flag, maybe, neutral, positive, refuse} from '../../engine/options.js';
 import {type Shape, show, type Stored} from '../../engine/types.js';
 import {Categorical, NO_CATEGORY, type OutputMode, word} from './encoding.js';
@@ -51,10 +51,6 @@ export abstract class Vocabulary extends VocabularyOptions {
   protected abstract get mask(): Token | null | undefined;
   /** The token that stands for unknown values, once for each of their indices. */
   protected abstract get unknowns(): Token[];
-
-  constructor(args: ArgsFor<typeof VocabularyOptions>) {
-    super(args);
-  }
 
   /** Subclasses call it once their options are read. */
   protected start(args: VocabularyArgs<Token> & {vocabularySize?: number}): void {

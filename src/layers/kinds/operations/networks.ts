@@ -175,16 +175,16 @@ export function framed(
   [top, left, bottom, right, height, width]: (number | undefined)[],
   format?: string,
 ): Tensor {
-  const frame = (images: Tensor): Tensor => {
+  const frame = (images: Tensor4D): Tensor => {
     const margins = [
       [top, bottom, height],
       [left, right, width],
     ].map(([before, after, length], axis): [number, number] => {
-      const total = sign * ((length as number) - images.shape[axis + 1]!);
+      const total = sign * ((length as number) - images.shape[axis + 1]);
       return [before ?? total - (after as number), after ?? total - (before as number)];
     });
     if (sign > 0) return pad(images, [[0, 0], ...margins, [0, 0]]);
-    const lengths = margins.map(([before, after], axis) => images.shape[axis + 1]! - before - after);
+    const lengths = margins.map(([before, after], axis) => images.shape[axis + 1] - before - after);
     return slice(images, [0, margins[0][0], margins[1][0], 0], [-1, ...lengths, -1]);
   };
   return onImages(x, format, frame, 4);

@@ -40,7 +40,9 @@ export class Bidirectional extends BidirectionalOptions {
     const copy = (source: RNN, direction: string, changes: ConfigDict = {}): RNN => {
       const cls = source.constructor as SerializableConstructor<RNN>;
       const name = `${direction}_${source.name.replace(new RegExp(`^${direction}_`), '')}`;
-      return cls.fromConfig(cls, {...source.getConfig(), ...changes, name});
+      // Keras's two directions give zeros at masked steps, whatever the wrapped layer says.
+      const zeros = this.keras && {zeroOutputForMask: source.returnSequences};
+      return cls.fromConfig(cls, {...source.getConfig(), ...zeros, ...changes, name});
     };
     this.hasOwnBackwardLayer = this.backwardLayer != null;
     this.forwardLayer = copy(layer, 'forward');
