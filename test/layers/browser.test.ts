@@ -30,6 +30,28 @@ test.skipIf(noBrowser)('a page opens both kinds of Keras file, and trains', asyn
   }
 });
 
+test.skipIf(noBrowser)('a page saves a Keras file as a download', async () => {
+  const {run, close} = await openPage(new URL('browser.page.ts', import.meta.url), {
+    files: {'/cnn.keras': fixture('cnn.keras')},
+  });
+  onTestFinished(close);
+  const {name, weights} = await run(async ({tf}) => {
+    const links = [];
+    HTMLAnchorElement.prototype.click = function () {
+      links.push(this);
+    };
+    const model = await tf.loadLayersModel('cnn.keras');
+    await model.save('downloads://tuned.keras');
+    const again = await tf.loadLayersModel(await (await fetch(links[0].href)).blob());
+    return {
+      name: links[0].download,
+      weights: [model, again].map((one) => one.getWeights().map((weight) => weight.arraySync())),
+    };
+  });
+  expect(name).toBe('tuned.keras');
+  expect(weights[1]).toEqual(weights[0]);
+});
+
 test('a bundle holds the readers of Keras files only if it asks for them', async () => {
   const code = await bundleForBrowser("export {loadLayersModel} from 'tenonjs/layers';");
   expect(code).not.toMatch(/H5F_ACC_RDONLY|unzipSync/);
