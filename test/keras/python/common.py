@@ -17,6 +17,7 @@ layers = keras.layers
 IS_KERAS_2 = keras.__version__.startswith("2")
 FOLDER = Path(sys.argv[1])
 rng = np.random.default_rng(0)
+keras.utils.set_random_seed(0)
 
 
 def normal(*shape):
