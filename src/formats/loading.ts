@@ -1,6 +1,7 @@
 import {fail} from '../core/errors.js';
 import {blame, GraphModel} from '../graph/graph-model.js';
 import {getModelArtifactsForJSONSync, getWeightSpecs} from '../io/artifacts.js';
+import {controlled} from '../io/load-control.js';
 import {isBytes, modelFiles} from '../io/model-files.js';
 import type {
   IOHandler,
@@ -32,19 +33,27 @@ function sourceOf(source: string | URL | IOHandler | ModelBytes, options: LoadOp
 /**
  * Loads a converted TensorFlow model, an ONNX file or a `.tflite` file from a URL, a handler or, in Node.js, a path.
  * ONNX and `.tflite` files can also be given as bytes or a Blob.
+ * @example
+ * const model = await tf.loadGraphModel('model.onnx', {signal: AbortSignal.timeout(60_000)});
+ * await model.warmUp([1, 3, 224, 224]);
+ * const scores = await model.predictAsync(tf.zeros([1, 3, 224, 224]));
+ * console.log(await scores.data());
  */
 export async function loadGraphModel(
   modelUrl: string | URL | IOHandler | ModelBytes,
   options?: LoadOptions,
 ): Promise<GraphModel> {
-  try {
-    enableFileFormats();
-    const model = new GraphModel(sourceOf(modelUrl, options ?? {}), options);
-    await model.load();
-    return model;
-  } catch (error) {
-    blame('loadGraphModel', error);
-  }
+  const load = async (settings: LoadOptions): Promise<GraphModel> => {
+    try {
+      enableFileFormats();
+      const model = new GraphModel(sourceOf(modelUrl, settings), settings);
+      await model.load();
+      return model;
+    } catch (error) {
+      blame('loadGraphModel', error);
+    }
+  };
+  return controlled(options, load, (model) => model.dispose());
 }
 
 type SyncSource = IOHandlerSync | ModelArtifacts | [ModelJSON, ArrayBuffer];

@@ -130,6 +130,10 @@ export interface ModelStoreManager {
 export type OnProgressCallback = (fraction: number) => void;
 
 export interface LoadOptions {
+  /** Stops the load, which then rejects with the signal's reason. */
+  signal?: AbortSignal;
+  /** Keeps the downloaded files in the browser, and uses them for as long as the server says that they are current. */
+  cache?: boolean;
   /** Passed to each call of `fetch`. */
   requestInit?: RequestInit;
   /** Called with the fraction of the shards' loading that is done. */

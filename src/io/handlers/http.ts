@@ -118,6 +118,8 @@ export function http(path: string, loadOptions?: LoadOptions): IOHandler {
   const options = loadOptions ?? {};
   if (typeof path !== 'string' || !path) fail('http: the URL must be a string, and not empty.');
   if (options.requestInit?.body != null) fail('http: requestInit must have no body.');
+  if (options.cache || options.signal)
+    fail('http: give `cache` and `signal` to the function that loads, with the URL.');
   if (options.fetchFunc && typeof options.fetchFunc !== 'function')
     fail('http: fetchFunc must be a function.');
   return {load: () => load(path, options), save: (artifacts) => save(path, options, artifacts)};

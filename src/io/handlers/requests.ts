@@ -18,16 +18,21 @@ export async function naming<T>(url: string, step: () => Promise<T>): Promise<T>
   }
 }
 
+/** Answers in place of the network, which `send` asks. */
+export type Requester = (url: string, send: (init?: RequestInit) => Promise<Response>) => Promise<Response>;
+
 /** Sends a request, and refuses any answer but a success. */
 export async function request(
   url: string,
-  options: LoadOptions,
+  options: LoadOptions & {requester?: Requester},
   details?: RequestDetails,
 ): Promise<Response> {
-  const {fetchFunc, requestInit = {}} = options;
-  const response = await naming(url, () =>
-    fetchFunc ? fetchFunc(url, requestInit) : env().platform.fetch(url, requestInit, details),
-  );
+  const {fetchFunc, requester, requestInit = {}} = options;
+  const send = async (more?: RequestInit): Promise<Response> => {
+    const init = more ? {...requestInit, ...more} : requestInit;
+    return fetchFunc ? fetchFunc(url, init) : env().platform.fetch(url, init, details);
+  };
+  const response = await naming(url, () => requester?.(url, send) ?? send());
   if (response.ok === false) {
     response.body?.cancel?.().catch(() => undefined);
     fail(`The request for ${showUrl(url)} failed with status ${response.status}.`);

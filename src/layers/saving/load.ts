@@ -2,6 +2,7 @@ import {fail, messageOf} from '../../core/errors.js';
 import {dispose} from '../../core/scopes.js';
 import type {ConfigDict} from '../../core/serializable.js';
 import type {NamedTensorMap} from '../../core/types.js';
+import {controlled} from '../../io/load-control.js';
 import {findLoadHandler} from '../../io/routers.js';
 import type {IOHandler, LoadOptions, ModelArtifacts, WeightsManifestConfig} from '../../io/types.js';
 import {weightsOf} from '../../io/weights/decode.js';
@@ -88,18 +89,24 @@ async function fromKeras(source: KerasSource, options: LoadOptions): Promise<Lay
 /**
  * Opens a layers model: a `model.json` of TensorFlow.js or of Keras, a `.keras` archive or an `.h5` file, from a
  * URL, a path in Node.js, or a handler. Keras files can also be given as bytes or a Blob.
+ * @example
+ * const model = await tf.loadLayersModel('model.keras');
+ * model.summary();
  */
 export async function loadLayersModel(
   source: string | URL | IOHandler | KerasSource,
   options?: LoadOptions,
 ): Promise<LayersModel> {
-  try {
-    if (isKerasSource(source)) return await fromKeras(source, options ?? {});
-    return await fromArtifacts(await findLoadHandler(source, options).load(), options ?? {});
-  } catch (error) {
-    if (!(error instanceof Error) || /^(Abort|Timeout)Error$/.test(error.name)) throw error;
-    throw new Error(`loadLayersModel: ${error.message}`, {cause: error});
-  }
+  const load = async (settings: LoadOptions): Promise<LayersModel> => {
+    try {
+      if (isKerasSource(source)) return await fromKeras(source, settings);
+      return await fromArtifacts(await findLoadHandler(source, settings).load(), settings);
+    } catch (error) {
+      if (!(error instanceof Error) || /^(Abort|Timeout)Error$/.test(error.name)) throw error;
+      throw new Error(`loadLayersModel: ${error.message}`, {cause: error});
+    }
+  };
+  return controlled(options, load, (model) => model.discard());
 }
 
 export interface ModelAndWeightsConfig {
