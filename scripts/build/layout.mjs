@@ -41,6 +41,7 @@ export const NAMESPACE_FOLDERS = ['ops/namespaces/', 'compat/namespaces/'];
 
 /** The entries whose statements register each part. */
 export const REGISTRARS = {
+  background: 'entries/background.js',
   chain: 'entries/chain.js',
   compiler: 'entries/compiler.js',
   defaults: 'entries/defaults.js',

@@ -29,6 +29,7 @@ const ALWAYS_CALLED = [
   'predictAsync',
   'execute',
   'executeAsync',
+  'warmUp',
 ];
 
 const TRAINING_METHODS = ['compile', 'fit', 'fitDataset', 'trainOnBatch', 'evaluate', 'evaluateDataset'];
@@ -82,6 +83,7 @@ export class Selector {
     }
     const isAnyGraph = hasGraphs && !wishes.models.some(({graph}) => graph);
     this.decide('drafts', isAnyGraph || wishes.models.some(({graph, drafts}) => graph && drafts));
+    this.decide('background', this.callsAny('executeAsync', 'predictAsync', 'warmUp', 'InferenceSession'));
     const hasLayers = this.reach.touches('layers');
     const trains = hasLayers && (wishes.gradients || this.callsAny(...TRAINING_METHODS));
     this.decide('training', trains);

@@ -1,15 +1,16 @@
 import {backend} from '../core/backend-registry.js';
 import {moveData, ownerOf} from '../core/backend.js';
 import {flag} from '../core/flags.js';
-import type {Call, Program, Value} from '../core/program.js';
+import type {Call, Executable, Program, Value} from '../core/program.js';
 import {scoped} from '../core/scopes.js';
 import {state} from '../core/state.js';
 import {adopt, registeredVariables, type Tensor, tensorOf} from '../core/tensor.js';
-import type {DataId} from '../core/types.js';
+import type {DataId, TensorInfo} from '../core/types.js';
+import {finish, scopedWork, type Work} from '../core/work.js';
 import {allOperandsOf, hasBoxed} from './calls.js';
 import {optimize} from './optimize.js';
 import {dropDeadCalls} from './passes/dead-calls.js';
-import {replay} from './replay.js';
+import {release, replay, retain} from './replay.js';
 import {type Builder, type Result, withResults} from './results.js';
 import {type Source, Tracer} from './tracer.js';
 import {MAX_COPIED_SIZE, weightOf} from './weight-store.js';
@@ -27,8 +28,12 @@ export interface Compiled {
   isStale(): boolean;
   /** Takes a tensor for each `tracer.input`, assigns the variables, and gives new tensors. */
   run(inputs: Tensor[]): Tensor[];
+  /** The same, where the caller can wait. Meanwhile it may dispose the inputs and the program. */
+  runAsync(inputs: Tensor[]): Work<Tensor[]>;
   dispose(): void;
 }
+
+type Way = 'frozen' | 'draft';
 
 /** What tools are told of every program. */
 export interface Observer {
@@ -63,7 +68,7 @@ function ownBytesOf({calls, outputs}: Program, outside: Set<DataId>): number {
   return [...owned.values()].reduce((sum, bytes) => sum + bytes, 0);
 }
 
-function finish(tracer: Tracer, returned: Value[], isDraft: boolean): Compiled {
+function* conclude(tracer: Tracer, returned: Value[], isDraft: boolean): Work<Compiled> {
   const active = backend();
   const {kernelsVersion} = state;
   const assigned = tracer.variables
@@ -95,44 +100,72 @@ function finish(tracer: Tracer, returned: Value[], isDraft: boolean): Compiled {
   const traced = dropDeadCalls({inputs, calls: tracer.calls, outputs});
   // Passes and backends' compilers know only numbers.
   const builder: Builder = {
-    optimize: (part) => (hasBoxed(part) ? part : optimize(part, tracer.composites)),
-    build: (part) => (!hasBoxed(part) && active[isDraft ? 'draft' : 'compile']?.(part)) || replay(part),
+    *optimize(part): Work<Program> {
+      return hasBoxed(part) ? part : yield* optimize(part, tracer.composites);
+    },
+    *build(part): Work<Executable> {
+      if (hasBoxed(part)) return replay(part);
+      if (!isDraft && active.compileInSteps) return yield* active.compileInSteps(part);
+      return active[isDraft ? 'draft' : 'compile']?.(part) ?? replay(part);
+    },
   };
   const draw = ([{shape, dtype}, source]: [Value, Source]): Tensor =>
     typeof source === 'function' ? tensorOf(source(), shape, dtype) : source;
   const {link} = tracer;
   const [count, traceBytes] = [returned.length, CALL_BYTES * (8 + traced.calls.length)];
 
-  const build = (whole: Program): Compiled => {
+  const operandsFor = (given: Tensor[]): Tensor[] => {
+    const operands = [...given, ...sources.map(draw)];
+    for (const operand of operands) {
+      operand.throwIfDisposed();
+      if (ownerOf(operand.dataId) !== active) moveData(operand, active);
+    }
+    return operands;
+  };
+  function* build(whole: Program): Work<Compiled> {
     let program = whole;
-    const executable = withResults(whole, (separated, results) => {
+    const executable = yield* withResults(whole, (separated, results) => {
       program = separated;
       if (!isDraft) observer?.onProgram?.(program, results);
       return link?.(program, builder) ?? builder.build(program);
     });
+    // Each run that waits holds the executable, as the program does.
+    let [holders, isDisposed] = [1, false];
+    const letGo = (): unknown => --holders === 0 && executable.dispose();
     const compiled: Compiled = {
       program,
       arenaBytes: executable.arenaBytes,
       bytes: traceBytes + (executable.bytes ?? 0) + ownBytesOf({...program, outputs: whole.outputs}, outside),
-      source: isDraft && !link ? {whole, build} : undefined,
+      source: isDraft && !link ? {whole, build: (other) => finish(build(other))} : undefined,
       isStale: () => state.kernelsVersion !== kernelsVersion || checks.some((check) => check()),
       run: (given) =>
         scoped(() => {
           observer?.onRun?.(compiled);
-          const operands = [...given, ...sources.map(draw)];
-          for (const operand of operands) {
-            operand.throwIfDisposed();
-            if (ownerOf(operand.dataId) !== active) moveData(operand, active);
-          }
-          const tensors = executable.run(operands, observer?.onCall).map((info) => adopt(info));
+          const tensors = executable.run(operandsFor(given), observer?.onCall).map((info) => adopt(info));
           tensors.splice(count).forEach((tensor, index) => assigned[index].assign(tensor));
           return tensors;
         }),
-      dispose: executable.dispose,
+      *runAsync(given): Work<Tensor[]> {
+        // Runs that assign variables must not overlap.
+        if (!executable.runAsync || assigned.length > 0 || observer) return compiled.run(given);
+        let held: TensorInfo[] = [];
+        scoped(() => void (held = operandsFor(given).map(retain)));
+        holders++;
+        try {
+          return (yield* executable.runAsync(held)).map((info) => adopt(info));
+        } finally {
+          held.forEach(release);
+          letGo();
+        }
+      },
+      dispose(): void {
+        if (!isDisposed) letGo();
+        isDisposed = true;
+      },
     };
     return compiled;
-  };
-  return build(builder.optimize(traced));
+  }
+  return yield* build(yield* builder.optimize(traced));
 }
 
 /**
@@ -141,23 +174,37 @@ function finish(tracer: Tracer, returned: Value[], isDraft: boolean): Compiled {
  *
  * @param way `frozen` compiles variables in as constants, until they change. A `draft` generates no code.
  */
-export function compile(body: (tracer: Tracer) => Tensor[], way?: 'frozen' | 'draft'): Compiled {
+export function compile(body: (tracer: Tracer) => Tensor[], way?: Way): Compiled {
+  return finish(compiling(body, way));
+}
+
+/** The same as work. A body that pauses must not see variables, which are hidden from all other code during a trace. */
+export function* compiling(
+  body: (tracer: Tracer) => Tensor[] | Work<Tensor[]>,
+  way?: Way,
+  seesVariables = true,
+): Work<Compiled> {
   backend();
   const tracer = new Tracer(way === 'frozen');
   const outer = {launch: state.launch, tracer: state.tracer};
+  let returned: Value[] = [];
+  let compiled: Compiled | undefined;
+  function* trace(): Work<void> {
+    try {
+      if (seesVariables) for (const variable of Object.values(registeredVariables)) tracer.watch(variable);
+      Object.assign(state, {launch: tracer.launch, tracer});
+      const results = body(tracer);
+      returned = (Array.isArray(results) ? results : yield* results).map((tensor) => tracer.valueFor(tensor));
+    } finally {
+      Object.assign(state, outer);
+    }
+  }
+  function* build(): Work<void> {
+    compiled = yield* conclude(tracer, returned, way === 'draft');
+  }
   try {
-    let returned: Value[] = [];
-    let compiled: Compiled | undefined;
-    scoped(() => {
-      try {
-        for (const variable of Object.values(registeredVariables)) tracer.watch(variable);
-        Object.assign(state, {launch: tracer.launch, tracer});
-        returned = body(tracer).map((tensor) => tracer.valueFor(tensor));
-      } finally {
-        Object.assign(state, outer);
-      }
-    });
-    scoped(() => void (compiled = finish(tracer, returned, way === 'draft')));
+    yield* scopedWork(trace());
+    yield* scopedWork(build());
     return compiled as Compiled;
   } finally {
     tracer.dispose();

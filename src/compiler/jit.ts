@@ -2,14 +2,17 @@ import {isTypedArray} from '../core/dtypes.js';
 import {fail} from '../core/errors.js';
 import {scoped} from '../core/scopes.js';
 import {Tensor, Variable} from '../core/tensor.js';
-import {canCompile, compile} from './compile.js';
-import {type Cached, hasChanged, ProgramCache, runCached} from './program-cache.js';
+import {finish, type Work} from '../core/work.js';
+import {canCompile, type Compiled, compiling} from './compile.js';
+import {type Cached, hasChanged, ProgramCache, runCached, runCachedAsync} from './program-cache.js';
 import {Untraceable} from './untraceable.js';
 
 /** A compiled function. */
 export type Jitted<Args extends unknown[], R> = ((...args: Args) => R) & {
   /** Frees its programs. A later call compiles again. */
   dispose(): void;
+  /** A call as work. In slices it compiles whatever the policy says. */
+  inSteps(...args: Args): Work<R>;
 };
 
 export interface JitOptions {
@@ -79,6 +82,10 @@ function isDueToFreeze({thawed}: Entry): boolean {
  * kernel calls; later calls run the optimised record. While shapes keep changing it runs eagerly.
  * It may take gradients, assign variables and draw random
  * numbers, but not read the values of its tensors. As with `tidy`, only what it returns outlives a call.
+ * @example
+ * const length = tf.jit((x) => x.square().sum().sqrt());
+ * length(tf.tensor([3, 4])).arraySync(); // 5
+ * length.dispose();
  */
 export function jit<Args extends unknown[], R>(
   fn: (...args: Args) => R,
@@ -87,10 +94,10 @@ export function jit<Args extends unknown[], R>(
   if (typeof fn !== 'function') fail(`jit: it needs a function, but got ${typeof fn}.`);
   const cache = new ProgramCache<Entry>();
 
-  function trace(args: Args, inputs: Map<Tensor, number>, freezes: boolean): Entry {
+  function* trace(args: Args, inputs: Map<Tensor, number>, freezes: boolean): Work<Entry> {
     const entry: Entry = {};
     try {
-      entry.compiled = compile(
+      entry.compiled = yield* compiling(
         (tracer) => {
           const traced = Array.from(inputs.keys(), (x) => tracer.input(x));
           const result = fn(...mapTensors(args, (x) => traced[inputs.get(x) ?? -1] ?? x));
@@ -113,19 +120,36 @@ export function jit<Args extends unknown[], R>(
     return entry;
   }
 
-  const jitted = (...args: Args): R => {
-    if (canCompile()) {
-      const inputs = new Map<Tensor, number>();
-      const key = keyOf(args, inputs);
-      const make = (previous?: Entry): Entry =>
-        trace(args, inputs, freezeVariables && !(previous && hasChanged(previous)));
-      const {compiled, template, distinct} = cache.obtain(() => key, 0, make, isDueToFreeze) ?? {};
-      const given = [...inputs.keys()];
-      const results =
-        compiled && !given.some(({id}) => distinct?.has(id)) && runCached(compiled, given)?.reverse();
-      if (results) return mapTensors(template as R, () => results.pop() as Tensor);
-    }
+  /** The program for some arguments, with its inputs. */
+  function programFor(args: Args): [Compiled, Tensor[], R] | undefined {
+    if (!canCompile()) return undefined;
+    const inputs = new Map<Tensor, number>();
+    const key = keyOf(args, inputs);
+    const make = (previous?: Entry): Entry =>
+      finish(trace(args, inputs, freezeVariables && !(previous && hasChanged(previous))));
+    const {compiled, template, distinct} = cache.obtain(() => key, 0, make, isDueToFreeze) ?? {};
+    const given = [...inputs.keys()];
+    return compiled && !given.some(({id}) => distinct?.has(id))
+      ? [compiled, given, template as R]
+      : undefined;
+  }
+
+  function resultOf(args: Args, template?: R, results?: Tensor[]): R {
+    if (results?.reverse()) return mapTensors(template as R, () => results.pop() as Tensor);
     return scoped(() => mapTensors(fn(...args), (tensor) => tensor.clone()));
+  }
+
+  const jitted = (...args: Args): R => {
+    const [compiled, given = [], template] = programFor(args) ?? [];
+    return resultOf(args, template, compiled && runCached(compiled, given));
   };
-  return Object.assign(jitted, {dispose: () => cache.clear()});
+  function* inSteps(...args: Args): Work<R> {
+    const inputs = new Map<Tensor, number>();
+    const key = keyOf(args, inputs);
+    if ((yield) && canCompile() && !cache.has(key))
+      cache.add(key, yield* trace(args, inputs, freezeVariables));
+    const [compiled, given = [], template] = programFor(args) ?? [];
+    return resultOf(args, template, compiled && (yield* runCachedAsync(compiled, given)));
+  }
+  return Object.assign(jitted, {dispose: () => cache.clear(), inSteps});
 }

@@ -5,6 +5,7 @@ import {OutOfMemory} from '../core/errors.js';
 import {flag} from '../core/flags.js';
 import {state} from '../core/state.js';
 import type {Tensor} from '../core/tensor.js';
+import type {Work} from '../core/work.js';
 import type {Compiled} from './compile.js';
 
 /** The default of the flag `PROGRAM_CACHE_BYTES`: what all programs may take, beside the weights that they share. */
@@ -90,6 +91,17 @@ export function runCached(compiled: Compiled, inputs: Tensor[]): Tensor[] | unde
   });
 }
 
+/** The same, where the caller can wait. */
+export function* runCachedAsync(compiled: Compiled, inputs: Tensor[]): Work<Tensor[] | undefined> {
+  try {
+    return yield* compiled.runAsync(inputs);
+  } catch (error) {
+    return unlessShortOfMemory(() => {
+      throw error;
+    });
+  }
+}
+
 /** One owner's part of the cache. */
 export class ProgramCache<Entry extends Cached> {
   private readonly entries: BoundedCache<string, {entry: Entry; backend: unknown; kernelsVersion: number}>;
@@ -149,7 +161,21 @@ export class ProgramCache<Entry extends Cached> {
     const entry = unlessShortOfMemory(() => make(previous));
     if (!entry) return undefined;
     this.entries.delete(key);
-    this.entries.set(keyOf(), {entry, backend: active, kernelsVersion: state.kernelsVersion});
+    return this.add(keyOf(), entry);
+  }
+
+  /** Says whether a key has an entry that can still run. */
+  has(key: string): boolean {
+    const {entry, backend: owner, kernelsVersion} = this.entries.get(key) ?? {};
+    if (!entry || owner !== backend() || kernelsVersion !== state.kernelsVersion) return false;
+    return !entry.compiled || (isKept(entry.compiled) && !hasChanged(entry));
+  }
+
+  /** Keeps an entry, whatever the policy says. */
+  add(key: string, entry: Entry): Entry {
+    this.entries.delete(key);
+    this.sightings.delete(key);
+    this.entries.set(key, {entry, backend: backend(), kernelsVersion: state.kernelsVersion});
     if (entry.compiled) hold(entry, entry.compiled);
     return entry;
   }

@@ -1,5 +1,6 @@
 import type {Executable, Program, Value} from '../core/program.js';
 import type {TensorInfo} from '../core/types.js';
+import type {Work} from '../core/work.js';
 import {contractOf, operandsOf} from './calls.js';
 import {dropDeadCalls} from './passes/dead-calls.js';
 import {release, retain} from './replay.js';
@@ -12,9 +13,9 @@ export interface Result {
 
 /** The two stages from a trace to something that runs. */
 export interface Builder {
-  optimize(program: Program): Program;
+  optimize(program: Program): Work<Program>;
   /** Takes a program whose results have been separated. */
-  build(program: Program): Executable;
+  build(program: Program): Work<Executable>;
 }
 
 /** Leaves a backend only distinct outputs that take work; views, inputs and constants share their buffers. */
@@ -31,25 +32,31 @@ export function separateResults(program: Program): [Program, Result[]] {
 }
 
 /** Builds a program whose outputs may be any values. */
-export function withResults(
+export function* withResults(
   whole: Program,
-  build: (program: Program, results: Result[]) => Executable,
-): Executable {
+  build: (program: Program, results: Result[]) => Work<Executable>,
+): Work<Executable> {
   const [program, results] = separateResults(whole);
-  const executable = build(program, results);
+  const executable = yield* build(program, results);
   const constants = results.flatMap(({source}) => (source.constant ? [retain(source.constant)] : []));
   const slots = new Map([...program.inputs, ...program.outputs].map((value, index) => [value, index]));
+  const resultsOf = (inputs: TensorInfo[], made: TensorInfo[]): TensorInfo[] => {
+    const buffers = [...inputs, ...made];
+    const outputs = results.map(({source, shape}) => ({
+      ...retain(source.constant ?? buffers[slots.get(source) as number]),
+      shape,
+    }));
+    made.forEach(release);
+    return outputs;
+  };
   return {
     ...executable,
-    run(inputs, onCall): TensorInfo[] {
-      const made = executable.run(inputs, onCall);
-      const buffers = [...inputs, ...made];
-      const outputs = results.map(({source, shape}) => ({
-        ...retain(source.constant ?? buffers[slots.get(source) as number]),
-        shape,
-      }));
-      made.forEach(release);
-      return outputs;
+    run: (inputs, onCall) => resultsOf(inputs, executable.run(inputs, onCall)),
+    *runAsync(inputs): Work<TensorInfo[]> {
+      return resultsOf(
+        inputs,
+        executable.runAsync ? yield* executable.runAsync(inputs) : executable.run(inputs),
+      );
     },
     dispose(): void {
       executable.dispose();

@@ -8,6 +8,7 @@ import {keep} from '../core/scopes.js';
 import {state} from '../core/state.js';
 import {Tensor, type Variable} from '../core/tensor.js';
 import type {DataId, Spec, TensorInfo} from '../core/types.js';
+import type {Work} from '../core/work.js';
 import {ownKernelOf} from './calls.js';
 import {launchOnConstants} from './constant-calls.js';
 import type {Builder} from './results.js';
@@ -54,7 +55,7 @@ export class Tracer extends KernelBackend {
   /** Asks for a program with no loops, whose steps are then recorded one by one. */
   unrolls = false;
   /** Builds a program that has loops. They set it, so that other bundles do without. */
-  link?: (program: Program, builder: Builder) => Executable;
+  link?: (program: Program, builder: Builder) => Work<Executable>;
   readonly calls: Call[] = [];
   readonly inputs: Value[] = [];
   readonly sources = new Map<Value, Source>();

@@ -43,7 +43,11 @@ export function getBackend(): string {
   return state.backendName as string;
 }
 
-/** Makes a backend the one on which ops run. If it cannot start, says why and resolves to false. */
+/**
+ * Makes a backend the one on which ops run. If it cannot start, says why and resolves to false.
+ * @example
+ * await tf.setBackend('wasm'); // true
+ */
 export async function setBackend(name: string): Promise<boolean> {
   if (!(name in state.backendFactories)) {
     const known = Object.keys(state.backendFactories).join(', ') || 'none';

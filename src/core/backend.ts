@@ -4,6 +4,7 @@ import {fail} from './errors.js';
 import type {Executable, Loop, Program} from './program.js';
 import type {Tensor} from './tensor.js';
 import type {DataId, DataToGPUOptions, GPUData, Spec, WebGLData, WebGPUData} from './types.js';
+import type {Work} from './work.js';
 
 export {moveData, type OwnedDataId, ownerOf} from './data-owner.js';
 
@@ -35,11 +36,14 @@ export class KernelBackend implements DataOwner {
   /** Turns a traced program into something faster than its calls one by one. */
   compile?(program: Program): Executable;
 
+  /** The same, as work that may pause. It goes before `compile`. */
+  compileInSteps?(program: Program): Work<Executable>;
+
   /** The same with no code of its own, for a program that may run only once. */
   draft?(program: Program): Executable;
 
   /** The same for a whole loop with these outputs. Without it, the compiled body is run for each step. */
-  compileLoop?(loop: Loop, outputs: Spec[]): Executable;
+  compileLoop?(loop: Loop, outputs: Spec[]): Work<Executable>;
 
   /** Stores a copy of the values, with one reference. */
   write(_values: BackendValues, _shape: number[], _dtype: DataType): DataId {

@@ -74,7 +74,11 @@ export function grads(
     );
 }
 
-/** Turns `f(x)` into a function that gives its gradient at `x`, weighted by `dy` if given. */
+/**
+ * Turns `f(x)` into a function that gives its gradient at `x`, weighted by `dy` if given.
+ * @example
+ * tf.grad((x) => x.square())(tf.tensor([1, 3])).arraySync(); // [2, 6]
+ */
 export function grad(f: (x: Tensor) => Tensor): (x: TensorLike | Tensor, dy?: TensorLike | Tensor) => Tensor {
   checkFunction('grad', f);
   return (x, dy) =>

@@ -1,6 +1,7 @@
 import type {Attributes, Inputs} from './contract.js';
 import type {Tensor} from './tensor.js';
 import type {Spec, TensorInfo} from './types.js';
+import type {Work} from './work.js';
 
 /** A tensor in a program: an input, a constant, or the output of exactly one call. */
 export interface Value extends Spec {
@@ -57,6 +58,8 @@ export interface Executable {
    * reports the milliseconds that each call took.
    */
   run(inputs: TensorInfo[], onCall?: (call: Call, milliseconds: number) => void): TensorInfo[];
+  /** The same, where the caller can wait. Its inputs and the program last until it ends. */
+  runAsync?(inputs: TensorInfo[]): Work<TensorInfo[]>;
   /** The bytes set aside for intermediate values. */
   arenaBytes?: number;
   /** About what its code and its own copies of constants take. */

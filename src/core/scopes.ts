@@ -50,7 +50,14 @@ export function scoped<T>(action: () => T): T {
   }
 }
 
-/** Runs a function, and then disposes the tensors that it made but did not return or `keep`. */
+/**
+ * Runs a function, and then disposes the tensors that it made but did not return or `keep`.
+ * @example
+ * const before = tf.memory().numTensors;
+ * const y = tf.tidy(() => tf.scalar(2).square().add(1));
+ * tf.memory().numTensors - before; // 1
+ * y.dispose();
+ */
 export function tidy<T extends TensorContainer>(nameOrFn: string | (() => T), fn?: () => T): T {
   const action = fn ?? nameOrFn;
   if (typeof action !== 'function' || (fn && typeof nameOrFn !== 'string')) {

@@ -10,7 +10,11 @@ export type DatasetContainer =
   | {[key: string]: DatasetContainer | Dataset<TensorContainer>}
   | (DatasetContainer | Dataset<TensorContainer>)[];
 
-/** A dataset of the items. Each pass gives clones of their tensors, so the originals stay. */
+/**
+ * A dataset of the items. Each pass gives clones of their tensors, so the originals stay.
+ * @example
+ * await tf.data.array([1, 2, 3]).map((x) => 2 * x).toArray(); // [2, 4, 6]
+ */
 export function array<T extends TensorContainer>(items: T[]): Dataset<T> {
   if (typeof items?.length !== 'number') fail(`array: it needs an array, but got ${typeof items}.`);
   return datasetOf<T>(() => {

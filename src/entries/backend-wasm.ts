@@ -1,4 +1,5 @@
 // `tenonjs/backend/wasm`: registers the backend and all its kernels.
+import './background.js';
 import {createBackend} from '../backends/wasm/create-backend.js';
 import * as kernels from '../backends/wasm/kernels/all.js';
 import * as shortcuts from '../backends/wasm/shortcuts/list.js';

@@ -1,5 +1,6 @@
-import type {NamedTensorMap} from '../core/types.js';
 import type {Tensor} from '../core/tensor.js';
+import type {NamedTensorMap} from '../core/types.js';
+import type {Work} from '../core/work.js';
 import type {ModelArtifacts} from '../io/types.js';
 import {type Graph, type Node, qualifiedOp} from './graph.js';
 
@@ -7,7 +8,7 @@ import {type Graph, type Node, qualifiedOp} from './graph.js';
 export type Outputs = (Tensor | undefined)[];
 
 /** Work that may have to wait. It yields promises only in an asynchronous run. */
-export type Task<T> = Generator<Promise<unknown>, T, unknown>;
+export type Task<T> = Work<T>;
 
 /** Things that hold tensors, by handle. */
 export type Resources = Map<number, {dispose(): void; reset?(): void}>;
@@ -56,6 +57,8 @@ export interface Context extends Model {
 export interface Run {
   context: Context;
   isAsync: boolean;
+  /** Set in a warm-up, which compiles at once and pauses often. */
+  isInSlices?: boolean;
   /** Those that end with the run. */
   resources: Resources;
   /** Sees each node's outputs before they are freed. */

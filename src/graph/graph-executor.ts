@@ -87,7 +87,7 @@ export class GraphExecutor {
       );
       const plan = initializer.plan([], [...outputs, ...ends.map(after)]);
       // It runs without waiting, so that two runs that start together do not both run it.
-      const handles = yield* runPlan(plan, [], {...run, isAsync: false});
+      const handles = yield* runPlan(plan, [], {...run, isAsync: false, isInSlices: false});
       this.captured = handles.map((handle) => handle && keep(handle));
     }
     return this.inputs
@@ -108,7 +108,13 @@ export class GraphExecutor {
       : this.outputs;
     const feeds = this.feedsOf(inputs);
     for (const [edge, tensor] of feeds) checkInput(edge, tensor);
-    const run: Run = {context: this.context, isAsync, resources: new Map(), observe: this.observe};
+    const run: Run = {
+      context: this.context,
+      isAsync,
+      isInSlices: isAsync && Boolean(yield),
+      resources: new Map(),
+      observe: this.observe,
+    };
     if (flag('KEEP_INTERMEDIATE_TENSORS', false)) {
       this.disposeIntermediates();
       run.observe = ({name}, outputs): void => {

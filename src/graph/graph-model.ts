@@ -1,7 +1,9 @@
+import {warmUpModel, type WarmUpShapes} from '../compiler/warm-up.js';
 import {fail, messageOf} from '../core/errors.js';
 import {keep} from '../core/scopes.js';
 import type {Tensor} from '../core/tensor.js';
 import type {NamedTensorMap} from '../core/types.js';
+import {finish, finishAsync} from '../core/work.js';
 import {withWeightData} from '../io/artifacts.js';
 import {isBytes} from '../io/model-files.js';
 import {findLoadHandler, findSaveHandler} from '../io/routers.js';
@@ -16,10 +18,10 @@ import type {
 } from '../io/types.js';
 import {weightsOf} from '../io/weights/decode.js';
 import {formatOf} from './format.js';
-import type {PortInfo} from './graph.js';
 import {GraphExecutor, type ModelInputs} from './graph-executor.js';
-import {disposeAll, finish, finishAsync} from './interpreter.js';
-import {describePort} from './ports.js';
+import type {PortInfo} from './graph.js';
+import {disposeAll} from './interpreter.js';
+import {describePort, resolveName} from './ports.js';
 
 type ModelSource = string | URL | IOHandler | IOHandlerSync;
 
@@ -161,7 +163,7 @@ export class GraphModel<Source extends ModelSource = string | IOHandler> {
     return this.structured(this.execute(inputs));
   }
 
-  /** As `predict`, but it waits for a GPU without blocking, and lets timers run during loops. */
+  /** As `predict`, but a long run leaves this thread free: see `executeAsync`. */
   async predictAsync(
     inputs: ModelInputs,
     _config?: PredictConfig,
@@ -178,11 +180,38 @@ export class GraphModel<Source extends ModelSource = string | IOHandler> {
     }
   }
 
-  /** As `execute`, but it waits for a GPU without blocking, and lets timers run during loops. */
+  /** As `execute`, but a long compiled run is done by the workers, a GPU is awaited, and timers run during loops. */
   executeAsync(inputs: ModelInputs, outputs?: string | string[]): Promise<Tensor | Tensor[]> {
     return finishAsync(this.executor.run(inputs, outputs, true)).then(oneOrAll, (error) =>
       blame('executeAsync', error),
     );
+  }
+
+  /**
+   * Compiles the model and runs it on zeros, in slices between which other code goes on, so that its next run is a steady
+   * one. Shapes are needed only for inputs with free lengths other than the batch's, which is 1 by default.
+   */
+  async warmUp(shapes?: WarmUpShapes): Promise<void> {
+    const ports = this.executor.inputs.filter(({resourceId}) => resourceId == null);
+    const inputs = ports.map((port) => ({...describePort(port), name: port.key}));
+    // An input goes by any of the names that `execute` takes.
+    const keyOf = (name: string): string => {
+      const {node} = resolveName(this.executor.graph, ports, name, 'input');
+      return ports.find((port) => port.node === node)?.key ?? name;
+    };
+    try {
+      await warmUpModel(
+        inputs,
+        Array.isArray(shapes)
+          ? shapes
+          : Object.fromEntries(Object.entries(shapes ?? {}).map(([name, shape]) => [keyOf(name), shape])),
+        (feeds) => this.executor.run(feeds, undefined, true),
+        (feeds) => this.execute(feeds),
+      );
+    } catch (error) {
+      blame('warmUp', error);
+    }
+    this.resetStates();
   }
 
   /** Every node's outputs in the last run, if the flag `KEEP_INTERMEDIATE_TENSORS` was set. */

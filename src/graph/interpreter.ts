@@ -104,6 +104,7 @@ export function* runStep(step: Step, slots: Frame['slots'], run: Run): Task<Outp
 /** Runs steps one by one. */
 export function* interpret(steps: Step[], frame: Frame, run: Run): Task<void> {
   for (const step of steps) {
+    if (run.isInSlices) yield;
     const outputs = yield* runStep(step, frame.slots, run);
     frame.set(step.slot, outputs);
     if (outputs) run.observe?.(step.node, outputs);
@@ -131,21 +132,4 @@ export function* runPlan(plan: Plan, fed: Outputs, run: Run, isBody = true): Tas
   } finally {
     frame.dispose();
   }
-}
-
-/** Runs a task that does not wait. */
-export function finish<T>(task: Task<T>): T {
-  return task.next().value as T;
-}
-
-/** Runs a task, and waits for what it yields. */
-export async function finishAsync<T>(task: Task<T>): Promise<T> {
-  let result = task.next();
-  while (!result.done) {
-    result = await result.value.then(
-      (value) => task.next(value),
-      (error) => task.throw(error),
-    );
-  }
-  return result.value;
 }

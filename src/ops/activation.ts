@@ -1,14 +1,18 @@
+import * as contracts from '../contracts/activation.js';
 import {toTensor} from '../core/conversion.js';
 import {op} from '../core/operation.js';
 import {run, type Tensor} from '../core/tensor.js';
 import type {TensorLike} from '../core/types.js';
-import * as contracts from '../contracts/activation.js';
 import {unaryOp} from './arguments/elementwise.js';
 import {maximum, minimum} from './arithmetic.js';
 import {fill} from './filling.js';
 import {neg} from './math.js';
 
-/** `max(x, 0)`. */
+/**
+ * `max(x, 0)`.
+ * @example
+ * tf.relu([-1, 2]).arraySync(); // [0, 2]
+ */
 export const relu = unaryOp('relu', contracts.Relu);
 
 /** `min(max(x, 0), 6)`. */
@@ -46,7 +50,11 @@ export const step = op('step', <T extends Tensor>(x: T | TensorLike, alpha: numb
   run(contracts.Step, {x: toTensor(x, 'x')}, {alpha}),
 );
 
-/** Brings each element within the bounds. NaN stays NaN. */
+/**
+ * Brings each element within the bounds. NaN stays NaN.
+ * @example
+ * tf.clipByValue([-5, 1, 5], 0, 2).arraySync(); // [0, 1, 2]
+ */
 export const clipByValue = op(
   'clipByValue',
   <T extends Tensor>(x: T | TensorLike, clipValueMin: number, clipValueMax: number): T => {

@@ -1,10 +1,10 @@
+import * as contracts from '../contracts/arithmetic.js';
 import type {Contract, NoAttributes} from '../core/contract.js';
 import {Add, type BinaryInputs} from '../core/contracts.js';
 import {asDataType, toMatchingTensors, toTensor, toTensors} from '../core/conversion.js';
 import {op} from '../core/operation.js';
 import {run, type Tensor} from '../core/tensor.js';
 import type {Rank, TensorLike} from '../core/types.js';
-import * as contracts from '../contracts/arithmetic.js';
 import {type BinaryOp, binaryOp} from './arguments/elementwise.js';
 import {ones, zeros} from './filling.js';
 import {equal, where} from './logic.js';
@@ -18,13 +18,21 @@ function countingOp(name: string, contract: Contract<BinaryInputs, NoAttributes>
   });
 }
 
-/** `a + b`, broadcast. */
+/**
+ * `a + b`, broadcast.
+ * @example
+ * tf.add([[1, 2], [3, 4]], [10, 20]).arraySync(); // [[11, 22], [13, 24]]
+ */
 export const add = binaryOp('add', Add);
 
 /** `a - b`, broadcast. */
 export const sub = binaryOp('sub', contracts.Sub);
 
-/** `a * b`, broadcast. */
+/**
+ * `a * b`, broadcast.
+ * @example
+ * tf.mul([1, 2], 3).arraySync(); // [3, 6]
+ */
 export const mul = binaryOp('mul', contracts.Multiply);
 
 /** `a / b`, broadcast. Two int32 tensors divide as in `floorDiv`. */

@@ -1,9 +1,3 @@
-import {asDataType, toTensor} from '../core/conversion.js';
-import {fail} from '../core/errors.js';
-import {op} from '../core/operation.js';
-import {showShape} from '../core/shapes.js';
-import {run, type Tensor} from '../core/tensor.js';
-import type {Tensor2D, Tensor3D, Tensor4D, Tensor5D, TensorLike} from '../core/types.js';
 import {requireRank} from '../contracts/checks.js';
 import * as contracts from '../contracts/convolution.js';
 import {
@@ -15,6 +9,12 @@ import {
   type Triple,
   type WindowAttrs,
 } from '../contracts/geometry/window.js';
+import {asDataType, toTensor} from '../core/conversion.js';
+import {fail} from '../core/errors.js';
+import {op} from '../core/operation.js';
+import {showShape} from '../core/shapes.js';
+import {run, type Tensor} from '../core/tensor.js';
+import type {Tensor2D, Tensor3D, Tensor4D, Tensor5D, TensorLike} from '../core/types.js';
 import {toFloats} from './arguments/floats.js';
 import {asBatch} from './arguments/windows.js';
 
@@ -99,6 +99,9 @@ export const conv1d = op(
 /**
  * Slides a filter of shape `[height, width, inChannels / groups, outChannels]` over an image or a batch of them. With
  * several groups, the channels of the image and of the result are cut into as many runs, each convolved by itself.
+ * @example
+ * const [images, filter] = [tf.ones([1, 8, 8, 3]), tf.ones([3, 3, 3, 16])];
+ * tf.conv2d(images, filter, 2, 'same').shape; // [1, 4, 4, 16]
  */
 export const conv2d = op(
   'conv2d',

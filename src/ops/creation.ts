@@ -16,7 +16,12 @@ import type {
   WebGPUData,
 } from '../core/types.js';
 
-/** A tensor of a copy of the values: a number, nested arrays, a typed array, a texture or a GPU buffer. */
+/**
+ * A tensor of a copy of the values: a number, nested arrays, a typed array, a texture or a GPU buffer.
+ * @example
+ * tf.tensor([[1, 2], [3, 4]]).shape; // [2, 2]
+ * tf.tensor([1, 2, 3, 4], [1, 4], 'int32').arraySync(); // [[1, 2, 3, 4]]
+ */
 export const tensor = op(
   'tensor',
   <R extends Rank>(
@@ -52,6 +57,7 @@ export const tensor1d = op('tensor1d', (values: TensorLike, dtype?: DataType): T
   return makeTensor(values, null, dtype);
 });
 
+/** @inline */
 type RankedMaker<R extends Rank> = (values: TensorLike, shape?: ShapeMap[R], dtype?: DataType) => Tensor<R>;
 
 function rankedMaker<R extends Rank>(rank: number): RankedMaker<R> {
@@ -89,7 +95,13 @@ const makeVariable = op(
     toTensor(initialValue, 'initialValue').variable(trainable, name, dtype),
 );
 
-/** A tensor that can take new values, and that optimizers train unless `trainable` is false or null. */
+/**
+ * A tensor that can take new values, and that optimizers train unless `trainable` is false or null.
+ * @example
+ * const count = tf.variable(tf.scalar(1));
+ * count.assign(count.add(1));
+ * count.arraySync(); // 2
+ */
 export function variable<R extends Rank>(
   initialValue: Tensor<R>,
   trainable = true,

@@ -1,19 +1,27 @@
+import {OnesLike, ZerosLike} from '../contracts/filling.js';
 import {Fill} from '../core/contracts.js';
 import {toTensor} from '../core/conversion.js';
 import type {DataType} from '../core/dtypes.js';
 import {op} from '../core/operation.js';
 import {run, type Tensor} from '../core/tensor.js';
 import type {Rank, ShapeMap, TensorLike} from '../core/types.js';
-import {OnesLike, ZerosLike} from '../contracts/filling.js';
 
-/** A tensor with one value throughout. */
+/**
+ * A tensor with one value throughout.
+ * @example
+ * tf.fill([2], 7).arraySync(); // [7, 7]
+ */
 export const fill = op(
   'fill',
   <R extends Rank>(shape: ShapeMap[R], value: number | string, dtype?: DataType): Tensor<R> =>
     run(Fill, {}, {shape, value, dtype}),
 );
 
-/** A tensor of zeros, or of empty strings. */
+/**
+ * A tensor of zeros, or of empty strings.
+ * @example
+ * tf.zeros([2, 1]).arraySync(); // [[0], [0]]
+ */
 export const zeros = op(
   'zeros',
   <R extends Rank>(shape: ShapeMap[R], dtype: DataType = 'float32'): Tensor<R> =>

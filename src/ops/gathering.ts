@@ -1,3 +1,4 @@
+import * as contracts from '../contracts/gathering.js';
 import {toTensor} from '../core/conversion.js';
 import type {DataType} from '../core/dtypes.js';
 import {fail} from '../core/errors.js';
@@ -5,13 +6,16 @@ import {op} from '../core/operation.js';
 import {parseAxis, sameShape, showShape, stridesOf} from '../core/shapes.js';
 import {run, type Tensor, tensorOf} from '../core/tensor.js';
 import type {Rank, Scalar, ScalarLike, ShapeMap, Tensor2D, TensorLike} from '../core/types.js';
-import * as contracts from '../contracts/gathering.js';
 
 function toIndices(indices: Tensor | TensorLike): Tensor {
   return toTensor(indices, 'indices', 'int32');
 }
 
-/** The slices at some indices along an axis. The first `batchDims` axes are shared with the indices. */
+/**
+ * The slices at some indices along an axis. The first `batchDims` axes are shared with the indices.
+ * @example
+ * tf.gather([10, 20, 30], [2, 0]).arraySync(); // [30, 10]
+ */
 export const gather = op(
   'gather',
   <T extends Tensor>(x: T | TensorLike, indices: Tensor | TensorLike, axis?: number, batchDims?: number): T =>
@@ -74,7 +78,11 @@ export const sparseToDense = op(
   },
 );
 
-/** For each index a row of `depth` elements, on at that index and off elsewhere. */
+/**
+ * For each index a row of `depth` elements, on at that index and off elsewhere.
+ * @example
+ * tf.oneHot([0, 2], 3).arraySync(); // [[1, 0, 0], [0, 0, 1]]
+ */
 export const oneHot = op(
   'oneHot',
   (

@@ -1,10 +1,10 @@
+import * as contracts from '../contracts/logic.js';
 import type {Contract, NoAttributes} from '../core/contract.js';
 import type {BinaryInputs} from '../core/contracts.js';
 import {toMatchingTensors, toTensor} from '../core/conversion.js';
 import {op} from '../core/operation.js';
 import {run, type Tensor} from '../core/tensor.js';
 import type {TensorLike} from '../core/types.js';
-import * as contracts from '../contracts/logic.js';
 import {type BinaryOp, unaryOp} from './arguments/elementwise.js';
 import {toComparable} from './arguments/whole-numbers.js';
 
@@ -59,7 +59,11 @@ export const isInf = unaryOp('isInf', contracts.IsInf);
 /** Which elements are neither infinite nor NaN. */
 export const isFinite = unaryOp('isFinite', contracts.IsFinite);
 
-/** `a` where the condition holds and `b` elsewhere, all three broadcast. */
+/**
+ * `a` where the condition holds and `b` elsewhere, all three broadcast.
+ * @example
+ * tf.where([true, false], [1, 2], [3, 4]).arraySync(); // [1, 4]
+ */
 export const where = op(
   'where',
   <T extends Tensor>(condition: Tensor | TensorLike, a: T | TensorLike, b: T | TensorLike): T => {

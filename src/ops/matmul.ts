@@ -1,3 +1,5 @@
+import {requireRank} from '../contracts/checks.js';
+import {BatchMatMul} from '../contracts/matmul.js';
 import {asDataType, toMatchingTensors, toTensor} from '../core/conversion.js';
 import {sumOutType} from '../core/dtypes.js';
 import {fail} from '../core/errors.js';
@@ -5,10 +7,12 @@ import {op} from '../core/operation.js';
 import {showShape} from '../core/shapes.js';
 import {run, type Tensor} from '../core/tensor.js';
 import type {Tensor1D, Tensor2D, TensorLike} from '../core/types.js';
-import {requireRank} from '../contracts/checks.js';
-import {BatchMatMul} from '../contracts/matmul.js';
 
-/** The product of the matrices on the last two axes. The axes before them broadcast. */
+/**
+ * The product of the matrices on the last two axes. The axes before them broadcast.
+ * @example
+ * tf.matMul([[1, 2]], [[3], [4]]).arraySync(); // [[11]]
+ */
 export const matMul = op(
   'matMul',
   <T extends Tensor>(

@@ -1,12 +1,16 @@
+import * as contracts from '../contracts/movement.js';
 import {toTensor} from '../core/conversion.js';
 import {op} from '../core/operation.js';
 import {parseAxes, sameShape} from '../core/shapes.js';
 import {run, type Tensor} from '../core/tensor.js';
 import type {Rank, ShapeMap, Tensor1D, Tensor2D, Tensor3D, Tensor4D, TensorLike} from '../core/types.js';
-import * as contracts from '../contracts/movement.js';
 import {ofRank} from './arguments/of-rank.js';
 
-/** Puts the axes in the order `perm`, by default the reverse of their present one, and may conjugate. */
+/**
+ * Puts the axes in the order `perm`, by default the reverse of their present one, and may conjugate.
+ * @example
+ * tf.transpose(tf.zeros([1, 8, 6, 3]), [0, 3, 1, 2]).shape; // [1, 3, 8, 6]
+ */
 export const transpose = op(
   'transpose',
   <T extends Tensor>(x: T | TensorLike, perm?: number[], conjugate?: boolean): T => {

@@ -1,16 +1,17 @@
+import {requireRank} from '../contracts/checks.js';
+import {DEFAULT_VARIANCE_EPSILON, FusedBatchNorm, LRN} from '../contracts/normalization.js';
 import {toTensor} from '../core/conversion.js';
 import {fail} from '../core/errors.js';
 import {op} from '../core/operation.js';
 import {showShape} from '../core/shapes.js';
 import {run, type Tensor} from '../core/tensor.js';
 import type {Rank, Tensor1D, Tensor3D, Tensor4D, TensorLike} from '../core/types.js';
-import {requireRank} from '../contracts/checks.js';
-import {DEFAULT_VARIANCE_EPSILON, FusedBatchNorm, LRN} from '../contracts/normalization.js';
 import {toFloats} from './arguments/floats.js';
 import {asBatch} from './arguments/windows.js';
 
 type Statistic<R extends Rank> = Tensor<R> | Tensor1D | TensorLike;
 
+/** @inline */
 type BatchNorm<R extends Rank> = (
   x: Tensor<R> | TensorLike,
   mean: Statistic<R>,

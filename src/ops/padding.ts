@@ -1,10 +1,14 @@
+import {MirrorPad, PadV2} from '../contracts/padding.js';
 import {toTensor} from '../core/conversion.js';
 import {op} from '../core/operation.js';
 import {run, type Tensor} from '../core/tensor.js';
 import type {Tensor1D, Tensor2D, Tensor3D, Tensor4D, TensorLike} from '../core/types.js';
-import {MirrorPad, PadV2} from '../contracts/padding.js';
 
-/** Adds a constant before and after each axis, as many times as that axis's pair says. */
+/**
+ * Adds a constant before and after each axis, as many times as that axis's pair says.
+ * @example
+ * tf.pad([1, 2], [[1, 2]]).arraySync(); // [0, 1, 2, 0, 0]
+ */
 export const pad = op(
   'pad',
   <T extends Tensor>(x: T | TensorLike, paddings: number[][], constantValue: number | string = 0): T =>

@@ -1,13 +1,17 @@
+import type {Padding, Pair, RoundingMode, Triple} from '../contracts/geometry/window.js';
+import {AvgPool, AvgPool3D, MaxPool, MaxPool3D, MaxPoolWithArgmax} from '../contracts/pooling.js';
 import {toTensor} from '../core/conversion.js';
 import {op} from '../core/operation.js';
 import {run} from '../core/tensor.js';
 import type {NamedTensorMap, Tensor3D, Tensor4D, Tensor5D, TensorLike} from '../core/types.js';
-import type {Padding, Pair, RoundingMode, Triple} from '../contracts/geometry/window.js';
-import {AvgPool, AvgPool3D, MaxPool, MaxPool3D, MaxPoolWithArgmax} from '../contracts/pooling.js';
 import {asBatch} from './arguments/windows.js';
 import {generalPool} from './decompositions/general-pool.js';
 
-/** The largest value in each window of an image or a batch of them. */
+/**
+ * The largest value in each window of an image or a batch of them.
+ * @example
+ * tf.maxPool(tf.ones([1, 8, 8, 3]), 2, 2, 'valid').shape; // [1, 4, 4, 3]
+ */
 export const maxPool = op(
   'maxPool',
   <T extends Tensor3D | Tensor4D>(

@@ -1,4 +1,5 @@
 // With a seed each call gives the same values, those of TensorFlow.js. Without one, a compiled program draws anew on each run.
+import {Multinomial} from '../contracts/random.js';
 import {toTensor} from '../core/conversion.js';
 import {type DataType, zeroValues} from '../core/dtypes.js';
 import {fail} from '../core/errors.js';
@@ -8,7 +9,6 @@ import {randomSource} from '../core/random-source.js';
 import {broadcastShapes, sameShape, showShape, sizeOf} from '../core/shapes.js';
 import {run, type Tensor} from '../core/tensor.js';
 import type {Rank, ShapeMap, Tensor1D, Tensor2D, TensorLike} from '../core/types.js';
-import {Multinomial} from '../contracts/random.js';
 import {mul} from './arithmetic.js';
 import {gammaSampler, normalSampler} from './random/distributions.js';
 
@@ -75,7 +75,11 @@ export const randomUniformInt = op(
     randomUniform(shape, minval, maxval, 'int32', seed),
 );
 
-/** Values from a normal distribution. */
+/**
+ * Values from a normal distribution.
+ * @example
+ * tf.randomNormal([2, 3]).shape; // [2, 3]
+ */
 export const randomNormal = op(
   'randomNormal',
   <R extends Rank>(

@@ -1,3 +1,4 @@
+import * as contracts from '../contracts/reduction.js';
 import type {Contract} from '../core/contract.js';
 import type {UnaryInputs} from '../core/contracts.js';
 import {asDataType, toTensor} from '../core/conversion.js';
@@ -5,13 +6,14 @@ import {type DataType, upcastType} from '../core/dtypes.js';
 import {op} from '../core/operation.js';
 import {run, type Tensor} from '../core/tensor.js';
 import type {TensorLike} from '../core/types.js';
-import * as contracts from '../contracts/reduction.js';
 
+/** @inline */
 type Reduction = <T extends Tensor>(
   x: Tensor | TensorLike,
   axis?: number | number[] | null,
   keepDims?: boolean,
 ) => T;
+/** @inline */
 type ArgReduction = <T extends Tensor>(x: Tensor | TensorLike, axis?: number) => T;
 
 /** The argument as a tensor of `least` or a wider dtype. Strings are left for the contract to refuse. */
@@ -43,10 +45,18 @@ function argReduction(name: string, contract: Contract<UnaryInputs, {axis: numbe
   return op<ArgReduction>(name, (x, axis) => run(contract, {x: widened(x, 'int32')}, {axis: axis ?? 0}));
 }
 
-/** The sum over some axes, by default all. `keepDims` leaves them with a length of 1. Booleans sum to int32. */
+/**
+ * The sum over some axes, by default all. `keepDims` leaves them with a length of 1. Booleans sum to int32.
+ * @example
+ * tf.sum([[1, 2], [3, 4]], 1).arraySync(); // [3, 7]
+ */
 export const sum = reduction('sum', contracts.Sum, 'int32');
 
-/** The mean over some axes, by default all, as floats. */
+/**
+ * The mean over some axes, by default all, as floats.
+ * @example
+ * tf.mean([[1, 2], [3, 4]], 0, true).arraySync(); // [[2, 3]]
+ */
 export const mean = reduction('mean', contracts.Mean, 'float32');
 
 /** The product over some axes, by default all. */
@@ -69,5 +79,9 @@ export const any = logicalReduction('any', contracts.Any);
 /** The index of the first least element along an axis, by default the first. */
 export const argMin = argReduction('argMin', contracts.ArgMin);
 
-/** The index of the first greatest element along an axis, by default the first. */
+/**
+ * The index of the first greatest element along an axis, by default the first.
+ * @example
+ * tf.argMax([[1, 9], [8, 2]], 1).arraySync(); // [1, 0]
+ */
 export const argMax = argReduction('argMax', contracts.ArgMax);

@@ -1,11 +1,12 @@
+import {Cumprod, Cumsum, type ScanAttributes} from '../contracts/scan.js';
 import type {Contract} from '../core/contract.js';
 import type {UnaryInputs} from '../core/contracts.js';
 import {toTensor} from '../core/conversion.js';
 import {op} from '../core/operation.js';
 import {run, type Tensor} from '../core/tensor.js';
 import type {TensorLike} from '../core/types.js';
-import {Cumprod, Cumsum, type ScanAttributes} from '../contracts/scan.js';
 
+/** @inline */
 type Scan = <T extends Tensor>(
   x: Tensor | TensorLike,
   axis?: number,

@@ -1,3 +1,5 @@
+import {checkCount, requireDataType} from '../contracts/checks.js';
+import {Bincount, DenseBincount, SearchSorted, TopK, Unique} from '../contracts/searching.js';
 import {toTensor} from '../core/conversion.js';
 import {encodeText} from '../core/dtypes.js';
 import {fail} from '../core/errors.js';
@@ -5,11 +7,13 @@ import {op} from '../core/operation.js';
 import {sameShape, showShape} from '../core/shapes.js';
 import {run, type Tensor, tensorOf} from '../core/tensor.js';
 import type {Tensor1D, Tensor2D, TensorLike} from '../core/types.js';
-import {checkCount, requireDataType} from '../contracts/checks.js';
-import {Bincount, DenseBincount, SearchSorted, TopK, Unique} from '../contracts/searching.js';
 import {toComparable} from './arguments/whole-numbers.js';
 
-/** The `k` greatest elements along the last axis, greatest first, and their indices. */
+/**
+ * The `k` greatest elements along the last axis, greatest first, and their indices.
+ * @example
+ * tf.topk([5, 9, 7], 2).indices.arraySync(); // [1, 2]
+ */
 export const topk = op(
   'topk',
   <T extends Tensor>(x: T | TensorLike, k: number = 1, sorted: boolean = true): {values: T; indices: T} => {

@@ -1,3 +1,4 @@
+import {LinSpace, Range} from '../contracts/sequences.js';
 import {asDataType, toTensor} from '../core/conversion.js';
 import type {DataType} from '../core/dtypes.js';
 import {fail} from '../core/errors.js';
@@ -5,10 +6,13 @@ import {op} from '../core/operation.js';
 import {checkShape} from '../core/shapes.js';
 import {run, type Tensor, tensorOf} from '../core/tensor.js';
 import type {Tensor1D, Tensor2D, TensorLike} from '../core/types.js';
-import {LinSpace, Range} from '../contracts/sequences.js';
 import {tile} from './movement.js';
 
-/** The numbers from `start` up to but not including `stop`. With the default step it also counts down. */
+/**
+ * The numbers from `start` up to but not including `stop`. With the default step it also counts down.
+ * @example
+ * tf.range(0, 6, 2).arraySync(); // [0, 2, 4]
+ */
 export const range = op(
   'range',
   (start: number, stop: number, step: number = 1, dtype: 'float32' | 'int32' = 'float32'): Tensor1D =>

@@ -1,12 +1,16 @@
+import {ExpandDims} from '../contracts/shaping.js';
 import {toTensor} from '../core/conversion.js';
 import {fail} from '../core/errors.js';
 import {op} from '../core/operation.js';
 import {parseAxes, showShape} from '../core/shapes.js';
 import {run, type Tensor} from '../core/tensor.js';
 import type {TensorLike} from '../core/types.js';
-import {ExpandDims} from '../contracts/shaping.js';
 
-/** Adds an axis of length 1, by default in front. Nothing is copied. */
+/**
+ * Adds an axis of length 1, by default in front. Nothing is copied.
+ * @example
+ * tf.expandDims(tf.zeros([28, 28])).shape; // [1, 28, 28]
+ */
 export const expandDims = op('expandDims', <T extends Tensor>(x: Tensor | TensorLike, axis?: number): T =>
   run(ExpandDims, {input: toTensor(x, 'x')}, {dim: axis ?? 0}),
 );

@@ -1,12 +1,16 @@
+import {resolveSlice} from '../contracts/geometry/slices.js';
+import {Slice, SplitV, StridedSlice, Unpack} from '../contracts/slicing.js';
 import {toTensor} from '../core/conversion.js';
 import {op} from '../core/operation.js';
 import {run, type Tensor} from '../core/tensor.js';
 import type {Rank, Tensor1D, Tensor2D, Tensor3D, Tensor4D, TensorLike} from '../core/types.js';
-import {resolveSlice} from '../contracts/geometry/slices.js';
-import {Slice, SplitV, StridedSlice, Unpack} from '../contracts/slicing.js';
 import {ofRank} from './arguments/of-rank.js';
 
-/** The box of `size` elements that starts at `begin`. Missing starts are 0; missing sizes and -1 reach the end. */
+/**
+ * The box of `size` elements that starts at `begin`. Missing starts are 0; missing sizes and -1 reach the end.
+ * @example
+ * tf.slice([[1, 2, 3], [4, 5, 6]], [0, 1], [1, -1]).arraySync(); // [[2, 3]]
+ */
 export const slice = op(
   'slice',
   <R extends Rank, T extends Tensor<R>>(
@@ -55,7 +59,11 @@ export const stridedSlice = op(
     ),
 );
 
-/** Cuts a tensor along an axis into that many equal parts, or parts of those lengths, of which one may be -1. */
+/**
+ * Cuts a tensor along an axis into that many equal parts, or parts of those lengths, of which one may be -1.
+ * @example
+ * tf.split([1, 2, 3], [1, 2]).map((part) => part.arraySync()); // [[1], [2, 3]]
+ */
 export const split = op(
   'split',
   <T extends Tensor>(x: Tensor | TensorLike, numOrSizeSplits: number[] | number, axis?: number): T[] =>

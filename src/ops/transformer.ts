@@ -1,10 +1,10 @@
+import {Attention, Gelu, LayerNorm, type Norm, RmsNorm, RotaryEmbedding} from '../contracts/transformer.js';
 import {toTensor} from '../core/conversion.js';
 import {fail} from '../core/errors.js';
 import {op} from '../core/operation.js';
 import {showShape} from '../core/shapes.js';
 import {run, type Tensor} from '../core/tensor.js';
 import type {TensorLike} from '../core/types.js';
-import {Attention, Gelu, LayerNorm, type Norm, RmsNorm, RotaryEmbedding} from '../contracts/transformer.js';
 import {sigmoid} from './activation.js';
 import {toFloats} from './arguments/floats.js';
 import {add, mul} from './arithmetic.js';
@@ -25,6 +25,7 @@ export const gelu = op('gelu', <T extends Tensor>(x: T | TensorLike, approximate
   return mul(input, sigmoid(mul(input, add(mul(square(input), 2 * TANH_SCALE * 0.044715), 2 * TANH_SCALE))));
 });
 
+/** @inline */
 type Normalization = <T extends Tensor>(
   x: T | TensorLike,
   scale?: Tensor | TensorLike,

@@ -56,7 +56,13 @@ export function adam(
   return new AdamOptimizer(learningRate, beta1, beta2, epsilon);
 }
 
-/** Adam with decay of the weights, as Keras has it and with its defaults. */
+/**
+ * Adam with decay of the weights, as Keras has it and with its defaults.
+ * @example
+ * const weight = tf.variable(tf.scalar(5));
+ * tf.train.adamw(0.1).minimize(() => weight.square());
+ * weight.arraySync() < 5; // true
+ */
 export function adamw(
   learningRate: LearningRate = 0.001,
   weightDecay = 0.004,

@@ -30,7 +30,7 @@ describe('a bundle for a model', () => {
     const code = readFileSync(path('dist/face.js'), 'utf8');
     const report = JSON.parse(stdout);
     expect(report).toMatchObject({bytes: Buffer.byteLength(code), backends: ['wasm'], gradients: []});
-    expect(report.gzipped).toBeLessThan(56_000);
+    expect(report.gzipped).toBeLessThan(58_000);
     expect(code.match(/Reverse|gradFunc|webgl2|\bimport[({"]/g)).toBeNull();
     const other = writeGraph(
       'other',
@@ -233,4 +233,20 @@ test('--config takes a file of tfjs-custom-module', async () => {
     write('config.json', JSON.stringify({...config, kernels: ['Nope', 'Nada']})),
   );
   expect(stderr).toMatch(/no kernels "Nada", "Nope"/);
+});
+
+test.each([
+  ['model.predictAsync(x)', true],
+  [`model['predictAsync'.trim()](x)`, false],
+])('a bundle warms up, and has background runs only if it names them: %s', async (call, hasThem) => {
+  const warming = hasThem ? 'model.warmUp([1, 2])' : `model['warmUp'.trim()]([1, 2])`;
+  const {code, printed} = await bundled(
+    `import * as tf from 'tenonjs'; ${handlerSource}
+    const [model, x] = [await tf.loadGraphModel(handler(${JSON.stringify(relu)})), tf.tensor([[-1, 2]])];
+    await ${warming};
+    console.log(JSON.stringify((await ${call}).arraySync()));`,
+    {models: [relu]},
+  );
+  expect(printed).toEqual([[0, 2]]);
+  expect(code.includes('.unref?.()')).toBe(hasThem);
 });

@@ -3,8 +3,8 @@ import {WasmBackend} from './backend.js';
 import {draftProgram} from './compile/draft.js';
 import {compileProgram} from './compile/executable.js';
 import {compileLoop} from './compile/loop.js';
-import {tryWorker} from './runtime/worker-start.js';
 import type {Shortcut} from './launch.js';
+import {tryWorker} from './runtime/worker-start.js';
 
 let hasWarned = false;
 
@@ -13,7 +13,7 @@ export function createBackend(shortcuts: Shortcut[] = []): WasmBackend {
   try {
     const backend = new WasmBackend(shortcuts);
     backend.compileLoop = (loop, outputs) => compileLoop(backend, loop, outputs);
-    backend.compile = (program) => compileProgram(backend, program);
+    backend.compileInSteps = (program) => compileProgram(backend, program);
     backend.draft = (program) => draftProgram(backend, program);
     if (backend.runtime.heap.shared) backend.settled = tryWorker();
     return backend;

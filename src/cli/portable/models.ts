@@ -10,7 +10,7 @@ import {describePort} from '../../graph/ports.js';
 import {CompositeArrayBuffer} from '../../io/composite-array-buffer.js';
 import {isBytes} from '../../io/model-files.js';
 import {findLoadHandler} from '../../io/routers.js';
-import type {IOHandler, ModelArtifacts} from '../../io/types.js';
+import type {IOHandler, LoadOptions, ModelArtifacts} from '../../io/types.js';
 import type {LayersModel} from '../../layers/models/layers-model.js';
 import {isKerasSource} from '../../layers/saving/keras-file.js';
 import {loadLayersModel} from '../../layers/saving/load.js';
@@ -74,13 +74,13 @@ function describeLayers(model: LayersModel): Description {
 }
 
 /** Loads a model from a handler, or from the path or URL of its file or its folder. */
-export async function openModel(source: string | IOHandler): Promise<OpenModel> {
+export async function openModel(source: string | IOHandler, options?: LoadOptions): Promise<OpenModel> {
   if (typeof source === 'string' && isKerasSource(source)) {
-    const description = describeLayers(await loadLayersModel(source));
+    const description = describeLayers(await loadLayersModel(source, options));
     return {...description, bytes: description.parameters * Float32Array.BYTES_PER_ELEMENT};
   }
   enableFileFormats();
-  const artifacts = await findLoadHandler(source).load();
+  const artifacts = await findLoadHandler(source, options).load();
   const description = isLayersTopology(artifacts.modelTopology)
     ? describeLayers(await loadLayersModel({load: async () => artifacts}))
     : openGraph(source, artifacts);

@@ -2,8 +2,8 @@
 import {activate, failures, start} from '../../core/backend-start.js';
 import {fail} from '../../core/errors.js';
 import {state} from '../../core/state.js';
+import {finishAsync} from '../../core/work.js';
 import type {Task} from '../../graph/executor.js';
-import {finishAsync} from '../../graph/interpreter.js';
 
 /** A name, or an object that has one beside hints for ONNX Runtime's own code. */
 export type ExecutionProviderConfig = string | {readonly name: string; readonly [option: string]: unknown};
@@ -51,8 +51,5 @@ export function onBackend<T>(name: string, action: () => T): T {
 
 /** Runs a task on a backend. Whatever runs while it waits finds the backend that was active before. */
 export function finishOnBackend<T>(name: string, task: Task<T>): Promise<T> {
-  return finishAsync({
-    next: (value: unknown) => onBackend(name, () => task.next(value)),
-    throw: (error: unknown) => onBackend(name, () => task.throw(error)),
-  } as Task<T>);
+  return finishAsync(task, (step) => onBackend(name, step));
 }

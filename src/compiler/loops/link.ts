@@ -1,12 +1,13 @@
 // Runs a program that has loops. Backends get the parts between them, and the bodies, as programs of their own.
+import {Pack} from '../../contracts/joining.js';
+import {Unpack} from '../../contracts/slicing.js';
 import {backend} from '../../core/backend-registry.js';
 import {Identity} from '../../core/contracts.js';
 import type {Call, Executable, Loop, Program, Value} from '../../core/program.js';
 import {scoped} from '../../core/scopes.js';
 import {adopt, run, type Tensor} from '../../core/tensor.js';
 import type {TensorInfo} from '../../core/types.js';
-import {Pack} from '../../contracts/joining.js';
-import {Unpack} from '../../contracts/slicing.js';
+import {finish, type Work} from '../../core/work.js';
 import {allOperandsOf, partsOf} from '../calls.js';
 import {release, retain} from '../replay.js';
 import {type Builder, separateResults, withResults} from '../results.js';
@@ -14,10 +15,11 @@ import {type Builder, separateResults, withResults} from '../results.js';
 /** A reference to a tensor, or to each of its rows. */
 type Held = TensorInfo | TensorInfo[];
 
-interface Part extends Omit<Executable, 'run'> {
+interface Part extends Omit<Executable, 'run' | 'runAsync'> {
   inputs: Value[];
   outputs: Value[];
   run(inputs: Held[], onCall?: Parameters<Executable['run']>[1]): Held[];
+  runAsync?(inputs: Held[]): Work<Held[]>;
 }
 
 function releaseAll(held: Held[]): void {
@@ -79,12 +81,14 @@ function withDistinctOutputs(body: Program): Program {
   return {...body, calls, outputs};
 }
 
-function loopPart(call: Call, loop: Loop, {optimize, build}: Builder): Part {
-  const body = optimize(loop.body);
-  const whole = backend().compileLoop?.({...loop, body: withDistinctOutputs(body)}, call.outputs);
-  const executable = whole ?? withResults(body, build);
+function* loopPart(call: Call, loop: Loop, {optimize, build}: Builder): Work<Part> {
+  const body = yield* optimize(loop.body);
+  const compiling = backend().compileLoop?.({...loop, body: withDistinctOutputs(body)}, call.outputs);
+  const whole = compiling && (yield* compiling);
+  const executable = whole ?? (yield* withResults(body, build));
   return {
     ...executable,
+    runAsync: undefined,
     inputs: call.inputs as Value[],
     outputs: call.outputs,
     run(inputs, onCall): Held[] {
@@ -97,7 +101,7 @@ function loopPart(call: Call, loop: Loop, {optimize, build}: Builder): Part {
 }
 
 /** Cuts a program into its loops and the runs of calls between them. `parts` gets each as soon as it is built. */
-function buildParts(program: Program, builder: Builder, parts: Part[]): void {
+function* buildParts(program: Program, builder: Builder, parts: Part[]): Work<void> {
   const groups: Call[][] = [];
   for (const call of program.calls) {
     if (call.loop || groups.length === 0 || groups[groups.length - 1][0].loop) groups.push([]);
@@ -113,17 +117,17 @@ function buildParts(program: Program, builder: Builder, parts: Part[]): void {
     const [{loop}] = calls;
     parts.unshift(
       loop
-        ? loopPart(calls[0], loop, builder)
-        : ({...withResults({inputs, calls, outputs}, builder.build), inputs, outputs} as Part),
+        ? yield* loopPart(calls[0], loop, builder)
+        : ({...(yield* withResults({inputs, calls, outputs}, builder.build)), inputs, outputs} as Part),
     );
     for (const value of inputs) needed.add(value);
   }
 }
 
-export function linkLoops(program: Program, builder: Builder): Executable {
+export function* linkLoops(program: Program, builder: Builder): Work<Executable> {
   const parts: Part[] = [];
   try {
-    buildParts(program, builder, parts);
+    yield* buildParts(program, builder, parts);
   } catch (error) {
     for (const part of parts) part.dispose();
     throw error;
@@ -135,26 +139,30 @@ export function linkLoops(program: Program, builder: Builder): Executable {
     [...lastUse.keys()].flatMap((value) => (value.constant ? [[value, retain(value.constant)]] : [])),
   );
   for (const value of program.outputs) lastUse.delete(value);
+  function* runParts(
+    given: TensorInfo[],
+    isAsync: boolean,
+    onCall?: Parameters<Executable['run']>[1],
+  ): Work<TensorInfo[]> {
+    const held = new Map<Value, Held>(program.inputs.map((value, at) => [value, retain(given[at])]));
+    try {
+      for (const part of parts) {
+        const inputs = part.inputs.map((value) => constants.get(value) ?? (held.get(value) as Held));
+        const made = isAsync && part.runAsync ? yield* part.runAsync(inputs) : part.run(inputs, onCall);
+        part.outputs.forEach((value, at) => held.set(value, made[at]));
+        for (const [value, each] of held)
+          if (lastUse.get(value) === part && held.delete(value)) releaseAll([each]);
+      }
+      return program.outputs.map((value) => retain(held.get(value) as TensorInfo));
+    } finally {
+      releaseAll([...held.values()]);
+    }
+  }
   return {
     arenaBytes: Math.max(...parts.map(({arenaBytes = 0}) => arenaBytes)),
     bytes: parts.reduce((sum, {bytes = 0}) => sum + bytes, 0),
-    run(given, onCall): TensorInfo[] {
-      const held = new Map<Value, Held>(program.inputs.map((value, at) => [value, retain(given[at])]));
-      try {
-        for (const part of parts) {
-          const made = part.run(
-            part.inputs.map((value) => constants.get(value) ?? (held.get(value) as Held)),
-            onCall,
-          );
-          part.outputs.forEach((value, at) => held.set(value, made[at]));
-          for (const [value, each] of held)
-            if (lastUse.get(value) === part && held.delete(value)) releaseAll([each]);
-        }
-        return program.outputs.map((value) => retain(held.get(value) as TensorInfo));
-      } finally {
-        releaseAll([...held.values()]);
-      }
-    },
+    run: (given, onCall) => finish(runParts(given, false, onCall)),
+    runAsync: (given) => runParts(given, true),
     dispose(): void {
       for (const part of parts) part.dispose();
       constants.forEach(release);

@@ -5,8 +5,9 @@ import {Untraceable} from '../../compiler/untraceable.js';
 import {keep} from '../../core/scopes.js';
 import {state} from '../../core/state.js';
 import {adopt, type Tensor} from '../../core/tensor.js';
+import {finish} from '../../core/work.js';
 import type {Outputs, Run} from '../executor.js';
-import {disposeAll, finish, type Frame, runStep} from '../interpreter.js';
+import {disposeAll, type Frame, runStep} from '../interpreter.js';
 import type {Plan, Step} from '../plan.js';
 import {isUntraceable} from '../stretches/trace.js';
 

@@ -1,11 +1,12 @@
 // Runs a plan as a series of compiled stretches. What is left after one depends on how it went, so they form a tree.
 import {describeAttributes} from '../../compiler/calls.js';
 import {canCompile} from '../../compiler/compile.js';
-import {type Cached, ProgramCache, runCached} from '../../compiler/program-cache.js';
+import {type Cached, ProgramCache, runCached, runCachedAsync} from '../../compiler/program-cache.js';
 import {backend} from '../../core/backend-registry.js';
 import {flag} from '../../core/flags.js';
 import {state} from '../../core/state.js';
 import type {Tensor} from '../../core/tensor.js';
+import {finish, type Work} from '../../core/work.js';
 import type {Context, Run, Task} from '../executor.js';
 import {type Accelerator, type Frame, interpret} from '../interpreter.js';
 import type {Plan, Source} from '../plan.js';
@@ -15,7 +16,7 @@ import {
   MAX_READ_SIZE,
   type Remainder,
   type Stretch,
-  traceStretch,
+  tracingStretch,
   weightIdOf,
 } from './trace.js';
 
@@ -95,8 +96,8 @@ class Stage {
     return key;
   }
 
-  compile({fetches}: Plan, frame: Frame, run: Run): Branch {
-    const stretch = traceStretch(this.remainder, this.unsettled, fetches, frame, run);
+  *compile({fetches}: Plan, frame: Frame, run: Run): Work<Branch> {
+    const stretch = yield* tracingStretch(this.remainder, this.unsettled, fetches, frame, run);
     for (const source of stretch.reads)
       if (![...this.reads.keys()].some((known) => isSameSource(known, source)))
         this.reads.set(source, new Set());
@@ -136,11 +137,17 @@ function* downloadSmall(stage: Stage, frame: Frame): Task<void> {
 }
 
 /** Runs a stretch's program, unless memory is short, and says whether it did. */
-function runStretch({compiled, inputs, results, traced}: Stretch, frame: Frame): boolean {
-  const tensors = runCached(
-    compiled,
-    inputs.map((source) => frame.get(source) as Tensor),
-  );
+function* runStretch(
+  {compiled, inputs, results, traced}: Stretch,
+  frame: Frame,
+  {isAsync, context}: Run,
+): Task<boolean> {
+  const given = inputs.map((source) => frame.get(source) as Tensor);
+  // The runs of a model with tables or states must not overlap.
+  const tensors =
+    isAsync && context.resources.size === 0
+      ? yield* runCachedAsync(compiled, given)
+      : runCached(compiled, given);
   if (!tensors) return false;
   for (const [slot, positions] of results)
     frame.set(
@@ -159,7 +166,7 @@ function* runInStretches(plan: Plan, frame: Frame, run: Run): Task<void> {
   const isLong = plan.steps.length > MAX_STEPS;
   const isChanging = isLong || root.branches.keysMet > STEADY_KEYS;
   const mayDraft = isLong || flag('COMPILE_AFTER_RUNS', COMPILE_AFTER_RUNS) > 0;
-  if (mayDraft && !root.isGone && (isChanging || (wait > 0 && !root.hasRun)))
+  if (mayDraft && !run.isInSlices && !root.isGone && (isChanging || (wait > 0 && !root.hasRun)))
     root.drafter ??= drafterOf?.(plan, run, isChanging);
   const drafter = mayDraft && (isChanging || root.drafter?.isDeep) ? root.drafter : undefined;
   if (drafter)
@@ -167,13 +174,19 @@ function* runInStretches(plan: Plan, frame: Frame, run: Run): Task<void> {
   for (let depth = 0; !isLong && depth < MAX_DEPTH && stage.remainder.steps.length > 0; depth++) {
     if (run.isAsync) yield* downloadSmall(stage, frame);
     if (stage.isGone || !canCompile()) break;
+    if (run.isInSlices && !stage.branches.has(stage.keyOf(frame, run.context))) {
+      const made = yield* stage.compile(plan, frame, run);
+      stage.branches.add(stage.keyOf(frame, run.context), made);
+      if (stage.isGone) stage.branches.clear();
+      if (stage.isGone) break;
+    }
     const make = (): Branch => {
       // The stages that follow a new one do not wait, or many stretches would take as many runs to compile.
       wait = 0;
-      return stage.compile(plan, frame, run);
+      return finish(stage.compile(plan, frame, run));
     };
     const branch = stage.branches.obtain(() => stage.keyOf(frame, run.context), wait, make);
-    if (!branch || !runStretch(branch.stretch, frame)) break;
+    if (!branch || !(yield* runStretch(branch.stretch, frame, run))) break;
     yield* interpret(branch.stretch.eager, frame, run);
     stage = branch.next;
   }

@@ -1,12 +1,13 @@
 // Finds out which of a plan's remaining steps can be compiled together, by trying them.
-import {compile, type Compiled} from '../../compiler/compile.js';
+import {type Compiled, compiling} from '../../compiler/compile.js';
 import {isTraced, type Tracer} from '../../compiler/tracer.js';
 import {Untraceable} from '../../compiler/untraceable.js';
 import {MAX_COPIED_SIZE, weightOf} from '../../compiler/weight-store.js';
 import type {Tensor} from '../../core/tensor.js';
 import type {DataId} from '../../core/types.js';
+import {finish, type Work} from '../../core/work.js';
 import type {Context, Outputs, Run} from '../executor.js';
-import {disposeAll, finish, type Frame, runStep} from '../interpreter.js';
+import {disposeAll, type Frame, runStep} from '../interpreter.js';
 import type {Source, Step} from '../plan.js';
 
 /** The most values of an input that may be read while tracing, which makes them part of the cache's key. */
@@ -76,14 +77,18 @@ export function isUntraceable(error: unknown): boolean {
  * Any other that a program cannot hold runs after it. Either way, what depends on it is left as well.
  * The values of `unsettled` inputs are not read. With `onDraft` the program is a draft, and only `fixed` slots are constants.
  */
-export function traceStretch(
+export function traceStretch(...args: Parameters<typeof tracingStretch>): Stretch {
+  return finish(tracingStretch(...args));
+}
+
+export function* tracingStretch(
   {steps, fixed}: Remainder,
   unsettled: Source[],
   fetches: Source[],
   frame: Frame,
   run: Run,
   onDraft?: DraftObserver,
-): Stretch {
+): Work<Stretch> {
   const stretch: Omit<Stretch, 'compiled'> = {
     inputs: [],
     reads: [],
@@ -111,7 +116,7 @@ export function traceStretch(
     return frame.get(origin) as Tensor;
   };
 
-  const tracing = {...run, isAsync: false, resolve};
+  const tracing = {...run, isAsync: false, isInSlices: false, resolve};
 
   const collectResults = (tracer: Tracer): Tensor[] => {
     const needed = new Map<number, Set<number>>();
@@ -133,38 +138,43 @@ export function traceStretch(
   };
 
   try {
-    const compiled = compile((tracer) => {
-      const takeAsInput = (slot: number): void => {
-        slots[slot] = slots[slot]?.map((real, index) => {
-          if (real && !onDraft && weightIdOf(real, run.context)) return real;
-          const input = real && tracer.input(real);
-          if (input) origins.set(input.dataId, stretch.inputs[stretch.inputs.push({slot, index}) - 1]);
-          return input;
-        });
-      };
-      for (const step of steps) {
-        let fate = stretch.rest.steps;
-        if (!step.sources.some(({slot}) => blocked.has(slot))) {
-          for (const {slot} of step.sources) if (!seen.has(slot) && seen.add(slot)) takeAsInput(slot);
-          tracer.labels = [step.node.name];
-          awaited = undefined;
-          try {
-            if (onDraft && hasLargeSubgraph(step)) resolve();
-            made.push((slots[step.slot] = finish(runStep(step, slots, tracing))) ?? []);
-            seen.add(step.slot);
-            fate = stretch.traced;
-          } catch (error) {
-            if (!isUntraceable(error)) throw error;
-            // A value that the step itself computes, as a function's body may, would never be ready.
-            if (!awaited || !step.sources.some(({slot, index}) => slots[slot]?.[index] === awaited))
-              fate = stretch.eager;
+    const compiled = yield* compiling(
+      function* (tracer) {
+        const takeAsInput = (slot: number): void => {
+          slots[slot] = slots[slot]?.map((real, index) => {
+            if (real && !onDraft && weightIdOf(real, run.context)) return real;
+            const input = real && tracer.input(real);
+            if (input) origins.set(input.dataId, stretch.inputs[stretch.inputs.push({slot, index}) - 1]);
+            return input;
+          });
+        };
+        for (const step of steps) {
+          yield;
+          let fate = stretch.rest.steps;
+          if (!step.sources.some(({slot}) => blocked.has(slot))) {
+            for (const {slot} of step.sources) if (!seen.has(slot) && seen.add(slot)) takeAsInput(slot);
+            tracer.labels = [step.node.name];
+            awaited = undefined;
+            try {
+              if (onDraft && hasLargeSubgraph(step)) resolve();
+              made.push((slots[step.slot] = finish(runStep(step, slots, tracing))) ?? []);
+              seen.add(step.slot);
+              fate = stretch.traced;
+            } catch (error) {
+              if (!isUntraceable(error)) throw error;
+              // A value that the step itself computes, as a function's body may, would never be ready.
+              if (!awaited || !step.sources.some(({slot, index}) => slots[slot]?.[index] === awaited))
+                fate = stretch.eager;
+            }
           }
+          fate.push(step);
+          if (fate !== stretch.traced) blocked.add(step.slot);
         }
-        fate.push(step);
-        if (fate !== stretch.traced) blocked.add(step.slot);
-      }
-      return collectResults(tracer);
-    }, onDraft && 'draft');
+        return collectResults(tracer);
+      },
+      onDraft && 'draft',
+      !run.isInSlices,
+    );
     return {...stretch, compiled};
   } finally {
     made.forEach(disposeAll);

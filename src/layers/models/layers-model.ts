@@ -1,8 +1,10 @@
-import {fail} from '../../core/errors.js';
-import {scoped} from '../../core/scopes.js';
+import {warmUpModel, type WarmUpShapes} from '../../compiler/warm-up.js';
+import {fail, messageOf} from '../../core/errors.js';
+import {dispose, keep, scoped} from '../../core/scopes.js';
 import type {ConfigDict, Serializable, SerializableConstructor} from '../../core/serializable.js';
-import type {Tensor} from '../../core/tensor.js';
+import type {Tensor, Variable} from '../../core/tensor.js';
 import type {NamedTensorMap, Scalar} from '../../core/types.js';
+import {finishAsync, type Work} from '../../core/work.js';
 import type {IOHandler, LoadOptions, SaveConfig, SaveResult, TrainingConfig} from '../../io/types.js';
 import {concat} from '../../ops/joining.js';
 import type {Optimizer} from '../../train/optimizer.js';
@@ -132,6 +134,65 @@ export class LayersModel extends Container {
     });
   }
 
+  /** `predict` as work, which may wait. So it opens no scope, and holds what it needs by itself. */
+  private *predicting(x: Tensors, batchSize: number): Work<Tensor[]> {
+    this.assertUsable();
+    const held: Tensor[] = [];
+    const hold = (tensors: Tensor[]): Tensor[] => tensors.map((tensor) => held[held.push(keep(tensor)) - 1]);
+    try {
+      const inputs = hold(scoped(() => inputsFor(this, x).map((input) => input.clone())));
+      const count = countExamples(inputs);
+      const results: Tensor[][] = [];
+      for (const [start, length] of count ? batchesOf(count, batchSize) : [[0, 0]]) {
+        this.assertUsable();
+        const rows = hold(
+          scoped(() =>
+            this.prepare(
+              inputs.map((input) => rowsOf(input, start, length)),
+              false,
+            ),
+          ),
+        );
+        results.push(hold(yield* this.predictor.inSteps(rows)));
+        dispose(rows);
+      }
+      return this.outputs.map((_, index) => concat(results.map((outputs) => outputs[index])));
+    } finally {
+      dispose(held);
+    }
+  }
+
+  /** As `predict`, but a long compiled run is done by the workers, and leaves this thread free. */
+  async predictAsync(x: Tensors, args: ModelPredictArgs = {}): Promise<Tensor | Tensor[]> {
+    return unwrap(await finishAsync(this.predicting(x, args?.batchSize ?? DEFAULT_BATCH_SIZE)));
+  }
+
+  /**
+   * Compiles `predict` and runs it on zeros, in slices between which other code goes on, so that its next run is a steady
+   * one. Shapes are needed only for inputs with free lengths other than the batch's, which is 1 by default.
+   */
+  async warmUp(shapes?: WarmUpShapes): Promise<void> {
+    const inputs = this.inputs.map(({shape, dtype}, at) => ({name: this.inputNames[at], shape, dtype}));
+    // The states of recurrent layers are put back afterwards.
+    const states = layersWithin<Layer>(this).flatMap(
+      (layer) => (layer.stateful && (layer as {states?: Variable[]}).states) || [],
+    );
+    const earlier = states.map((variable) => keep(variable.clone()));
+    try {
+      await warmUpModel(
+        inputs,
+        shapes,
+        (feeds) => this.predicting(feeds, DEFAULT_BATCH_SIZE),
+        (feeds) => this.predict(feeds),
+      );
+    } catch (cause) {
+      throw new Error(`warmUp: ${messageOf(cause)}`, {cause});
+    } finally {
+      states.forEach((variable, at) => variable.isDisposed || variable.assign(earlier[at]));
+      dispose(earlier);
+    }
+  }
+
   /** The outputs for examples that run as one batch. */
   predictOnBatch(x: Tensors): Tensor | Tensor[] {
     return this.predict(x, {batchSize: Number.MAX_SAFE_INTEGER});
@@ -216,7 +277,14 @@ export class LayersModel extends Container {
     return this.trainer ?? fail(`The model '${this.name}' must be compiled first: call compile().${reason}`);
   }
 
-  /** Trains on examples that are all in memory. */
+  /**
+   * Trains on examples that are all in memory.
+   * @example
+   * const model = tf.sequential({layers: [tf.layers.dense({inputShape: [1], units: 1})]});
+   * model.compile({optimizer: 'sgd', loss: 'meanSquaredError'});
+   * const {history} = await model.fit(tf.tensor([[1], [2]]), tf.tensor([[2], [4]]), {epochs: 3});
+   * history.loss.length; // 3
+   */
   async fit(x: Tensors, y: Tensors, args?: ModelFitArgs): Promise<History> {
     return training().fit(this.compiled(), x, y, args ?? {});
   }
@@ -291,7 +359,13 @@ export class Functional extends LayersModel {
   static override className = 'Functional';
 }
 
-/** A model from symbolic inputs to outputs that layers have made of them. */
+/**
+ * A model from symbolic inputs to outputs that layers have made of them.
+ * @example
+ * const inputs = tf.input({shape: [4]});
+ * const outputs = tf.layers.add().apply([inputs, tf.layers.dense({units: 4}).apply(inputs)]);
+ * tf.model({inputs, outputs}).countParams(); // 20
+ */
 export function model(args: ContainerArgs): LayersModel {
   return new LayersModel(args);
 }

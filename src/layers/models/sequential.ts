@@ -83,7 +83,12 @@ export class Sequential extends LayersModel {
   }
 }
 
-/** A model whose layers form a chain. */
+/**
+ * A model whose layers form a chain.
+ * @example
+ * const model = tf.sequential({layers: [tf.layers.dense({inputShape: [4], units: 2})]});
+ * model.predict(tf.zeros([10, 4])).shape; // [10, 2]
+ */
 export function sequential(args?: SequentialArgs): Sequential {
   return new Sequential(args);
 }

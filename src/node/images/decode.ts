@@ -45,6 +45,9 @@ function decode<T extends Tensor>(caller: string, contents: Uint8Array, request:
  * Decodes a PNG, JPEG, GIF or BMP file to `[height, width, channels]`, from 0 to 255. `channels` is 1 for grey,
  * 3 for RGB, 4 for RGBA, and 0 for the file's own. A GIF has its frames on a first axis, unless
  * `expandAnimations` is false.
+ * @example
+ * const {readFile} = await import('node:fs/promises');
+ * tf.node.decodeImage(await readFile('photo.jpg'), 3).dtype; // "int32"
  */
 export function decodeImage(
   contents: Uint8Array,

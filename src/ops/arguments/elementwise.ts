@@ -6,7 +6,9 @@ import {op} from '../../core/operation.js';
 import {run, type Tensor} from '../../core/tensor.js';
 import type {TensorLike} from '../../core/types.js';
 
+/** @inline */
 export type UnaryOp = <T extends Tensor>(x: T | TensorLike) => T;
+/** @inline */
 export type BinaryOp = <T extends Tensor>(a: Tensor | TensorLike, b: Tensor | TensorLike) => T;
 
 /** The op of a kernel of one input, which must be of `dtype` if that is given. */

@@ -1,12 +1,16 @@
+import {ResizeBilinear, ResizeNearestNeighbor} from '../../contracts/resampling.js';
 import {toTensor} from '../../core/conversion.js';
 import {op} from '../../core/operation.js';
 import {run} from '../../core/tensor.js';
 import type {Tensor3D, Tensor4D, TensorLike} from '../../core/types.js';
-import {ResizeBilinear, ResizeNearestNeighbor} from '../../contracts/resampling.js';
 import {toFloats} from '../arguments/floats.js';
 import {asBatch} from '../arguments/windows.js';
 
-/** Resizes an image or a batch of them to `[height, width]` by bilinear interpolation. The result is float32. */
+/**
+ * Resizes an image or a batch of them to `[height, width]` by bilinear interpolation. The result is float32.
+ * @example
+ * tf.image.resizeBilinear(tf.zeros([48, 64, 3]), [24, 24]).shape; // [24, 24, 3]
+ */
 export const resizeBilinear = op(
   'resizeBilinear',
   <T extends Tensor3D | Tensor4D>(

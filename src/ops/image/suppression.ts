@@ -1,9 +1,9 @@
+import {NonMaxSuppressionV3, NonMaxSuppressionV4, NonMaxSuppressionV5} from '../../contracts/suppression.js';
 import {makeTensor, toTensor} from '../../core/conversion.js';
 import {op} from '../../core/operation.js';
 import {dispose} from '../../core/scopes.js';
 import {isAnyTensor, run, type Tensor} from '../../core/tensor.js';
 import type {NamedTensorMap, Tensor1D, Tensor2D, TensorLike} from '../../core/types.js';
-import {NonMaxSuppressionV3, NonMaxSuppressionV4, NonMaxSuppressionV5} from '../../contracts/suppression.js';
 import {toFloats} from '../arguments/floats.js';
 
 type Boxes = Tensor2D | TensorLike;
@@ -16,7 +16,12 @@ function toInputs(boxes: Boxes, scores: Scores): {boxes: Tensor; scores: Tensor}
   };
 }
 
-/** The indices of the best boxes `[y1, x1, y2, x2]` that overlap no better one by more than `iouThreshold`, best first. */
+/**
+ * The indices of the best boxes `[y1, x1, y2, x2]` that overlap no better one by more than `iouThreshold`, best first.
+ * @example
+ * const boxes = [[0, 0, 1, 1], [0, 0, 1, 0.9], [2, 2, 3, 3]];
+ * tf.image.nonMaxSuppression(boxes, [0.5, 0.9, 0.7], 10).arraySync(); // [1, 2]
+ */
 export const nonMaxSuppression = op(
   'nonMaxSuppression',
   (

@@ -7,6 +7,7 @@ import {requireKernel} from '../../../core/dispatch.js';
 import type {NamedTensorInfoMap} from '../../../core/kernel-registry.js';
 import type {Call, Executable, Program, Value} from '../../../core/program.js';
 import type {TensorInfo} from '../../../core/types.js';
+import type {Work} from '../../../core/work.js';
 import type {Launch} from '../code/link.js';
 import type {Dispatch} from '../dispatch.js';
 import type {Block, Memory, Operand, Storage} from '../operand.js';
@@ -16,11 +17,11 @@ import {planStorage} from './plan.js';
 import {bytesOf} from './pool.js';
 
 /** Prepares a program's dispatches once, with their shaders, uniforms and memory. */
-export function compileProgram(
+export function* compileProgram(
   program: Program,
   backend: BufferBackend<Storage, Operand>,
   device: Device,
-): Executable {
+): Work<Executable> {
   device.driver.check();
   const values = program.calls.flatMap(partsOf).flatMap(operandsOf);
   const constants = [...new Set(values)].flatMap(({constant}) => (constant ? [constant] : []));
@@ -44,9 +45,18 @@ export function compileProgram(
   for (const {inputs, output} of dispatches) {
     if (exposed.has(output) || inputs.some((block) => varying.has(block))) varying.add(output);
   }
+  yield;
   const launches = new Map<Dispatch, Launch>(
-    device.prepare(dispatches).map((launch) => [launch.dispatch, launch]),
+    (yield* device.preparing(dispatches)).map((launch) => [launch.dispatch, launch]),
   );
+  if (yield) {
+    for (const block of dispatches.flatMap(({inputs}) => inputs)) {
+      yield;
+      if (block && 'owner' in block) device.storageOf(block);
+    }
+    device.driver.endBatch();
+    yield (backend as {checkCompileCompletionAsync?(): Promise<unknown>}).checkCompileCompletionAsync?.();
+  }
   const isPlanned = (block: Block): boolean => varying.has(block) && !exposed.has(block);
   const memories: Memory[] = planStorage(device, dispatches, isPlanned);
   const held = constants.map(retain);

@@ -1,5 +1,6 @@
 import {BoundedCache} from '../../../core/bounded-cache.js';
 import type {TypedArray} from '../../../core/dtypes.js';
+import {finish, type Work} from '../../../core/work.js';
 import {type Launch, link, type Shader} from '../code/link.js';
 import {type Dispatch, lastUses, spread, takeDispatches} from '../dispatch.js';
 import {type Block, type Memory, type Storage, vectorsIn} from '../operand.js';
@@ -19,8 +20,15 @@ export class Device<M extends Memory = Memory> {
 
   /** Starts compiling all the shaders together, so that they are compiled in parallel. */
   prepare(dispatches: Dispatch[]): Launch[] {
+    return finish(this.preparing(dispatches));
+  }
+
+  *preparing(dispatches: Dispatch[]): Work<Launch[]> {
     const launches = link(dispatches, this.shaders);
-    for (const {shader} of launches) this.driver.compile(shader);
+    for (const {shader} of launches) {
+      yield;
+      this.driver.compile(shader);
+    }
     return launches;
   }
 

@@ -4,6 +4,7 @@ import {release, retain} from '../../../compiler/replay.js';
 import {type Layout, MAX_COPIED_SIZE, type Packed, weightOf} from '../../../compiler/weight-store.js';
 import type {Tensor} from '../../../core/tensor.js';
 import type {TensorInfo} from '../../../core/types.js';
+import type {Work} from '../../../core/work.js';
 import type {WasmBackend} from '../backend.js';
 import type {Place} from '../launch.js';
 import type {Block} from '../runtime/residency.js';
@@ -23,28 +24,24 @@ export class Constants {
   readonly perRun: FixedPlace[] = [];
   private readonly packed: Packed[] = [];
 
+  constructor(private readonly backend: WasmBackend) {}
+
   /** Takes what is shared out of the linker's places, and has it lay out the rest. */
-  constructor(
-    private readonly backend: WasmBackend,
-    linker: Linker,
-  ) {
-    const {residency, heap} = backend.runtime;
+  *take(linker: Linker): Work<void> {
+    const {residency, heap} = this.backend.runtime;
     const {fixed} = linker;
-    try {
-      for (const place of fixed) {
-        if (place.setup?.source.constant) this.packed.push(this.pack(place, tensorAt(place.setup.source)));
-        else if (place.setup) this.perRun.push(place);
-        else if (place.constant && place.elements > MAX_COPIED_SIZE)
-          this.shared.set(place, retain(tensorAt(place)));
-        else if (place.input === undefined) continue;
-        fixed.delete(place);
-      }
-      residency.beginUse();
-      linker.layOut(residency.enlarge(this.own, linker.layOut(0)).address);
-    } catch (error) {
-      this.dispose();
-      throw error;
+    for (const place of fixed) {
+      yield;
+      if (place.setup?.source.constant) this.packed.push(this.pack(place, tensorAt(place.setup.source)));
+      else if (place.setup) this.perRun.push(place);
+      else if (place.constant && place.elements > MAX_COPIED_SIZE)
+        this.shared.set(place, retain(tensorAt(place)));
+      else if (place.input === undefined) continue;
+      fixed.delete(place);
     }
+    residency.beginUse();
+    linker.layOut(residency.enlarge(this.own, linker.layOut(0)).address);
+
     for (const place of fixed) {
       if (place.constant)
         heap.view(place.address, place.elements, place.constant.dtype).set(peek(tensorAt(place)));

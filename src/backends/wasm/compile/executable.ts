@@ -7,12 +7,15 @@ import type {HostConfig, HostTensor} from '../../../core/kernel-forms.js';
 import type {Call, Executable, Program, Value} from '../../../core/program.js';
 import {sizeOf} from '../../../core/shapes.js';
 import type {Spec, TensorInfo} from '../../../core/types.js';
+import type {Work} from '../../../core/work.js';
 import type {WasmBackend} from '../backend.js';
 import type {Operand, Place} from '../launch.js';
 import {writeWord} from '../runtime/arguments.js';
+import {installed} from '../runtime/asynchrony.js';
 import type {Heap} from '../runtime/heap.js';
-import {loadModule} from '../runtime/module.js';
+import {loadingModule} from '../runtime/module.js';
 import {Constants} from './constants.js';
+import type {Detachable, Move} from './detached.js';
 import {Linker} from './link.js';
 import {record} from './record.js';
 
@@ -38,6 +41,7 @@ export function runOnHost(
 /** A compiled program, whose inputs and outputs may be anywhere in the heap. */
 export interface Bound extends Omit<Executable, 'run'> {
   constants: Constants;
+  detachable: Detachable;
   /** The places of the inputs and then the outputs. */
   ports: Place[];
   /** Points the code at the place's new address. */
@@ -48,22 +52,33 @@ export interface Bound extends Omit<Executable, 'run'> {
 }
 
 /** A program as one module, with its sizes as constants and its weights packed. */
-export function linkProgram(backend: WasmBackend, program: Program, firstShared?: number): Bound {
+export function* linkProgram(backend: WasmBackend, program: Program, firstShared?: number): Work<Bound> {
   const settings = backend.settingsFor();
-  const {stages, arena, arenaBytes, ports, operandOf} = record(program, settings, true, firstShared);
+  const {stages, arena, arenaBytes, ports, operandOf} = yield* record(program, settings, true, firstShared);
   const {runtime} = backend;
   const {heap, residency, threads} = runtime;
   const linker = new Linker();
-  const linked = stages.map(({call, launches, reading, host}) => {
+  const moves: Move[][] = [];
+  for (const {call, launches, reading, host} of stages) {
     for (const {place} of reading?.addresses ?? []) linker.keep(place);
     if (host) for (const value of operandsOf(call)) linker.keep(operandOf(value).place);
-    return launches.map((launch) => linker.link(launch));
-  });
+    const own: Move[] = host
+      ? [(): void => runOnHost(heap, host, call, operandOf)]
+      : reading
+        ? [(): void => reading.run(heap)]
+        : [];
+    for (const launch of launches) {
+      yield;
+      own.push(linker.link(launch));
+    }
+    moves.push(own);
+  }
   const {words} = linker;
-  const constants = new Constants(backend, linker);
+  const constants = new Constants(backend);
   let module: Module;
   try {
-    module = loadModule(residency, settings.target, linker.functions);
+    yield* constants.take(linker);
+    module = yield* loadingModule(residency, settings.target, linker.functions);
   } catch (error) {
     constants.dispose();
     throw error;
@@ -89,6 +104,16 @@ export function linkProgram(backend: WasmBackend, program: Program, firstShared?
     constants,
     ports,
     bind,
+    detachable: {
+      moves: moves.flat(),
+      module,
+      arena,
+      arenaBytes,
+      ports,
+      constants,
+      length: words.length,
+      bind,
+    },
     begin(): void {
       const move = (place: Place, {address}: Place): unknown =>
         place.address !== address && bind(place, address);
@@ -97,12 +122,13 @@ export function linkProgram(backend: WasmBackend, program: Program, firstShared?
       for (const [place, {dataId}] of shared) move(place, residency.reside(backend.buffer(dataId)));
     },
     runStages: (onCall) =>
-      stages.forEach(({call, reading, host}, index) => {
+      stages.forEach(({call}, index) => {
         const start = onCall ? performance.now() : 0;
-        if (host) runOnHost(heap, host, call, operandOf);
-        reading?.run(heap);
-        for (const {launch, functionIndex, firstWord} of linked[index])
-          threads.callFunction(module, functionIndex, own.address + 4 * firstWord, launch);
+        for (const move of moves[index]) {
+          if (typeof move === 'function') move();
+          else
+            threads.callFunction(module, move.functionIndex, own.address + 4 * move.firstWord, move.launch);
+        }
         onCall?.(call, performance.now() - start);
       }),
     dispose(): void {
@@ -140,14 +166,19 @@ export function fillOutputs(
   }
 }
 
-export function compileProgram(backend: WasmBackend, program: Program): Executable {
-  const bound = linkProgram(backend, program);
+export function* compileProgram(backend: WasmBackend, program: Program): Work<Executable> {
+  const bound = yield* linkProgram(backend, program);
+  const run: Executable['run'] = (inputs, onCall) =>
+    fillOutputs(backend, bound, inputs, program.outputs, (addresses) => {
+      bound.ports.forEach((port, at) => bound.bind(port, addresses[at]));
+      backend.runtime.threads.survivingWorkers(() => bound.runStages(onCall));
+    });
   return {
     ...bound,
-    run: (inputs, onCall) =>
-      fillOutputs(backend, bound, inputs, program.outputs, (addresses) => {
-        bound.ports.forEach((port, at) => bound.bind(port, addresses[at]));
-        backend.runtime.threads.survivingWorkers(() => bound.runStages(onCall));
-      }),
+    run,
+    *runAsync(inputs): Work<TensorInfo[]> {
+      const detached = installed.runDetached?.(backend, bound.detachable, inputs, program.outputs);
+      return (detached && (yield* detached)) ?? run(inputs);
+    },
   };
 }

@@ -3,12 +3,13 @@ import type {Packed} from '../../../compiler/weight-store.js';
 import type {Executable, Loop} from '../../../core/program.js';
 import {sizeOf} from '../../../core/shapes.js';
 import type {Spec} from '../../../core/types.js';
+import type {Work} from '../../../core/work.js';
 import type {WasmBackend} from '../backend.js';
 import {fillOutputs, linkProgram} from './executable.js';
 
-export function compileLoop(backend: WasmBackend, loop: Loop, outputs: Spec[]): Executable {
+export function* compileLoop(backend: WasmBackend, loop: Loop, outputs: Spec[]): Work<Executable> {
   const {body, length, sequences, carried, isReversed} = loop;
-  const bound = linkProgram(backend, body, sequences + carried);
+  const bound = yield* linkProgram(backend, body, sequences + carried);
   const {ports, constants, bind} = bound;
   const firstOutput = body.inputs.length;
   const rowBytes = [...body.inputs, ...body.outputs].map(({shape}) => 4 * sizeOf(shape));

@@ -1,15 +1,17 @@
 // Runs each kernel's body once, with a launcher that records, and so turns a program into launches on places.
+import {HAS_MACHINE_CODE} from '../../../codegen/target.js';
+import {encodedOf, operandsOf, ownKernelOf, partsOf, peekPart} from '../../../compiler/calls.js';
 import {isShort} from '../../../compiler/exactness.js';
 import {lowerCalls} from '../../../compiler/fusion.js';
-import {encodedOf, ownKernelOf, operandsOf, partsOf, peekPart} from '../../../compiler/calls.js';
 import {type MemoryPlan, planMemory} from '../../../compiler/memory-plan.js';
+import {wholeView} from '../../../contracts/geometry/strided-view.js';
 import {mapInputs} from '../../../core/contract.js';
 import type {EncodedValues} from '../../../core/encoded.js';
 import type {HostConfig} from '../../../core/kernel-forms.js';
 import type {Call, Program, Value} from '../../../core/program.js';
 import {sizeOf} from '../../../core/shapes.js';
 import type {Tensor} from '../../../core/tensor.js';
-import {wholeView} from '../../../contracts/geometry/strided-view.js';
+import type {Work} from '../../../core/work.js';
 import type {FormulaConfig} from '../elementwise.js';
 import {
   type Address,
@@ -27,7 +29,6 @@ import {
 import {runChain} from '../loops/elementwise.js';
 import {stridedCopy} from '../loops/strided-copy.js';
 import {blockSize, type Heap} from '../runtime/heap.js';
-import {HAS_MACHINE_CODE} from '../../../codegen/target.js';
 
 /** Memory that never changes once a program is set up. */
 export interface FixedPlace extends Place {
@@ -176,12 +177,12 @@ export function hostKernelOf(call: Call): HostConfig | undefined {
  * Plans a program's memory and records its launches. Without `readsConstants`, they hold for any values of those.
  * The inputs from `firstShared` on are the same in each step of a loop, so what is packed of them is packed once.
  */
-export function record(
+export function* record(
   program: Program,
   settings: Settings,
   readsConstants = true,
   firstShared = Infinity,
-): Recording {
+): Work<Recording> {
   program = settings.join?.(program) ?? program;
   const arena = {address: 0};
   const bases = new Map<Value, Place>(
@@ -224,17 +225,22 @@ export function record(
   };
 
   // The plan needs each call's scratch, and the launches need the plan: so bodies run twice, first to measure.
+  const scratch = new Map<Call, number>();
+  for (const call of program.calls) {
+    yield;
+    if (!configOf(call).formula) scratch.set(call, recordCall(call).scratchBytes);
+  }
   plan = planMemory(program, {
     alignment: blockSize(1),
-    scratchBytes: (call) => (configOf(call).formula ? 0 : recordCall(call).scratchBytes),
+    scratchBytes: (call) => scratch.get(call) ?? 0,
     canOverwrite: (call) => configOf(call).fusion !== undefined,
   });
   const {free, arenaBytes} = plan;
-  const stages = program.calls
-    .filter((call) => !free.has(call))
-    .map((call): Stage => {
-      const {launches, reading} = recordCall(call);
-      return {call, launches, reading, host: hostKernelOf(call)};
-    });
+  const stages: Stage[] = [];
+  for (const call of program.calls.filter((one) => !free.has(one))) {
+    yield;
+    const {launches, reading} = recordCall(call);
+    stages.push({call, launches, reading, host: hostKernelOf(call)});
+  }
   return {stages, arena, arenaBytes, ports, operandOf};
 }

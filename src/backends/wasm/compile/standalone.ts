@@ -1,9 +1,10 @@
 // A program laid out for a memory of its own, so that it runs with nothing of Tenon's beside it.
+import {encodeModule} from '../../../codegen/wasm/encoder.js';
+import {wasmTarget} from '../../../codegen/wasm/target.js';
 import {backend} from '../../../core/backend-registry.js';
 import type {Call, Program, Value} from '../../../core/program.js';
 import {sizeOf} from '../../../core/shapes.js';
-import {encodeModule} from '../../../codegen/wasm/encoder.js';
-import {wasmTarget} from '../../../codegen/wasm/target.js';
+import {finish} from '../../../core/work.js';
 import type {WasmBackend} from '../backend.js';
 import type {Place, Settings} from '../launch.js';
 import {writeWord} from '../runtime/arguments.js';
@@ -35,7 +36,7 @@ export interface Standalone {
 }
 
 function layOut(program: Program, settings: Settings): Standalone {
-  const {stages, arena, arenaBytes, ports} = record(program, settings, false);
+  const {stages, arena, arenaBytes, ports} = finish(record(program, settings, false));
   const linker = new Linker();
   const steps = stages.flatMap(({launches}) => launches.map((launch) => linker.link(launch)));
   const needed = new Set(linker.fixed);

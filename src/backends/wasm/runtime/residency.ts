@@ -28,10 +28,17 @@ export interface Residence extends Block {
 
 export type WasmBuffer = StoredBuffer<Residence>;
 
+/** How many runs read a block, and its bytes if it has been freed meanwhile. */
+interface Pin {
+  count: number;
+  freed?: number;
+}
+
 /** Decides what lies in the heap. */
 export class Residency {
   readonly heap = new Heap();
   private readonly residents: Residence[] = [];
+  private readonly pins = new Map<number, Pin>();
   private bytes = 0;
   private currentUse = 0;
 
@@ -54,7 +61,23 @@ export class Residency {
   }
 
   free({address, bytes}: Block): void {
-    this.heap.free(address, bytes);
+    const pin = this.pins.size > 0 && this.pins.get(address);
+    if (pin) pin.freed = bytes;
+    else this.heap.free(address, bytes);
+  }
+
+  /** The address of a buffer's values, which stay there until `unpin`, whatever becomes of the buffer. */
+  pin(buffer: WasmBuffer): number {
+    const {address} = this.reside(buffer);
+    const pin = this.pins.get(address) ?? {count: 0};
+    this.pins.set(address, {...pin, count: pin.count + 1});
+    return address;
+  }
+
+  unpin(address: number): void {
+    const pin = this.pins.get(address) as Pin;
+    if (--pin.count === 0 && this.pins.delete(address) && pin.freed != null)
+      this.heap.free(address, pin.freed);
   }
 
   /** Frees what a block holds, and leaves it for `enlarge` to fill again. */

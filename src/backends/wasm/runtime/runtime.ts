@@ -35,7 +35,12 @@ export function getThreadsCount(): number {
   return typeof WebAssembly === 'object' ? sharedRuntime().threads.count : 1;
 }
 
-/** Sets how many threads large kernels use, at any time. Results do not depend on it. */
+/**
+ * Sets how many threads large kernels use, at any time. Results do not depend on it.
+ * @example
+ * tf.setThreadsCount(1);
+ * tf.getThreadsCount(); // 1
+ */
 export function setThreadsCount(count: number): void {
   if (!Number.isInteger(count) || count < 1 || count > MAX_THREADS) {
     fail(`setThreadsCount: the count must be a whole number from 1 to ${MAX_THREADS}, but is ${count}.`);

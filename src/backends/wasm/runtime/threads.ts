@@ -2,6 +2,7 @@
 import {FAULT_ADDRESS} from '../../../codegen/function-builder.js';
 import {HAS_MACHINE_CODE, type Module} from '../../../codegen/target.js';
 import type {Launch} from '../launch.js';
+import {installed} from './asynchrony.js';
 import {blockSize} from './heap.js';
 import type {Block, Residency} from './residency.js';
 import {areWorkersRefused, coreCount, startWorker, type Thread} from './worker-start.js';
@@ -57,7 +58,7 @@ function awaitConnections(control: Int32Array): void {
 }
 
 /** A launch's cost, in multiply-adds on four lanes. */
-function costOf({cost = 0, target}: Launch): number {
+export function costOf({cost = 0, target}: Launch): number {
   return HAS_MACHINE_CODE && target.load ? (2 * cost) / target.lanes : cost;
 }
 
@@ -66,10 +67,22 @@ export function tasksPerChunk(launch: Launch): number {
   return Math.ceil((launch.tasks ?? 1) / Math.min(Math.max(costOf(launch) / CHUNK_COST, 1), MAX_CHUNKS));
 }
 
+/** What gives a pool's workers jobs of their own. */
+export interface Assistance {
+  readonly isBusy: boolean;
+  onIdle?: () => void;
+}
+
+/** The workers that have been started, and the words that they share. */
+export interface Pool {
+  control: Int32Array;
+  workers: Thread[];
+  assistance?: Assistance;
+}
+
 /** The threads that work on one heap. */
 export class Threads {
-  /** The workers that have been started, and the words that they share. */
-  pool?: {control: Int32Array; workers: Thread[]};
+  pool?: Pool;
   private wanted?: number;
   private connection?: Connection;
   private unsharedCost = 0;
@@ -97,15 +110,15 @@ export class Threads {
   }
 
   /** Does all of a launch's tasks, with the arguments that lie at `args`. */
-  callFunction(module: Module, index: number, args: number, work: Launch): void {
+  callFunction(module: Module, index: number, args: number, work: Launch, isAlone = false): void {
     const {tasks = 1, onFault} = work;
     const cost = costOf(work);
     const isMachineCode = HAS_MACHINE_CODE && work.target.load !== undefined;
     const perChunk = tasksPerChunk(work);
     const chunks = Math.ceil(tasks / perChunk);
-    if (chunks > 1 && !this.pool && this.count > 1 && (this.unsharedCost += cost) > STARTING_COST)
-      this.startWorkers();
-    const control = chunks > 1 ? this.pool?.control : undefined;
+    if (chunks > 1 && !isAlone && !this.pool && (this.unsharedCost += cost) > STARTING_COST)
+      this.start(false);
+    const control = chunks > 1 && !isAlone ? this.pool?.control : undefined;
     const stride = blockSize(4 * (work.workspace ?? 0));
     const own = work.workspace
       ? this.residency.enlarge(this.workspace, stride * (control ? this.count : 1)).address
@@ -113,7 +126,7 @@ export class Threads {
 
     const isWorthSharing = control && (cost >= WAKING_COST || control[SLOTS.sleepers] === 0);
     if (isWorthSharing && (this.aloneUntil === 0 || performance.now() > this.aloneUntil)) {
-      control.set([...module.locate(index), index, args, tasks, perChunk, own, stride], SLOTS.module);
+      control.set([...module.locate(index), index, args, tasks, perChunk, own, stride], SLOTS.call);
       // Nothing can stop a thread in machine code, and it cannot die there alone: so it is waited for, however late.
       const patience = isMachineCode ? Infinity : PATIENCE + cost / chunks / SLOWEST_RATE;
       this.shareJob(control, chunks, patience, (chunk) =>
@@ -132,6 +145,13 @@ export class Threads {
     }
   }
 
+  /** As `callFunction`, but it says whether no worker died in it. */
+  tryFunction(...args: Parameters<Threads['callFunction']>): boolean {
+    let tries = 0;
+    this.survivingWorkers(() => tries++ === 0 && this.callFunction(...args));
+    return tries === 1;
+  }
+
   /** Runs work that can be repeated from its start, and repeats it on this thread alone if a worker dies in it. */
   survivingWorkers(action: () => void): void {
     try {
@@ -148,28 +168,38 @@ export class Threads {
     }
   }
 
-  private startWorkers(): void {
-    this.pool = {control: new Int32Array(new SharedArrayBuffer(4 * SLOTS.length)), workers: []};
+  /** Starts the workers, and if asked one more, which stands in for this thread in background jobs. */
+  start(hasExtra: boolean): Pool | undefined {
+    if (this.count === 1) return undefined;
+    const {control, workers} = (this.pool ??= {
+      control: new Int32Array(new SharedArrayBuffer(4 * SLOTS.length)),
+      workers: [],
+    });
+    const {connection, count, residency} = this;
     try {
-      for (let thread = 1; thread < this.count; thread++) {
-        this.pool.workers.push(
-          startWorker({
-            memory: this.residency.heap.memory,
-            control: this.pool.control,
-            slots: SLOTS,
-            thread,
-            connection: this.connection,
-          }),
-        );
+      for (let thread = workers.length + 1; thread < count + Number(hasExtra); thread++) {
+        const setup = {
+          memory: residency.heap.memory,
+          control,
+          slots: SLOTS,
+          thread,
+          isExtra: thread === count,
+          connection,
+        };
+        workers.push(startWorker(setup, installed.assist));
       }
     } catch {
       // A host that forbids workers leaves all chunks to this thread.
     }
+    return this.pool;
   }
 
   private stopWorkers(): void {
     if (HAS_MACHINE_CODE && this.connection && this.pool) awaitConnections(this.pool.control);
-    for (const worker of this.pool?.workers ?? []) worker.terminate();
+    const {workers = [], assistance} = this.pool ?? {};
+    const stop = (): void => workers.forEach((worker) => worker.terminate());
+    if (assistance?.isBusy) assistance.onIdle = stop;
+    else stop();
     this.pool = undefined;
     this.unsharedCost = 0;
   }

@@ -2,6 +2,10 @@ import {claim, serve, type WorkerSetup} from './worker.js';
 
 export interface Thread {
   terminate(): unknown;
+  /** Those of Node.js have these. */
+  on?(event: 'message' | 'exit', listener: () => void): unknown;
+  ref?(): void;
+  unref?(): void;
 }
 
 // Asking the process for its modules keeps `node:` imports out of what bundlers see.
@@ -47,15 +51,15 @@ export function tryWorker(): Promise<unknown> | undefined {
 }
 
 /** Starts a worker from text, so that there is no file to host. One that fails to start just never claims work. */
-export function startWorker(setup: WorkerSetup): Thread {
+export function startWorker(setup: WorkerSetup, assist?: string): Thread {
   const threads = builtIn<typeof import('node:worker_threads')>('worker_threads');
   if (threads) {
-    const source = `(${serve})(process.getBuiltinModule('worker_threads').workerData,${claim},${setup.connection?.source})`;
+    const source = `const t=process.getBuiltinModule('worker_threads');(${serve})(t.workerData,${claim},()=>t.parentPort.postMessage(0),${assist},${setup.connection?.source})`;
     const worker = new threads.Worker(source, {eval: true, workerData: setup, execArgv: [], env: {}});
     worker.on('error', () => undefined).unref();
     return worker;
   }
-  const worker = startWebWorker(`onmessage=e=>(${serve})(e.data,${claim})`);
+  const worker = startWebWorker(`onmessage=e=>(${serve})(e.data,${claim},()=>postMessage(0),${assist})`);
   worker.postMessage(setup);
   return worker;
 }

@@ -13,17 +13,13 @@ export const SLOTS = {
   /** Workers that are making their connection, and whether they have been told to stop. */
   connecting: 34,
   stopped: 35,
-  /** What `Module.locate` gives. For machine code that is 0, and then the halves of the function's address. */
-  module: 48,
-  moduleAddress: 49,
-  moduleBytes: 50,
-  functionIndex: 51,
-  args: 52,
-  tasks: 53,
-  tasksPerChunk: 54,
+  /** The seven words that `RunChunk` reads. */
+  call: 48,
   workspace: 55,
   workspaceBytes: 56,
-  length: 64,
+  /** For each thread, the address of a job that it has been given and has not taken. */
+  mail: 64,
+  length: 144,
 };
 
 /** Calls the machine code at an address. */
@@ -46,8 +42,24 @@ export interface WorkerSetup {
   control: Int32Array;
   slots: typeof SLOTS;
   thread: number;
+  /** Set for the one that stands in for the calling thread, and so takes only background jobs. */
+  isExtra: boolean;
   connection?: Connection;
 }
+
+/**
+ * Does a chunk of the call that some words describe, and says whether it could. They are what `Module.locate` gives, which
+ * for machine code is 0 and the halves of an address; the function's index; its arguments; the tasks; and those of a chunk.
+ */
+export type RunChunk = (words: Int32Array, at: number, chunk: number, workspace: number) => boolean;
+
+type Assist = (
+  memory: WebAssembly.Memory,
+  address: number,
+  thread: number,
+  take: typeof claim,
+  runChunk: RunChunk,
+) => void;
 
 // The two functions below reach a worker as text, so they refer to nothing outside themselves.
 
@@ -69,6 +81,8 @@ export function claim(control: Int32Array, slot: number, thread: number): number
 export function serve(
   setup: WorkerSetup,
   take: typeof claim,
+  answer: () => void,
+  assist?: Assist,
   connect?: (argument: unknown) => MachineCall,
 ): void {
   const {memory, control, slots, thread} = setup;
@@ -81,34 +95,42 @@ export function serve(
     Atomics.sub(control, slots.connecting, 1);
   }
   const modules = new Map<number, WebAssembly.Exports>();
-  for (let idle = 0; ; idle++) {
-    const seen = Atomics.load(control, slots.tickets);
-    const chunk = take(control, slots.tickets, thread);
-    if (chunk >= 0) {
-      try {
-        const id = control[slots.module];
-        const address = control[slots.moduleAddress] >>> 0;
-        if (id && !modules.has(id)) {
-          // Growing by nothing brings this thread's view of the memory up to date.
-          memory.grow(0);
-          const bytes = new Uint8Array(memory.buffer, address, control[slots.moduleBytes]).slice();
-          if (modules.size >= 256) modules.clear();
-          modules.set(id, new WebAssembly.Instance(new WebAssembly.Module(bytes), {env: {memory}}).exports);
-        }
-        const start = chunk * control[slots.tasksPerChunk];
-        const end = Math.min(start + control[slots.tasksPerChunk], control[slots.tasks]);
-        const workspace = (control[slots.workspace] + thread * control[slots.workspaceBytes]) | 0;
-        const run = modules.get(id)?.[control[slots.functionIndex]] as
-          ((...numbers: number[]) => void) | undefined;
-        if (run) run(control[slots.args], start, end, workspace);
-        else
-          enter(address + 2 ** 32 * control[slots.moduleBytes], control[slots.args], start, end, workspace);
-      } catch {
-        Atomics.store(control, slots.failed, 1);
+  const runChunk: RunChunk = (words, at, chunk, workspace) => {
+    try {
+      const [id, address, bytes, args] = [words[at], words[at + 1] >>> 0, words[at + 2], words[at + 4]];
+      if (id && !modules.has(id)) {
+        // Growing by nothing brings this thread's view of the memory up to date.
+        memory.grow(0);
+        const code = new Uint8Array(memory.buffer, address, bytes).slice();
+        if (modules.size >= 256) modules.clear();
+        modules.set(id, new WebAssembly.Instance(new WebAssembly.Module(code), {env: {memory}}).exports);
       }
+      const start = chunk * words[at + 6];
+      const end = Math.min(start + words[at + 6], words[at + 5]);
+      const run = modules.get(id)?.[words[at + 3]] as ((...numbers: number[]) => void) | undefined;
+      if (run) run(args, start, end, workspace);
+      else enter(address + 2 ** 32 * bytes, args, start, end, workspace);
+      return true;
+    } catch {
+      return false;
+    }
+  };
+  const mail = slots.mail + thread;
+  for (let idle = 0; ; idle++) {
+    if (setup.isExtra) Atomics.wait(control, mail, 0);
+    const seen = Atomics.load(control, slots.tickets);
+    const job = Atomics.load(control, mail) && Atomics.exchange(control, mail, 0);
+    const chunk = job || setup.isExtra ? -1 : take(control, slots.tickets, thread);
+    if (job) {
+      assist?.(memory, job, thread, take, runChunk);
+      answer();
+      idle = 0;
+    } else if (chunk >= 0) {
+      const workspace = (control[slots.workspace] + thread * control[slots.workspaceBytes]) | 0;
+      if (!runChunk(control, slots.call, chunk, workspace)) Atomics.store(control, slots.failed, 1);
       if (Atomics.sub(control, slots.pending, 1) === 1) Atomics.notify(control, slots.pending);
       idle = 0;
-    } else if (idle > 10000) {
+    } else if (idle > 10000 && !setup.isExtra) {
       // The spin before this bridges the gap between one layer and the next.
       Atomics.add(control, slots.sleepers, 1);
       Atomics.wait(control, slots.tickets, seen);
