@@ -1,4 +1,5 @@
-import {execFileSync} from 'node:child_process';
+import {execFileSync, spawn} from 'node:child_process';
+import {once} from 'node:events';
 import {
   cpSync,
   mkdirSync,
@@ -14,9 +15,10 @@ import {join} from 'node:path';
 import jpeg from 'jpeg-js';
 import {PNG} from 'pngjs';
 import {afterAll, beforeAll, expect, onTestFinished, test} from 'vitest';
-import {loadTfjs, peerPath} from '../../peers/index.mjs';
+import {loadTfjs, peerPath, requirePeer} from '../../peers/index.mjs';
 import {launchChromium, noBrowser, serve} from '../browser/harness/index.mjs';
 import {fileHandler, MODELS, PHOTO} from '../models/catalogue.mjs';
+import {artifacts, ints, node as graphNode, placeholder} from '../graph/build.js';
 import {ensureBuilt, ROOT} from '../support/built.js';
 
 /** A copy of the examples, with links in place of what `npm install` would fetch. */
@@ -34,6 +36,7 @@ beforeAll(() => {
   for (const [name, target] of [
     ['tenonjs', ROOT],
     ['@vladmandic', peerPath('@vladmandic')],
+    ['sharp', peerPath('sharp')],
   ]) {
     symlinkSync(target, join(folder, 'node_modules', name), 'junction');
   }
@@ -107,3 +110,49 @@ test.skipIf(noBrowser)(
     expect(await page.textContent('p:not(:empty)', {timeout: 100_000})).toBe('Faces: 3');
   },
 );
+
+test('the server classifies photos of each format, alone or in a form, and refuses all else', async () => {
+  // Its classes are the three channels, and their scores the means.
+  const {weightData, weightSpecs, modelTopology} = artifacts(
+    [placeholder('x', 'float32', [-1, 3, 32, 32]), graphNode('y', 'Mean', ['x', 'axes'])],
+    {axes: ints([2, 3])},
+  );
+  writeFileSync(
+    join(folder, 'model.json'),
+    JSON.stringify({modelTopology, weightsManifest: [{paths: ['model.bin'], weights: weightSpecs}]}),
+  );
+  writeFileSync(join(folder, 'model.bin'), Buffer.from(weightData));
+  writeFileSync(join(folder, 'labels.txt'), 'red\r\ngreen\r\nblue\r\n');
+  const server = spawn(process.execPath, ['server/main.js', 'model.json', 'labels.txt'], {
+    cwd: folder,
+    env: {...process.env, PORT: '0'},
+  });
+  onTestFinished(() => void server.kill());
+  const [url] = /http\S+/.exec(`${await once(server.stdout, 'data')}`)!;
+  const post = async (body) => {
+    const response = await fetch(url, {method: 'POST', body});
+    return [response.status, await response.json()];
+  };
+  const photo = (background: string, format: string) =>
+    requirePeer('sharp')({create: {width: 50, height: 40, channels: 4, background}})
+      .toFormat(format)
+      .toBuffer();
+  const form = new FormData();
+  form.append('photo', new Blob([await photo('blue', 'webp')]), 'photo.webp');
+  const bodies = [
+    await photo('red', 'webp'),
+    'text',
+    await photo('lime', 'jpeg'),
+    form,
+    await photo('transparent', 'png'),
+  ];
+  const answers = await Promise.all(bodies.map(post));
+  const best = (label: string, score: number) => [200, {label, score: expect.closeTo(score, 1)}];
+  expect(answers.map(([status, body]) => [status, body[0] ?? body.error])).toMatchObject([
+    best('red', 2.25),
+    [400, expect.stringContaining('not a photo')],
+    best('green', 2.43),
+    best('blue', 2.64),
+    best('blue', 2.64),
+  ]);
+});
