@@ -18,7 +18,7 @@ export default typescript.config(
     },
   },
   {
-    files: ['src/**/*.ts'],
+    files: ['src/**/*.ts', 'playground/*.ts'],
     rules: {'@typescript-eslint/explicit-function-return-type': ['error', {allowExpressions: true}]},
   },
   {files: ['**/*.cjs'], rules: {'@typescript-eslint/no-require-imports': 'off'}},

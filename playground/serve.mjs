@@ -21,15 +21,11 @@ async function bundleUpload(request) {
   const form = await new Response(request, {
     headers: {'Content-Type': request.headers['content-type']},
   }).formData();
-  const uploads = form.getAll('file');
-  const files = Object.fromEntries(
-    await Promise.all(uploads.map(async (file) => [file.name, Buffer.from(await file.arrayBuffer())])),
-  );
-  return measureBundle(
-    files,
-    '--model',
-    (uploads.find(({name}) => name.endsWith('.json')) ?? uploads[0]).name,
-  );
+  const files = {};
+  for (const [field, file] of form)
+    if (field.startsWith('file/'))
+      files[decodeURIComponent(field.slice('file/'.length))] = Buffer.from(await file.arrayBuffer());
+  return measureBundle(files, '--model', form.get('main'));
 }
 
 async function answer(request) {
