@@ -29,11 +29,14 @@ export const binaryIn = (scope: string, path: string) =>
 
 const RECIPES = readFileSync(join(ROOT, 'docs/recipes.md'), 'utf8').split(/^#+ /m);
 
-/** The files under a heading of the page of recipes, each named by its first line, and its commands. */
-export function recipe(heading: string) {
-  const section = RECIPES.find((text) => text.startsWith(`${heading}\n`))!;
+/** What a heading of the page of recipes has. */
+export const recipe = (heading: string) =>
+  filesAndCommands(RECIPES.find((text) => text.startsWith(`${heading}\n`))!);
+
+/** The files of some Markdown, each named by its first line, and its commands. */
+export function filesAndCommands(section: string) {
   const files = [...section.matchAll(/^```\w+\n(?:\/\/|<!--) (\S+).*?\n(.*?)^```$/gms)];
-  const commands = /^```sh\n(.*?)\n```$/ms.exec(section)?.[1].split('\n') ?? [];
+  const commands = [...section.matchAll(/^```sh\n(.*?)\n```$/gms)].flatMap(([, lines]) => lines.split('\n'));
   return {
     files: Object.fromEntries(files.map(([, name, code]) => [name, code])),
     commands: commands.map((line) => line.split(' ')),

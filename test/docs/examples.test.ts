@@ -11,13 +11,13 @@ import {artifacts, ints, node, placeholder} from '../graph/build.js';
 import {PHOTO} from '../models/catalogue.mjs';
 import {noLibrary} from '../tensorflow/library.js';
 import {ensureBuilt, ROOT} from '../support/built.js';
-import {blocksIn} from './pages.js';
+import {blocksIn, sourceExamples} from './pages.js';
 
 const NEEDS_BROWSER = /indexeddb:|fromPixels|webcam|document\.|'webg(l|pu)'/;
 const NEEDS_LIBRARY = /loadSavedModel/;
 
-// The recipes are whole projects, which test/builds makes.
-const blocks = blocksIn('js').filter(({name}) => !name.startsWith('docs/recipes.md'));
+// The recipes and the tutorial are whole projects, which test/builds makes.
+const blocks = blocksIn('js').filter(({name}) => !/^docs.(recipes|tutorial)/.test(name));
 let folder: string;
 
 /** Runs Node.js in the folder, and fails with what it printed unless it exits with 0. */
@@ -64,6 +64,23 @@ describe('the example in Node.js at', () => {
       expect((await runNode(...given, `example-${index}.mjs`)).stdout).toMatch(/The end\.\n$/);
     });
   }
+});
+
+it("the README's first example needs nothing but the package", async () => {
+  writeFileSync(join(folder, 'first.mjs'), blocks[0].code);
+  expect(Number(/[\d.]+/.exec((await runNode('first.mjs')).stdout))).toBeCloseTo(21, 1);
+});
+
+it('the examples of the API reference give the values in their comments', async () => {
+  const checked = sourceExamples().map(
+    (code) => `{\n${code.replace(/^(.*); \/\/ (.*)$/gm, 'deepStrictEqual($1, $2);')}\n}`,
+  );
+  expect(checked.length).toBeGreaterThan(40);
+  writeFileSync(
+    join(folder, 'reference.mjs'),
+    [`import {deepStrictEqual} from 'node:assert';`, ...checked].join('\n'),
+  );
+  await runNode('--import', './given-node.mjs', 'reference.mjs');
 });
 
 describe.skipIf(noBrowser)('the example in a browser at', () => {

@@ -22,3 +22,11 @@ export function blocksIn(language: string) {
     })),
   );
 }
+
+/** The code of each `@example` in the source. */
+export function sourceExamples() {
+  return readdirSync(join(ROOT, 'src'), {recursive: true, encoding: 'utf8'})
+    .filter((path) => path.endsWith('.ts'))
+    .flatMap((path) => [...readFileSync(join(ROOT, 'src', path), 'utf8').matchAll(/@example\n(.*?)\*\//gs)])
+    .map(([, code]) => code.replace(/^ *\* ?/gm, ''));
+}
