@@ -52,6 +52,8 @@ export type AttentionInputs = {query: TensorInfo; key: TensorInfo; value: Tensor
 /** `softmax(query · key * scale + bias) · value`, for each head. Keys and values may have fewer heads, each for a run of the query's. */
 export const Attention = kernel<AttentionInputs, AttentionAttrs>('Attention', (inputs, attrs) => {
   requireDataType('float32', inputs);
+  if (!Number.isFinite(attrs.scale)) fail('the scale must be a finite number.');
+  if (attrs.window != null && attrs.causalOffset == null) fail('a window needs the option causal.');
   const {scores, stored} = attentionShapes(inputs, attrs);
   if (inputs.bias) requireBroadcast(inputs.bias.shape, scores, 'bias');
   return {shape: stored, dtype: 'float32'};

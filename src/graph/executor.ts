@@ -87,7 +87,7 @@ export interface Executor<Attributes = object> {
   /** It runs when any input is there, where others need all of theirs. */
   merges?: boolean;
   /** Gives a node to plan in place of one of this op. */
-  substitute?: (node: Node) => PlannedNode;
+  substitute?: (node: Node, isFed: (input: Node) => boolean) => PlannedNode;
 }
 
 /** Declares the inputs whose values an executor reads. */

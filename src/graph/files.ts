@@ -25,12 +25,12 @@ export function enableFileFormat(format: FileFormat): void {
 }
 
 /** A copy of bytes that a user holds. Weights are views, so they must not change. */
-export function copyOf(bytes: ArrayBuffer | ArrayBufferView): ArrayBuffer {
+function copyOf(bytes: ArrayBuffer | ArrayBufferView): ArrayBuffer {
   return new Uint8Array(bytesOf(bytes as ArrayBuffer)).buffer;
 }
 
 /** The bytes that the user has given for a data file. `./` before its path makes no difference. */
-export function givenData<T>(given: Record<string, T> = {}, path: string): T | undefined {
+function givenData<T>(given: Record<string, T> = {}, path: string): T | undefined {
   const plain = (name: string): string => name.replace(/^(\.\/)+/, '');
   return Object.entries(given).find(([name]) => plain(name) === plain(path))?.[1];
 }

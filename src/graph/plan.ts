@@ -75,7 +75,10 @@ export function makePlan(context: Context, feeds: Edge[], fetches: Edge[]): Plan
     const [node, opened] = top;
     if (opened) close(node, opened);
     else if (!slots.has(node)) {
-      const planned = findExecutor(qualifiedOp(node))?.substitute?.(node) ?? node;
+      const planned =
+        findExecutor(qualifiedOp(node))?.substitute?.(node, (input) =>
+          feeds.some((feed) => feed.node === input),
+        ) ?? node;
       slots.set(node, OPEN);
       stack.push([node, planned]);
       for (const edge of [...planned.edges].reverse()) if (edge.index !== ABSENT) stack.push([edge.node]);

@@ -207,13 +207,13 @@ export const separableConv2d = op(
     if (pointwise.shape[0] !== 1 || pointwise.shape[1] !== 1) {
       fail(`the pointwise filter must be 1×1, but its shape is ${showShape(pointwise.shape)}.`);
     }
-    return conv2d(
-      depthwiseConv2d(x, depthwiseFilter, strides, pad, dataFormat, dilation),
-      pointwise,
-      1,
-      'valid',
-      dataFormat,
-    );
+    const spread = depthwiseConv2d(x, depthwiseFilter, strides, pad, dataFormat, dilation);
+    const channels = spread.shape.at(dataFormat === 'NCHW' ? -3 : -1);
+    if (pointwise.shape[2] !== channels)
+      fail(
+        `the depthwise filter gives ${channels} channels, but the pointwise filter takes ${pointwise.shape[2]}.`,
+      );
+    return conv2d(spread, pointwise, 1, 'valid', dataFormat);
   },
 );
 

@@ -106,11 +106,12 @@ export const attention = op(
     query: T | TensorLike,
     key: Tensor | TensorLike,
     value: Tensor | TensorLike,
-    {mask, bias, causal, window, scale, ...unknown}: AttentionOptions = {},
+    options: AttentionOptions = {},
   ): T => {
+    if (typeof options !== 'object') fail(`the options must be an object, but are ${options}.`);
+    const {mask, bias, causal, window, scale, ...unknown} = options;
     for (const name in unknown)
       fail(`there is no option '${name}', only mask, bias, causal, window and scale.`);
-    if (window != null && !causal) fail('a window needs the option causal.');
     const given = [toFloats(query, 'query'), toFloats(key, 'key'), toFloats(value, 'value')];
     const [{rank}] = given;
     if (rank < 2 || rank > 4 || given.some((x) => x.rank !== rank)) {
@@ -122,7 +123,7 @@ export const attention = op(
     const added = bias == null ? undefined : toFloats(bias, 'bias');
     const masked = mask == null ? added : where(toTensor(mask, 'mask', 'bool'), added ?? 0, -Infinity);
     const attrs = {
-      scale: scale ?? size ** -0.5,
+      scale: scale ?? (size || 1) ** -0.5,
       causalOffset: causal ? keys - queries : undefined,
       window: window ?? undefined,
       allowsBlindQueries: true,

@@ -79,7 +79,14 @@ export function attention(query: Tensor, key: Tensor, value: Tensor, options: At
   };
   if (isPlain) {
     const inputs = {query, key, value, bias: hidden(bias)};
-    return {output: run(Attention, inputs, {scale, causalOffset, window, allowsBlindQueries})};
+    return {
+      output: run(Attention, inputs, {
+        scale,
+        causalOffset,
+        window: causalOffset === undefined ? undefined : window,
+        allowsBlindQueries,
+      }),
+    };
   }
   const scaled = groupedProduct(mul(query, scale), key, true);
   const capped = softcap ? mul(tanh(div(scaled, softcap)), softcap) : scaled;

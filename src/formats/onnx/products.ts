@@ -16,7 +16,9 @@ export function product(a: Tensor, b: Tensor): Tensor {
 export function takingIntegers(executor: Executor): Executor {
   const isDequantized = (operand?: Node): boolean =>
     operand?.op === 'DequantizeLinear' && !registry.custom.has(qualifiedOp(operand));
-  const substitute = (node: Node): Node =>
-    isDequantized(node.inputs[0]) && isDequantized(node.inputs[1]) ? fuseDequantized(node, executor) : node;
+  const substitute = (node: Node, isFed: (input: Node) => boolean): Node =>
+    [node.inputs[0], node.inputs[1]].every((operand) => isDequantized(operand) && !isFed(operand))
+      ? fuseDequantized(node, executor)
+      : node;
   return Object.assign(executor, {substitute});
 }

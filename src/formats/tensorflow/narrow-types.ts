@@ -10,6 +10,7 @@ const NAMES: Record<string, string> = {
   4: 'UINT8',
   5: 'INT16',
   6: 'INT8',
+  9: 'INT64',
   14: 'BFLOAT16',
   17: 'UINT16',
   19: 'HALF',

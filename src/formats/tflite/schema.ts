@@ -132,7 +132,7 @@ function tensorsOf(tables: Table[], buffers: Uint8Array[]): FileTensor[] {
 function subgraphOf(table: Table, ops: string[], buffers: Uint8Array[]): Subgraph {
   const tensors = tensorsOf(table.tables(0), buffers);
   const tensorAt = (index: number): FileTensor => itemOf(tensors, index, 'tensor');
-  return {
+  const subgraph = {
     tensors,
     inputs: table.ints(1).map(tensorAt),
     outputs: table.ints(2).map(tensorAt),
@@ -143,6 +143,14 @@ function subgraphOf(table: Table, ops: string[], buffers: Uint8Array[]): Subgrap
       outputs: operator.ints(2).map(tensorAt),
     })),
   };
+  // Old files call the signed weights of an op on floats uint8.
+  for (const {op, inputs, outputs} of subgraph.operators)
+    if (
+      /^(FULLY_CONNECTED|CONV_2D|EMBEDDING_LOOKUP|SVDF)$|RNN$|LSTM$/.test(op) &&
+      outputs[0]?.type === 'float32'
+    )
+      for (const x of inputs) if (x?.type === 'uint8' && x.quantization && x.data.length > 0) x.type = 'int8';
+  return subgraph;
 }
 
 function signatureOf(table: Table, subgraphs: Subgraph[]): Signature {

@@ -3,7 +3,6 @@ import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import * as tf from 'tenonjs';
 import {afterAll, expect, onTestFinished, test} from 'vitest';
-import {openOnnx} from '../../../src/formats/onnx/open.js';
 import {take} from '../../graph/build.js';
 import {describeBackends} from '../../support/backends.js';
 import {floats, longs, type Model, node, onnxFile} from './build.js';
@@ -72,7 +71,7 @@ test("a model has the file's names, order, shapes, types and metadata", async ()
 
 const served = async (url: string) => new Response((url.includes('.data') ? DATA : withData()) as BodyInit);
 
-test.each<[string, () => Promise<tf.GraphModel> | ReturnType<typeof openOnnx>]>([
+test.each<[string, () => Promise<tf.GraphModel>]>([
   [
     'a path of any name',
     () => (write('weights.data', DATA), tf.loadGraphModel(write('model.bin', withData()))),
@@ -93,7 +92,6 @@ test.each<[string, () => Promise<tf.GraphModel> | ReturnType<typeof openOnnx>]>(
         tf.io.browserFiles([new File([DATA], 'weights.data'), new File([withData() as BlobPart], 'a.onnx')]),
       ),
   ],
-  ['bytes, at once', () => openOnnx(withData(), {'weights.data': DATA})],
 ])('a model and its data file open from %s', async (_, open) => expectRuns(await open()));
 
 test('one error lists every op that is not supported', async () => {

@@ -43,7 +43,17 @@ export function flatFile(root: Field[]): Uint8Array {
   return builder.asUint8Array().slice();
 }
 
-export const TYPES = {float32: 0, float16: 1, int32: 2, string: 5, bool: 6, int8: 9, variant: 14, int4: 17};
+export const TYPES = {
+  float32: 0,
+  float16: 1,
+  int32: 2,
+  uint8: 3,
+  string: 5,
+  bool: 6,
+  int8: 9,
+  variant: 14,
+  int4: 17,
+};
 export const OPS = {
   ADD: 0,
   FULLY_CONNECTED: 9,

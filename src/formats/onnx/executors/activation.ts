@@ -3,7 +3,7 @@ import type {Tensor} from '../../../core/tensor.js';
 import {clipByValue, leakyRelu, prelu, relu, sigmoid, softplus} from '../../../ops/activation.js';
 import {add, div, maximum, minimum, mul, sub} from '../../../ops/arithmetic.js';
 import {equal, greater, less, where} from '../../../ops/logic.js';
-import {tanh} from '../../../ops/math.js';
+import {expm1, tanh} from '../../../ops/math.js';
 import {argMax} from '../../../ops/reduction.js';
 import {logSoftmax, softmax} from '../../../ops/softmax.js';
 import {hardSigmoid, scaledElu, softsign, thresholded} from '../activations.js';
@@ -17,7 +17,7 @@ export const PRelu: Executor = ([x, slope]) =>
   x.dtype === 'int32' ? where(less(x, 0), mul(x, slope), x) : prelu(x, slope);
 export const ThresholdedRelu: Executor = ([x], {alpha = 1}) => thresholded(x, alpha);
 export const Elu: Executor = ([x], {alpha = 1}) => scaledElu(x, alpha);
-export const Celu: Executor = ([x], {alpha = 1}) => where(less(x, 0), scaledElu(div(x, alpha), alpha), x);
+export const Celu: Executor = ([x], {alpha = 1}) => where(less(x, 0), mul(expm1(div(x, alpha)), alpha), x);
 export const Selu: Executor = ([x], {alpha = 1.6732632423543772, gamma = 1.0507009873554805}) =>
   mul(scaledElu(x, alpha), gamma);
 export const Sigmoid: Executor = ([x]) => sigmoid(x);

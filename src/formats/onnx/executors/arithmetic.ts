@@ -11,7 +11,7 @@ import {
   pow,
   sub,
 } from '../../../ops/arithmetic.js';
-import {abs, sign} from '../../../ops/math.js';
+import {quotient, remainder} from '../../truncating.js';
 import {choose} from '../arguments.js';
 import type {Executor} from '../executor.js';
 import {integers} from '../indices.js';
@@ -22,10 +22,8 @@ export const Sub = wrapping(([a, b]) => sub(a, b));
 export const Mul = wrapping(([a, b]) => mul(a, b));
 export const Pow: Executor = ([a, b]) => pow(a, b).cast(a.dtype);
 
-// Integers divide towards zero, where `div` rounds down.
-export const Div: Executor = ([a, b]) =>
-  a.dtype === 'int32' ? mul(div(abs(a), abs(b)), mul(sign(a), sign(b))) : div(a, b);
-export const Mod: Executor = ([a, b], {fmod}) => (fmod ? mul(sign(a), mod(abs(a), abs(b))) : mod(a, b));
+export const Div: Executor = ([a, b]) => quotient(a, b);
+export const Mod: Executor = ([a, b], {fmod}) => (fmod ? remainder(a, b) : mod(a, b));
 
 function total(inputs: Tensor[]): Tensor {
   return inputs.reduce((a, b) => add(a, b));
@@ -45,5 +43,10 @@ export const BitwiseOr: Executor = ([a, b]) => bitwiseOr(a, b);
 export const BitwiseXor: Executor = ([a, b]) => sub(bitwiseOr(a, b), bitwiseAnd(a, b));
 export const BitwiseNot = wrapping(([x]) => sub(integers(-1), x));
 export const BitShift = wrapping(([x, bits], {direction}) =>
-  choose('direction', direction, {LEFT: mul, RIGHT: floorDiv})(x, pow(integers(2), bits)),
+  // In two halves, since 2^31 is no int32.
+  [floorDiv(bits, integers(2)), floorDiv(add(bits, integers(1)), integers(2))].reduce(
+    (value, half) =>
+      choose('direction', direction, {LEFT: mul, RIGHT: floorDiv})(value, pow(integers(2), half)),
+    x,
+  ),
 );

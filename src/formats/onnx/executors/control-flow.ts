@@ -18,7 +18,7 @@ import {dtypeOf} from '../element-types.js';
 import {eager, everyInput, isBefore, reading, type Run, type Task, typed} from '../executor.js';
 import {integers} from '../indices.js';
 import {isSequence, makeSequence, tensorsOf} from '../sequences.js';
-import {type TypeRule, typeOn} from '../typing.js';
+import {typeOn, type TypeRule} from '../typing.js';
 
 function outputsOf(name: string, first = 0): TypeRule {
   return (_, __, node) => subgraphOf(node, name).outputs.slice(first).map(typeOn);
@@ -175,9 +175,9 @@ function* scanBatch(
   run: Run,
 ): Task<Tensor[]> {
   if (lengths) fail('its input sequence_lens, of opset 8, is not supported.');
-  const inputs = own.map((x) => unstack(x).map(keep));
-  const outputs: Tensor[][] = [];
+  const [inputs, outputs]: Tensor[][][] = [[], []];
   try {
+    for (const x of own) inputs.push(unstack(x).map(keep));
     for (const row of inputs[0].keys())
       outputs.push(
         yield* scan(

@@ -1,9 +1,9 @@
 import {checkShape} from '../../../core/shapes.js';
 import {type Tensor, tensorOf} from '../../../core/tensor.js';
 import {number, numbers} from '../../../graph/values.js';
+import {sub} from '../../../ops/arithmetic.js';
 import {fill} from '../../../ops/filling.js';
 import {equal, where} from '../../../ops/logic.js';
-import {sub} from '../../../ops/arithmetic.js';
 import {range} from '../../../ops/sequences.js';
 import {expandDims} from '../../../ops/shaping.js';
 import {unstack} from '../../../ops/slicing.js';
@@ -25,7 +25,7 @@ export const ConstantOfShape = typed(
 export const Range = reading([0, 1, 2], (inputs) => {
   const [start, limit, delta] = inputs.map(number);
   const {dtype} = inputs[0];
-  const steps = dtype === 'int32' ? (limit - start) / delta : Math.fround(limit - start) / delta;
+  const steps = (limit - start) / delta;
   const count = checkShape([Math.max(Math.ceil(steps), 0)]);
   const values = new (dtype === 'int32' ? Int32Array : Float32Array)(count).map(
     (_, index) => start + index * delta,

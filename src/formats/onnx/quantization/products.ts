@@ -1,9 +1,9 @@
 // Sums of products of 8-bit integers. Those that `IntegerMatMul` does not take run as products of floats, in parts so short
 // that no sum is rounded.
+import {IntegerMatMul} from '../../../contracts/quantized.js';
 import {fail} from '../../../core/errors.js';
 import {showShape} from '../../../core/shapes.js';
 import {run as runKernel, type Tensor, tensorOf} from '../../../core/tensor.js';
-import {IntegerMatMul} from '../../../contracts/quantized.js';
 import type {Run} from '../../../graph/executor.js';
 import {add, mul, sub} from '../../../ops/arithmetic.js';
 import {floor} from '../../../ops/math.js';
@@ -37,9 +37,11 @@ const PLAIN = {
 };
 
 export function isPlainProduct(attrs: object): boolean {
-  return Object.entries(attrs).every(
-    ([name, value]) =>
-      name === 'transB' || [value].flat().every((each) => each === PLAIN[name as keyof typeof PLAIN]),
+  return Object.keys(attrs).every(
+    (name) =>
+      name === 'transB' ||
+      (name in PLAIN &&
+        [attrs[name as never]].flat().every((each) => each === PLAIN[name as keyof typeof PLAIN])),
   );
 }
 

@@ -2,6 +2,7 @@ import type {Tensor} from '../../../core/tensor.js';
 import * as arithmetic from '../../../ops/arithmetic.js';
 import {equal, where} from '../../../ops/logic.js';
 import {abs, floor, log, log1p, sign} from '../../../ops/math.js';
+import {quotient, remainder} from '../../truncating.js';
 import type {Executor} from '../executor.js';
 import {wrapping} from '../narrow-types.js';
 import {isChannelsFirst} from '../windows.js';
@@ -46,13 +47,3 @@ export const TruncateDiv: Executor = ([a, b]) => {
   const ratio = quotient(a, b);
   return ratio.dtype === 'int32' ? ratio : arithmetic.mul(sign(ratio), floor(abs(ratio)));
 };
-
-function quotient(a: Tensor, b: Tensor): Tensor {
-  return a.dtype === 'int32'
-    ? arithmetic.floorDiv(arithmetic.sub(a, remainder(a, b)), b)
-    : arithmetic.div(a, b);
-}
-
-function remainder(a: Tensor, b: Tensor): Tensor {
-  return arithmetic.mul(sign(a), arithmetic.mod(abs(a), abs(b))).cast(a.dtype);
-}

@@ -2,11 +2,11 @@
 import {fail} from '../../../core/errors.js';
 import {checkLimit, sizeOf} from '../../../core/shapes.js';
 import type {Tensor} from '../../../core/tensor.js';
-import {scalar, tensor} from '../../../ops/creation.js';
 import {numbers} from '../../../graph/values.js';
+import {scalar, tensor} from '../../../ops/creation.js';
 import {eager, everyInput} from '../executor.js';
 
-/** A float32 has at most this many digits, so these are exact. */
+/** The most digits that `toFixed` and `toExponential` give. */
 const ALL_DIGITS = 100;
 
 /** JavaScript rounds a tie up, and C to the even digit. `format` gives a magnitude with some digits after its point. */

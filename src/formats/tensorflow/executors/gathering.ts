@@ -1,13 +1,13 @@
+import {lowestValue} from '../../../contracts/pooling.js';
 import {sizeOf} from '../../../core/shapes.js';
 import type {Tensor} from '../../../core/tensor.js';
 import type {Scalar} from '../../../core/types.js';
-import {lowestValue} from '../../../contracts/pooling.js';
+import {number, numbers} from '../../../graph/values.js';
 import {add, maximum, minimum, sub} from '../../../ops/arithmetic.js';
 import {gather, gatherND, scatterND, sparseToDense, tensorScatterUpdate} from '../../../ops/gathering.js';
 import {concat} from '../../../ops/joining.js';
 import {range} from '../../../ops/sequences.js';
 import {eager, ignoring, reading} from '../executor.js';
-import {number, numbers} from '../../../graph/values.js';
 import {wrapping} from '../narrow-types.js';
 import {type Fold, foldSegments, rowsBySegment, rowsOf} from '../segments.js';
 
@@ -23,7 +23,10 @@ export const GatherV2 = reading([2], ([x, indices, axis], {batch_dims = 0}) =>
 export const GatherNd = ignoring(STRICT, ([x, indices]) => gatherND(x, indices));
 export const ScatterNd = ignoring(
   STRICT,
-  reading([2], ([indices, updates, shape]) => scatterND(indices, updates, numbers(shape))),
+  reading(
+    [2],
+    wrapping(([indices, updates, shape]) => scatterND(indices, updates, numbers(shape))),
+  ),
 );
 export const TensorScatterUpdate = ignoring(STRICT, ([x, indices, updates]) =>
   tensorScatterUpdate(x, indices, updates),

@@ -1,9 +1,9 @@
+import {number} from '../../../graph/values.js';
 import {einsum} from '../../../ops/einsum.js';
 import {bandPart} from '../../../ops/linalg/band-part.js';
 import {matMul} from '../../../ops/matmul.js';
 import {type Executor, ignoring, reading} from '../executor.js';
 import {wrapping} from '../narrow-types.js';
-import {number} from '../../../graph/values.js';
 
 export const MatMul = ignoring(
   ['grad_a', 'grad_b'],
@@ -15,7 +15,7 @@ export const BatchMatMul = ignoring(
 );
 export const BatchMatMulV2: Executor = BatchMatMul;
 export const BatchMatMulV3: Executor = BatchMatMul;
-export const Einsum: Executor = (inputs, {equation}) => einsum(equation, ...inputs);
+export const Einsum = wrapping((inputs, {equation}) => einsum(equation, ...inputs));
 
 /** TensorFlow allows a band that is wider than the matrix. */
 export const MatrixBandPart = reading([1, 2], ([x, lower, upper]) => {

@@ -1,5 +1,8 @@
 // Each run draws new numbers, as in TensorFlow. A node's seeds fix its sequence, which is not TensorFlow's own.
+import {fail} from '../../../core/errors.js';
 import {type Sampler, type Seed, uniformSampler} from '../../../core/generator.js';
+import type {Node} from '../../../graph/graph.js';
+import {number, numbers} from '../../../graph/values.js';
 import {mul} from '../../../ops/arithmetic.js';
 import {rand} from '../../../ops/random.js';
 import {normalSampler} from '../../../ops/random/distributions.js';
@@ -9,8 +12,6 @@ import {slice} from '../../../ops/slicing.js';
 import {softmax} from '../../../ops/softmax.js';
 import type {Attributes} from '../attributes.js';
 import {reading} from '../executor.js';
-import type {Node} from '../../../graph/graph.js';
-import {number, numbers} from '../../../graph/values.js';
 
 const samplers = new WeakMap<Node, Sampler>();
 
@@ -38,6 +39,7 @@ export const RandomUniform = reading([0], ([shape], attrs, _, node) => {
 
 export const RandomUniformInt = reading([0, 1, 2], ([shape, low, high], attrs, _, node) => {
   const [from, to] = low ? [number(low), number(high)] : [attrs.minval, attrs.maxval];
+  if (!(from < to)) fail(`the range [${from}, ${to}) is empty.`);
   const sample = samplerOf(node, attrs, uniformSampler);
   return rand(numbers(shape), () => Math.floor(from + (to - from) * sample()), 'int32');
 });

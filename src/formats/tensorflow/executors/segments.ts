@@ -1,12 +1,12 @@
+import {lowestValue} from '../../../contracts/pooling.js';
 import {fail} from '../../../core/errors.js';
 import type {Tensor} from '../../../core/tensor.js';
-import {lowestValue} from '../../../contracts/pooling.js';
+import {number, numbers} from '../../../graph/values.js';
 import {div, maximum, minimum, mul} from '../../../ops/arithmetic.js';
 import {ones} from '../../../ops/filling.js';
 import {gather} from '../../../ops/gathering.js';
 import {sqrt} from '../../../ops/math.js';
 import {unsortedSegmentSum} from '../../../ops/segments.js';
-import {number, numbers} from '../../../graph/values.js';
 import {eager, type Executor, ignoring, reading} from '../executor.js';
 import {wrapping} from '../narrow-types.js';
 import {type Fold, foldSegments, rowsBySegment, rowsOf} from '../segments.js';
@@ -82,8 +82,11 @@ export const SegmentMin = eager([1], ([data, ids]) =>
 
 export const SparseSegmentSumWithNumSegments = ignoring(
   ['sparse_gradient'],
-  eager([2, 3], ([data, indices, ids, count]) =>
-    unsortedSegmentSum(gather(data, indices), ids, countOf(ids, count)),
+  eager(
+    [2, 3],
+    wrapping(([data, indices, ids, count]) =>
+      unsortedSegmentSum(gather(data, indices), ids, countOf(ids, count)),
+    ),
   ),
 );
 

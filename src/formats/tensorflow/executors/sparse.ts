@@ -7,6 +7,7 @@ import {
   sparseSegmentSum,
 } from '../../../ops/sparse/sparse.js';
 import {eager, everyInput, ignoring} from '../executor.js';
+import {wrapping} from '../narrow-types.js';
 
 export const SparseFillEmptyRows = eager(everyInput, (inputs) => {
   const [indices, values, shape, otherwise] = inputs;
@@ -31,5 +32,8 @@ export const SparseSegmentMean = ignoring(
 
 export const SparseSegmentSum = ignoring(
   ['sparse_gradient'],
-  eager(everyInput, (inputs) => sparseSegmentSum(...(inputs as [Tensor, Tensor1D, Tensor1D]))),
+  eager(
+    everyInput,
+    wrapping((inputs) => sparseSegmentSum(...(inputs as [Tensor, Tensor1D, Tensor1D]))),
+  ),
 );

@@ -2,6 +2,7 @@ import {fail} from '../../../core/errors.js';
 import {broadcastShapes, parseAxes, showShape, sizeOf} from '../../../core/shapes.js';
 import type {Tensor} from '../../../core/tensor.js';
 import type {Scalar, Tensor1D} from '../../../core/types.js';
+import {number, numbers} from '../../../graph/values.js';
 import {tensor, tensor1d} from '../../../ops/creation.js';
 import {broadcastTo, transpose} from '../../../ops/movement.js';
 import {
@@ -10,7 +11,6 @@ import {
   stringSplit,
   stringToHashBucketFast,
 } from '../../../ops/string/string.js';
-import {number, numbers} from '../../../graph/values.js';
 import type {Attributes} from '../attributes.js';
 import {eager} from '../executor.js';
 import {rowsBySegment, rowsOf} from '../segments.js';
@@ -109,6 +109,7 @@ export const StringUpper = eager([], ([x], attrs) => changeCase(x, attrs, (text)
 
 /** What cuts a string into bytes, or into characters of UTF-8. */
 function unitOf({unit = 'BYTE'}: Attributes): RegExp {
+  if (!/^(BYTE|UTF8_CHAR)$/.test(unit)) fail(`its attribute unit=${unit} is not supported.`);
   return unit === 'BYTE' ? /./gs : /.[\x80-\xbf]*/gs;
 }
 

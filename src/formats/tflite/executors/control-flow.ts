@@ -35,7 +35,7 @@ export const STABLEHLO_COMPOSITE: Executor = (inputs, _, run, node) =>
 /** It runs without waiting, so that two runs that start together do not both run it. */
 export const CALL_ONCE = eager([], function* (_inputs, _attrs, run, node): Task<Outputs> {
   const [body, {called}] = [subgraphOf(node, 'body'), State.of(run)];
-  if (!called.has(body)) disposeAll(yield* callGraph(body, [], {...run, isAsync: false}));
+  if (!called.has(body)) disposeAll(yield* callGraph(body, [], {...run, isAsync: false, isInSlices: false}));
   called.add(body);
   return [];
 });
