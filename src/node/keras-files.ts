@@ -34,7 +34,10 @@ async function write(location: string, bytes: Uint8Array): Promise<void> {
     await mkdir(dirname(path), {recursive: true});
     await (await import('./files/writing.js')).writeToDisk(draft, [bytes]);
     if (held) await rename(path, earlier);
-    await rename(draft, path);
+    await rename(draft, path).catch(async (error) => {
+      if (held) await rename(earlier, path);
+      throw error;
+    });
     await rm(earlier, {recursive: true, force: true});
   } catch (error) {
     await rm(draft, {force: true}).catch(() => undefined);

@@ -126,6 +126,8 @@ export abstract class SlotOptimizer extends Optimizer implements OptimizerOption
         fail(`${this.getClassName()}: there is no option '${name}'.`);
       if (/lip|^weightDecay/.test(name) && value != null && !(typeof value === 'number' && value >= 0))
         fail(`${this.getClassName()}: '${name}' must be a number from 0, but is ${value}.`);
+      if (name === 'excludeFromWeightDecay' && value != null && !Array.isArray(value))
+        fail(`${this.getClassName()}: '${name}' must be a list of names, but is ${value}.`);
     }
     return Object.assign(this, options);
   }

@@ -224,3 +224,62 @@ test("the ops of TensorFlow 2.3's layers take constants of the right type", asyn
     );
   expect(model.outputShape).toEqual([null, 2, 3]);
 });
+
+test.each(['lstm', 'gru'])(
+  'a %s with the steep gates of TensorFlow.js takes its own weights back',
+  async (kind) => {
+    const model = chain([3, 2], tf.layers[kind]({units: 2}));
+    const x = wave(tf, [2, 3, 2]);
+    const expected = model.predict(x);
+    await model.save(join(folder, 'a.keras'));
+    await model.loadWeights(join(folder, 'a.keras'));
+    expect(
+      (model.predict(x) as tf.Tensor)
+        .sub(expected as tf.Tensor)
+        .abs()
+        .max()
+        .arraySync(),
+    ).toBeLessThan(1e-6);
+  },
+);
+
+test("loadWeights restores a momentum as it was, and gives no optimizer another kind's state", async () => {
+  const [x, y, file] = [wave(tf, [4, 2]), wave(tf, [4, 1]), join(folder, 'a.keras')];
+  const trained = (optimizer: any) => {
+    const model = chain([2], tf.layers.dense({units: 1}));
+    model.compile({optimizer, loss: 'mse'});
+    return model;
+  };
+  const steps = async (model: tf.LayersModel) =>
+    (await model.fit(x, y, {epochs: 3, shuffle: false})).history.loss as number[];
+  const [model, twin] = [0, 1].map(() => trained(tf.train.momentum(0.1, 0.9)));
+  await steps(model);
+  await model.save(file);
+  await twin.loadWeights(file);
+  expect(await steps(twin)).toEqual((await steps(model)).map((loss) => expect.closeTo(loss, 5)));
+
+  const [adam, adadelta, warned] = [trained('adam'), trained('adadelta'), warnings()];
+  await steps(adam);
+  await adam.save(file);
+  await adadelta.loadWeights(file);
+  expect([warned.length, (await steps(adadelta)).every(Number.isFinite)]).toEqual([1, true]);
+});
+
+test('the weights of a layer that is added to a loaded model are saved', async () => {
+  await chain([2], tf.layers.dense({units: 3})).save(join(folder, 'a.keras'));
+  const model = (await tf.loadLayersModel(join(folder, 'a.keras'))) as tf.Sequential;
+  model.add(tf.layers.dense({units: 1}));
+  await model.save(join(folder, 'a.weights.h5'));
+  const twin = chain([2], tf.layers.dense({units: 3}), tf.layers.dense({units: 1}));
+  await twin.loadWeights(join(folder, 'a.weights.h5'));
+  expect(twin.getWeights().at(-2).arraySync()).toEqual(model.getWeights().at(-2).arraySync());
+});
+
+test("the text among a Lambda's arguments is saved as it is", async () => {
+  const scale = (x, {mode}) => x.mul(mode === 'half_pixel' ? 3 : 1);
+  const saved = await artifactsOf(
+    chain([1], tf.layers.lambda({name: 'scale', function: scale, arguments: {mode: 'half_pixel'}})),
+  );
+  const model = await tf.loadLayersModel(tf.io.fromMemory(saved), {lambdas: {scale}});
+  expect((model.predict(tf.ones([1, 1])) as tf.Tensor).arraySync()).toEqual([[3]]);
+});

@@ -1,6 +1,7 @@
 // Keras stores an optimizer's state as a list: the count of steps, in version 3 the learning rate unless it has a
 // schedule, and then the slots.
 import {dispose} from '../../core/scopes.js';
+import type {ConfigDict} from '../../core/serializable.js';
 import {sameShape, sizeOf} from '../../core/shapes.js';
 import {tensorOf} from '../../core/tensor.js';
 import {scalar} from '../../ops/creation.js';
@@ -28,7 +29,26 @@ export function slotOrder(
   ];
 }
 
-export async function loadOptimizerState(model: KerasModel, stored: StoredArray[]): Promise<void> {
+/** What a slot is multiplied by in a file. Keras's velocity is that of the weights. */
+export function storedScale(optimizer: SlotOptimizer): number {
+  return optimizer.getClassName() === 'Momentum' && !optimizer.keras ? -optimizer.learningRate : 1;
+}
+
+/** Says whether a file's settings, if it has any, name the optimizer's kind. Weight decay changes no slot. */
+function isOfKind(optimizer: SlotOptimizer, settings?: ConfigDict): boolean {
+  const kindOf = (name: string): string =>
+    name.replace(/^.*>/, '').toLowerCase().replace('momentum', 'sgd').replace('adamw', 'adam');
+  const {class_name} = Object(settings?.optimizer ?? settings?.optimizer_config) as {class_name?: string};
+  return (
+    !class_name || /LossScale/.test(class_name) || kindOf(class_name) === kindOf(optimizer.getClassName())
+  );
+}
+
+export async function loadOptimizerState(
+  model: KerasModel,
+  stored: StoredArray[],
+  settings?: ConfigDict,
+): Promise<void> {
   const optimizer = model.trainer?.optimizer as SlotOptimizer | undefined;
   if (stored.length === 0 || !optimizer?.slotKinds || model.trainer?.refusal) return;
   // The optimizers of TensorFlow 2.10 and before name each slot after its weight, and list them by kind.
@@ -44,10 +64,10 @@ export async function loadOptimizerState(model: KerasModel, stored: StoredArray[
       ({shape}) => shape.length === 0 || order.length === 0,
     );
   const start = [0, 1, 2].find(fitting);
-  if (start == null) {
+  if (start == null || !isOfKind(optimizer, settings)) {
     if (steps > 0)
       console.warn(
-        `The stored state of the optimizer does not fit the trainable weights of '${model.name}', so it starts afresh.`,
+        `The stored state of the optimizer does not fit the optimizer or the trainable weights of '${model.name}', so it starts afresh.`,
       );
     return;
   }
@@ -58,7 +78,10 @@ export async function loadOptimizerState(model: KerasModel, stored: StoredArray[
       return {
         name: `${weight.name}/${kind}`,
         shape,
-        values: at < 0 ? new Float32Array(sizeOf(shape)) : rest[start + at].read(),
+        values:
+          at < 0
+            ? new Float32Array(sizeOf(shape))
+            : rest[start + at].read().map((value) => value / (storedScale(optimizer) || 1)),
       };
     }),
   );

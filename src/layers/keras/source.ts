@@ -14,6 +14,7 @@ import type {LayerVariable} from '../engine/variable.js';
 import type {KerasFile, KerasSource} from '../saving/keras-file.js';
 import {assignWeights} from '../saving/weight-names.js';
 import {archivedWeights, arraysIn, restore, type Tree, treeOf} from './archive.js';
+import {gateScales} from './gates.js';
 import {type Contents, type StoredArray, withHdf5} from './hdf5.js';
 import {legacyWeights} from './legacy.js';
 import {loadOptimizerState} from './optimizer-state.js';
@@ -105,17 +106,38 @@ function withArrays<T>(
   );
 }
 
+/** Undoes what saving does to steep gates, for a model that has them. */
+function steepen(model: Layer, stored: Map<LayerVariable, StoredArray>): void {
+  for (const layer of layersWithin(model)) {
+    const gates = gateScales(layer) ?? [];
+    for (const weight of gates.length > 0 ? layer.ownWeightsAsInKeras : []) {
+      const array = stored.get(weight);
+      const units = (weight.shape.at(-1) as number) / gates.length;
+      const read = (): Float32Array =>
+        (array as StoredArray)
+          .read()
+          .map((value, at) => value / gates[Math.floor(at / units) % gates.length]);
+      if (array) stored.set(weight, {...array, read});
+    }
+  }
+}
+
 function archiveOf(tree: Tree, config: Entry | undefined, version: string, size: number): KerasFile {
   const state = tree.folders.get('optimizer');
   return {
     ...describe(config, version, size, (model, strict) => {
       const [weights, others] = archivedWeights(model, tree, strict);
+      if (config && version.startsWith('3')) steepen(model, weights);
       assign(weights);
       for (const layer of layersWithin<Layer>(model)) restore(layer, others.get(layer));
     }),
     compileConfig: config?.compile_config as ConfigDict,
     loadOptimizer: (model) =>
-      loadOptimizerState(model, arraysIn(state?.folders.get('inner_optimizer') ?? state)),
+      loadOptimizerState(
+        model,
+        arraysIn(state?.folders.get('inner_optimizer') ?? state),
+        config?.compile_config as ConfigDict,
+      ),
   };
 }
 
@@ -164,6 +186,7 @@ function openHdf5<T>(readers: KerasReaders, bytes: Uint8Array, use: Use<T>): Pro
     if (!written && !root.folder('model_weights') && root.texts('layer_names').length === 0)
       return use(archiveOf(treeOf(root.contents(), []), undefined, version, bytes.length));
     const state = root.folder('optimizer_weights');
+    const compileConfig = settings ? parseJson('training_config', settings) : undefined;
     return use({
       ...describe(
         written ? (parseJson('model_config', written) as Entry) : undefined,
@@ -174,9 +197,9 @@ function openHdf5<T>(readers: KerasReaders, bytes: Uint8Array, use: Use<T>): Pro
           for (const layer of layersWithin<Layer>(model)) restore(layer);
         },
       ),
-      compileConfig: settings ? parseJson('training_config', settings) : undefined,
+      compileConfig,
       loadOptimizer: (model) =>
-        loadOptimizerState(model, state?.texts('weight_names').map(state.array) ?? []),
+        loadOptimizerState(model, state?.texts('weight_names').map(state.array) ?? [], compileConfig),
     });
   });
 }

@@ -59,6 +59,7 @@ export class Sequential extends LayersModel {
       if (outputs.length > 1)
         fail('it has several outputs, which a sequential model cannot pass on: use model().');
       this.layers.push(layer);
+      this.layersAsRead = undefined;
       this.names.add(layer.name);
       this.connect([start], outputs);
     });
@@ -68,6 +69,7 @@ export class Sequential extends LayersModel {
   pop(): void {
     const layer = this.layers.pop() ?? fail(`The model '${this.name}' has no layers.`);
     this.names.delete(layer.name);
+    this.layersAsRead = undefined;
     if (this.layers.length === 0) this.connect([], []);
     else this.connect(this.inputs, this.outputs[0].inputs);
   }

@@ -24,7 +24,7 @@ function convert(value: unknown, rename: (text: string) => string, keepsText = f
   const {type, value: scalar} = value as {type?: unknown; value?: unknown};
   if (type === 'ndarray' && typeof scalar === 'number') return scalar;
   const className = String((value as ConfigDict).class_name ?? (value as ConfigDict).className);
-  // Vocabularies are data, and the attributes of an op are TensorFlow's.
+  // Vocabularies and the arguments of a Lambda are data, and the attributes of an op are TensorFlow's.
   const holdsText = /^((String|Integer)Lookup|TextVectorization|Hashing)$/.test(className);
   return Object.fromEntries(
     Object.entries(value).map(([key, member]) => {
@@ -33,7 +33,14 @@ function convert(value: unknown, rename: (text: string) => string, keepsText = f
         rename(key),
         VERBATIM.includes(camel) || (key === 'config' && className === 'TensorFlowOpLayer')
           ? (member ?? null)
-          : convert(member, rename, keepsText || holdsText || camel === 'inboundNodes'),
+          : convert(
+              member,
+              rename,
+              keepsText ||
+                holdsText ||
+                camel === 'inboundNodes' ||
+                (key === 'arguments' && 'function' in value),
+            ),
       ];
     }),
   );

@@ -254,7 +254,7 @@ export function measureNamed(kind: MeasureKind, identifier: string): LossOrMetri
   return plain && !(className in AT_A_THRESHOLD) ? plain : configured(kind, identifier);
 }
 
-/** A loss with options, for `compile`, as in `loss('categoricalCrossentropy', {labelSmoothing: 0.1})`. */
+/** A loss with options, for `compile`, as in `loss('categoricalCrossentropy', {labelSmoothing: 0.1})`. It is the model that applies `ignoreClass` and `reduction`. */
 export function loss(name: string, options?: LossOptions): LossOrMetricFn {
   return configured('loss', name, options);
 }

@@ -50,7 +50,8 @@ function kerasOptimizer({className, config}: Serialized): Optimizer {
     return value as T;
   };
   const given = readRate(take('learningRate', take('lr', /^sgd$/i.test(name) ? 0.01 : 0.001)));
-  const decayRate = typeof given === 'number' ? take('decay') : 0;
+  // The `decay` of an old Nadam is that of its momentum.
+  const decayRate = typeof given === 'number' && !/^nadam$/i.test(name) ? take('decay') : 0;
   const rate = decayRate
     ? inverseTimeDecay({initialLearningRate: given as number, decaySteps: 1, decayRate})
     : given;

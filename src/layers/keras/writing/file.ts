@@ -8,8 +8,8 @@ import type {SaveConfig, SaveResult} from '../../../io/types.js';
 import {BuiltIn} from '../../engine/built-in.js';
 import type {LayersModel} from '../../models/layers-model.js';
 import type {KerasModel} from '../../saving/keras-file.js';
+import {gateScales} from '../gates.js';
 import type {KerasReaders} from '../readers.js';
-import {hasSteepGates} from './layers.js';
 import {checkMasks} from './masks.js';
 import {ModelWriter} from './models.js';
 import {compileConfigOf, stateOf} from './training.js';
@@ -82,7 +82,7 @@ async function bytesFor(
   const arrays = new Map<string, Values>();
   try {
     if (config) checkMasks(model as LayersModel, config, tensors);
-    const isRescaled = isWhole && [...paths.values()].some(([, layer]) => hasSteepGates(layer));
+    const isRescaled = isWhole && [...paths.values()].some(([, layer]) => gateScales(layer));
     if (trainer && compile_config && !isRescaled && !writer.hasCopies)
       (await stateOf(model, trainer, writer.orders)).forEach((tensor, at) =>
         tensors.set(`/optimizer/vars/${at}`, keep(tensor)),

@@ -2,7 +2,6 @@
 import {fail} from '../../../core/errors.js';
 import type {ConfigDict, ConfigDictValue} from '../../../core/serializable.js';
 import * as activations from '../../activations/functions.js';
-import {HardSigmoidActivation} from '../../activations/functions.js';
 import {BuiltIn} from '../../engine/built-in.js';
 import {deserializeLayer} from '../../engine/deserialize.js';
 import type {Layer} from '../../engine/layer.js';
@@ -28,11 +27,6 @@ const ACTIVATIONS: Record<string, string> = {
   swish: 'silu',
   hardSwish: 'hardSilu',
 };
-
-/** True of a recurrent cell with the gates of TensorFlow.js and Keras 2, whose hard sigmoid is 1.2 times as steep as Keras 3's. */
-export function hasSteepGates(layer: Layer): boolean {
-  return (layer as {recurrentActivation?: unknown}).recurrentActivation instanceof HardSigmoidActivation;
-}
 
 function activationOf(option: string, value: ConfigDictValue, entryOf: Inner): ConfigDictValue {
   const {className, config} = Object(value) as Serialized;

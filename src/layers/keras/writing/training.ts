@@ -18,7 +18,7 @@ import {isBuiltIn} from '../../training/identifiers.js';
 import type {LossOrMetricFn} from '../../training/losses.js';
 import type {Trainer} from '../../training/trainer.js';
 import {type LayerOrders, learningWeights} from '../folders.js';
-import {slotOrder} from '../optimizer-state.js';
+import {slotOrder, storedScale} from '../optimizer-state.js';
 import type {Entry} from '../origins.js';
 import {shapedAs} from './models.js';
 
@@ -131,13 +131,11 @@ export async function stateOf(model: KerasModel, trainer: Trainer, orders?: Laye
   for (const some of [trainer.weights, weights]) optimizer.build(some.map((weight) => weight.read()));
   const [{tensor: steps}, ...slots] = await optimizer.getWeights();
   const byName = new Map(slots.map(({name, tensor}) => [name, tensor]));
-  // Keras's velocity is that of the weights.
-  const factor = optimizer.getClassName() === 'Momentum' && !optimizer.keras ? -optimizer.learningRate : 1;
   return scoped(() => [
     steps,
     ...(optimizer.schedule ? [] : [scalar(optimizer.learningRate)]),
     ...slotOrder(optimizer, weights).map(([kind, {name}]) =>
-      mul(byName.get(`${name}/${kind}`) as Tensor, factor),
+      mul(byName.get(`${name}/${kind}`) as Tensor, storedScale(optimizer)),
     ),
     ...(optimizer instanceof NadamOptimizer ? [optimizer.productOfMomenta(steps)] : []),
   ]);

@@ -7,8 +7,8 @@ import type {Layer} from '../../engine/layer.js';
 import {toSnakeCase} from '../../engine/names.js';
 import type {LayerVariable} from '../../engine/variable.js';
 import {foldersOf, type LayerOrders, projectionsOf} from '../folders.js';
+import {gateScales} from '../gates.js';
 import {originOf} from '../origins.js';
-import {hasSteepGates} from './layers.js';
 
 /** Each weight under each path at which Keras may look for it. */
 export function weightPaths(model: Layer, orders?: LayerOrders): Map<string, [LayerVariable, Layer]> {
@@ -35,8 +35,8 @@ export function layerPaths(model: Layer, orders?: LayerOrders): [Layer, string][
 
 /** A weight as a new tensor, with the columns of steep gates scaled so that Keras 3's hard sigmoid gives the same. */
 export function forKeras3(weight: LayerVariable, layer: Layer): Tensor {
-  if (!hasSteepGates(layer)) return weight.read().clone();
-  const gates = 'resetAfter' in layer ? [1.2, 1.2, 1] : [1.2, 1.2, 1, 1.2];
+  const gates = gateScales(layer);
+  if (!gates) return weight.read().clone();
   return scoped(() =>
     concat(
       split(weight.read() as Tensor, gates.length, -1).map((part, at) => mul(part, gates[at])),

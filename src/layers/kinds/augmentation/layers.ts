@@ -57,7 +57,7 @@ export class Augmentation extends AugmentationOptions {
       if (
         /actor$/.test(name) &&
         value !== null &&
-        !(listOf(value).length <= 2 && listOf(value).every(Number.isFinite))
+        !((!Array.isArray(value) || value.length === 2) && listOf(value).every(Number.isFinite))
       )
         refuse(name, 'a number or a pair of numbers', value);
     return {defaults: all, apply};

@@ -113,7 +113,7 @@ export const TINTS = {
     ),
   ),
   RandomGrayscale: effect({factor: 0.5}, (x, {factor}, scene) =>
-    where(byChance([factor, factor], scene), gray(x), x),
+    where(byChance(Array.isArray(factor) ? factor : [factor, factor], scene), gray(x), x),
   ),
   RandomInvert: tint((x, {factor}, scene) => where(byChance(factor, scene), sub(1, x), x), {
     factor: 1 as Factor,

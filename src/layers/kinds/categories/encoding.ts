@@ -1,4 +1,5 @@
 // What the layers share that turn text and numbers into categories. They run in JavaScript.
+import {fail} from '../../../core/errors.js';
 import {checkShape} from '../../../core/shapes.js';
 import {type Tensor, tensorOf} from '../../../core/tensor.js';
 import {BuiltIn, withOptions} from '../../engine/built-in.js';
@@ -84,6 +85,8 @@ export abstract class Categorical extends withOptions(BuiltIn, () => ({sparse: n
 
 /** A tensor's strings, or its numbers as whole ones. */
 export function tokensIn(x: Tensor): (string | number)[] {
+  if (x.dtype === 'float32' && x.dataSync().some((value) => Math.abs(value) >= 2 ** 24))
+    fail("float32 cannot hold its numbers exactly: give the input the dtype 'int32'.");
   return x.dtype === 'string'
     ? [...(x.dataSync() as unknown as string[])]
     : Array.from(x.dataSync(), Math.trunc);
