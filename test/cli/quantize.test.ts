@@ -1,5 +1,5 @@
 import {spawnSync} from 'node:child_process';
-import {mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync} from 'node:fs';
+import {mkdtempSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync} from 'node:fs';
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import * as tf from 'tenonjs';
@@ -141,6 +141,7 @@ test('the command writes a folder for a model.json', async () => {
 
 test.each([
   [['dense', '--to', 'int8', '--out', 'dense/'], /is where the original is/],
+  [[`file://${folder}/dense/model.json`, '--to', 'int8', '--out', 'dense'], /is where the original is/],
   [['dense', '--to', 'int3'], /float16, int8, int4/],
   [['small.onnx', '--to', 'int8'], /no float32 matrix or filter of 1024 values/],
   [['model.keras', '--to', 'int8'], /Only ONNX files and model.json/],
@@ -153,4 +154,9 @@ test.each([
   const {status, stderr} = tenon(...args);
   expect([status, readdirSync(folder, {recursive: true})]).toEqual([1, before]);
   expect(stderr).toMatch(message);
+});
+
+test('a link to the original is no place for the result', () => {
+  symlinkSync(join(folder, 'dense'), join(folder, 'link'), 'junction');
+  expect(tenon('link', '--to', 'int8', '--out', 'dense').stderr).toMatch(/is where the original is/);
 });

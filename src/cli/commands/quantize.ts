@@ -1,4 +1,6 @@
 import {type Command, Option} from 'commander';
+import {existsSync, realpathSync} from 'node:fs';
+import {pathOf} from '../../node/files/handler.js';
 import {basename, dirname, join, resolve} from 'node:path';
 import {readModel} from '../../bundler/models.js';
 import {writeFiles} from '../../bundler/output.js';
@@ -65,6 +67,10 @@ function filesOf(artifacts: ModelArtifacts, out: string): Record<string, string 
   };
 }
 
+function isSamePlace(first: string, second: string): boolean {
+  return [first, second].every(existsSync) && realpathSync(first) === realpathSync(second);
+}
+
 async function quantize(location: string, options: Options): Promise<void> {
   const original = isKerasSource(location) ? undefined : await readModel(location);
   const isOnnx = original?.format === 'onnx';
@@ -72,12 +78,14 @@ async function quantize(location: string, options: Options): Promise<void> {
     fail(
       `${location} cannot be written again in its format. Only ONNX files and model.json can be quantized.`,
     );
-  const source = basename(location) === 'model.json' ? dirname(resolve(location)) : resolve(location);
+  const path = resolve(pathOf(location));
+  const source = basename(path) === 'model.json' ? dirname(path) : path;
   const {
     to,
     out = `${basename(source).replace(/\.(onnx|json)([?#].*)?$/i, '')}-${to}${isOnnx ? '.onnx' : ''}`,
   } = options;
-  if (resolve(out) === source || (!isOnnx && source.endsWith('.json') && resolve(out) === dirname(source)))
+  const places = [source, ...(!isOnnx && source.endsWith('.json') ? [dirname(source)] : [])];
+  if (places.some((place) => isSamePlace(place, pathOf(out))))
     fail(`--out ${out} is where the original is. Choose another place.`);
 
   const {model, feeds} = await startSession({load: async () => original}, options);

@@ -20,25 +20,28 @@ export interface Wanted {
   shape?: number[];
   dtype: DataType;
   range: number[];
+  noiseRange: number[];
   axisNames?: string[];
 }
 
-/** Bytes are pixels. Wider integers that a file declares are ids, masks and counts, for all of which 1 is valid. */
 function defaultRange({dtype, declaredType = ''}: PortInfo): number[] {
   if (dtype !== 'int32') return [0, 1];
-  return declaredType === 'int8' ? [-128, 127] : /32|64/.test(declaredType) ? [1, 1] : [0, 255];
+  return declaredType === 'int8' ? [-128, 127] : [0, 255];
 }
 
-export function wantedBy(port: PortInfo, range = defaultRange(port)): Wanted {
-  const {name, shape, dtype = 'float32', axisNames} = port;
-  return {name, shape, dtype, range, axisNames};
+export function wantedBy(port: PortInfo, given?: number[]): Wanted {
+  const {name, shape, dtype = 'float32', declaredType = '', axisNames} = port;
+  const range = given ?? defaultRange(port);
+  // Without a picture, wide integers that a file declares are ids, masks and counts, for all of which 1 is valid.
+  const noiseRange = !given && /int(32|64)/.test(declaredType) ? [1, 1] : range;
+  return {name, shape, dtype, range, noiseRange, axisNames};
 }
 
 /** The length that noise gets where the model leaves an image's height or width free. Other free lengths are 1. */
 const FREE_IMAGE_LENGTH = 256;
 
 /** The same values for the same seed, spread evenly over the range. */
-export function noise({shape = [], dtype, range: [low, high], axisNames}: Wanted, seed: number): Tensor {
+export function noise({shape = [], dtype, noiseRange: [low, high], axisNames}: Wanted, seed: number): Tensor {
   // A decoder's first step has no past.
   const free = (axis: number): number =>
     /^past\w*$/.test(axisNames?.[axis] ?? '') ? 0 : shape.length === 4 && axis > 0 ? FREE_IMAGE_LENGTH : 1;
