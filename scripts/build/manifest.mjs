@@ -120,8 +120,11 @@ export async function makeManifest(library, entries) {
       throw new Error(`scripts/build/layout.mjs names ${place}, where there is nothing.`);
     return found.map(idOf);
   };
-  const branchFiles = Object.values(layout.BRANCHES).flatMap((branch) => branch.files);
-  for (const place of [layout.NAMES_CLASSES, ...branchFiles]) piecesAt(place);
+  piecesAt(layout.NAMES_CLASSES);
+  for (const {name, files} of Object.values(layout.BRANCHES))
+    for (const file of files)
+      if (!branchesOf(library, file).some((branch) => branch.name === name))
+        throw new Error(`${file} does not import ${name}.`);
 
   const pieces = parsed.map((piece) => describePiece(library, piece, idOf));
   for (const piece of parsed) loadedBy(piece).forEach(idOf);

@@ -3,7 +3,7 @@
 // Start-up time goes on parsing, so the code is in tiers, each of which loads at once only those before it:
 // - library: what `tenonjs` needs that has no side effects, as one flat scope;
 // - startup: the entries of `tenonjs`, and the file system;
-// - gpu, kernels: the backends that Node.js does not start by default, and their kernels;
+// - those of DEFERRED in layout.mjs: backends, machine code and formats that load when first used;
 // - extras: all else that a program may run, which `tenonjs` alone never parses;
 // - tools: the bundler and the command. No other tier names it, so an application's bundler never meets esbuild.
 // Each tier maps a source file to a function that runs it, if it has not run, and gives its exports.

@@ -79,22 +79,30 @@ function unlessShortOfMemory<T>(action: () => T): T | undefined {
   }
 }
 
+function running<T>(action: () => T): T {
+  isRunning = true;
+  try {
+    return action();
+  } finally {
+    isRunning = false;
+  }
+}
+
 /** Runs a program of the cache. If it gives nothing, nothing has changed, and the caller must run eagerly. */
 export function runCached(compiled: Compiled, inputs: Tensor[]): Tensor[] | undefined {
-  return unlessShortOfMemory(() => {
-    isRunning = true;
-    try {
-      return compiled.run(inputs);
-    } finally {
-      isRunning = false;
-    }
-  });
+  return unlessShortOfMemory(() => running(() => compiled.run(inputs)));
 }
 
 /** The same, where the caller can wait. */
 export function* runCachedAsync(compiled: Compiled, inputs: Tensor[]): Work<Tensor[] | undefined> {
   try {
-    return yield* compiled.runAsync(inputs);
+    const work = compiled.runAsync(inputs);
+    return yield* {
+      [Symbol.iterator]: () => ({
+        next: (answer: unknown) => running(() => work.next(answer)),
+        throw: (error: unknown) => running(() => work.throw(error)),
+      }),
+    };
   } catch (error) {
     return unlessShortOfMemory(() => {
       throw error;

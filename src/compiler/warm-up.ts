@@ -43,22 +43,22 @@ function shapesFor(inputs: Input[], given: WarmUpShapes = {}): number[][] {
 export function warmUpModel(
   inputs: Input[],
   given: WarmUpShapes | undefined,
-  inSteps: (feeds: Tensor[]) => Work<Tensor[]>,
-  atOnce: (feeds: Tensor[]) => unknown,
+  atOnce: (feeds: Tensor[]) => Tensor | Tensor[],
+  inSteps?: (feeds: Tensor[]) => Work<Tensor[]>,
 ): Promise<void> {
   function* rehearse(): Work<void> {
     const feeds = shapesFor(inputs, given).map((shape, at) => zeros(shape, inputs[at].dtype));
     // A GPU is idle by the time that an output has been read.
     const readAll = (outputs: Tensor[]): Promise<unknown> =>
       Promise.all(outputs.map((output) => output.data()));
-    yield readAll(yield* inSteps(feeds));
+    yield readAll(inSteps ? yield* inSteps(feeds) : tensorsIn(atOnce(feeds)));
     for (
       let runs = 0, last = Infinity, end = performance.now() + RUNS_MS;
       runs < RUNS && performance.now() < end;
       runs++
     ) {
       const start = performance.now();
-      const outputs = last < BRIEF_MS ? tensorsIn(atOnce(feeds)) : yield* inSteps(feeds);
+      const outputs = last < BRIEF_MS || !inSteps ? tensorsIn(atOnce(feeds)) : yield* inSteps(feeds);
       yield readAll(outputs);
       last = performance.now() - start;
       dispose(outputs);

@@ -62,10 +62,11 @@ export class GraphExecutor {
   private feedsOf(inputs: ModelInputs): [Edge, Tensor][] {
     const ports = this.inputs.filter(({resourceId}) => resourceId == null);
     if (!isAnyTensor(inputs) && !Array.isArray(inputs)) {
-      return Object.entries(inputs ?? {}).map(([name, tensor]) => [
-        resolveName(this.graph, ports, name, 'input'),
-        tensor,
-      ]);
+      // In any order they take the same plan.
+      const placeOf = ([{node}]: [Edge, Tensor]): number => ports.findIndex((port) => port.node === node);
+      return Object.entries(inputs ?? {})
+        .map(([name, tensor]): [Edge, Tensor] => [resolveName(this.graph, ports, name, 'input'), tensor])
+        .sort((a, b) => placeOf(a) - placeOf(b));
     }
     const tensors = Array.isArray(inputs) ? inputs : [inputs];
     if (tensors.length !== ports.length) {

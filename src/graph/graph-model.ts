@@ -205,13 +205,14 @@ export class GraphModel<Source extends ModelSource = string | IOHandler> {
         Array.isArray(shapes)
           ? shapes
           : Object.fromEntries(Object.entries(shapes ?? {}).map(([name, shape]) => [keyOf(name), shape])),
-        (feeds) => this.executor.run(feeds, undefined, true),
         (feeds) => this.execute(feeds),
+        (feeds) => this.executor.run(feeds, undefined, true),
       );
     } catch (error) {
       blame('warmUp', error);
+    } finally {
+      this.resetStates();
     }
-    this.resetStates();
   }
 
   /** Every node's outputs in the last run, if the flag `KEEP_INTERMEDIATE_TENSORS` was set. */

@@ -122,3 +122,32 @@ test('a layers model keeps its states, and sees weights that are set during and 
   change(3);
   expectClose(step(model), step(twin));
 });
+
+test('a model with states may predict during its warm-up', async () => {
+  const ones = {kernelInitializer: 'ones', recurrentInitializer: 'ones', activation: 'linear'} as const;
+  const model = tf.sequential({
+    layers: [
+      tf.layers.simpleRNN({
+        units: 1,
+        stateful: true,
+        batchInputShape: [1, 1, 1],
+        biasInitializer: 'ones',
+        ...ones,
+      }),
+    ],
+  });
+  const step = () => (model.predict(tf.ones([1, 1, 1])) as tf.Tensor).dataSync()[0];
+  const [warming, sums] = [model.warmUp(), []];
+  while (sums.push(step()) < 4) await new Promise(setImmediate);
+  await warming;
+  expect([...sums, step()]).toEqual([2, 4, 6, 8, 10]);
+});
+
+test('named inputs take the warm program in any order', async () => {
+  const model = pair();
+  await model.warmUp({b: [1, 1]});
+  expect(watch(() => model.execute({b: tf.ones([1, 1]), a: tf.ones([1, 2])}))).toMatchObject({
+    programs: 0,
+    runs: 1,
+  });
+});

@@ -24,10 +24,10 @@ function filesOf(factor: number, term: number) {
 
 /** A host of another origin. A file that is null never comes. */
 async function host(files: object) {
-  const state = {files: files as any, header: 'ETag', isDown: false, sent: [], dropped: 0};
+  const state = {files: files as any, header: 'ETag', isDown: false, dropsHeads: false, sent: [], dropped: 0};
   const server = createServer(({method, url}, response) => {
     const body = state.files[url];
-    if (state.isDown) return void response.destroy();
+    if (state.isDown || (method === 'HEAD' && state.dropsHeads)) return void response.destroy();
     if (body === null) return void response.on('close', () => state.dropped++);
     if (body && method === 'GET') state.sent.push(url);
     const version = body && state.header && {[state.header]: createHash('sha1').update(body).digest('hex')};
@@ -105,10 +105,14 @@ describe('cache: true', () => {
       server.files = filesOf(3, 1);
       expect(await load()).toEqual([31, ...(header ? ['/factor.bin'] : all)]);
 
+      Object.assign(server, {dropsHeads: true, files: filesOf(5, 1)});
+      expect(await load()).toEqual([51, ...all]);
+      server.dropsHeads = false;
+
       server.files = {...filesOf(4, 2), '/term.bin': undefined};
       expect((await load())[0]).toMatch(/term.bin failed with status 404/);
       server.isDown = true;
-      expect((await load())[0]).toBe(31);
+      expect((await load())[0]).toBe(51);
       await page.evaluate(() => caches.delete('tenon-models'));
       expect((await load())[0]).toMatch(/model.json failed/);
     },

@@ -29,7 +29,10 @@ describe.each([
     const expected = [0, 1, 2].map((seed) => tf.tidy(() => model.predict(picture(seed)).dataSync()));
     await model.warmUp();
     let isDisposed = false;
-    const dispose = () => void (isDisposed || ((isDisposed = true) && model.dispose()));
+    const dispose = () => {
+      if (!isDisposed) model.dispose();
+      isDisposed = true;
+    };
     onTestFinished(() => {
       dispose();
       expect(tf.memory().numTensors).toBe(before);

@@ -8,8 +8,8 @@ beforeAll(() => ensureBuilt());
 function inOwnProcess(program: (tf: any) => unknown) {
   const source = `
     const tf = require('tenonjs');
-    tf.setBackend('wasm').then(() => {
-      const result = (${program})(tf);
+    tf.setBackend('wasm').then(async () => {
+      const result = await (${program})(tf);
       console.log(JSON.stringify({result, peak: 1024 * process.resourceUsage().maxRSS}));
     });`;
   return JSON.parse(execFileSync(process.execPath, ['-e', source], {cwd: ROOT, encoding: 'utf8'}));
@@ -54,4 +54,21 @@ it('refuses an allocation that cannot be met, and keeps live tensors', () => {
     buffers: 1,
     values: [2, 4, 6],
   });
+});
+
+it('frees no program under an asynchronous run when the heap is full', () => {
+  const {result} = inOwnProcess(async (tf) => {
+    const model = tf.sequential({
+      layers: [128, 128].map((units) => tf.layers.dense({units, activation: 'softmax', inputShape: [128]})),
+    });
+    const x = tf.randomUniform([128, 128], 0, 9, 'float32', 1);
+    const predict = (input, method = 'predict') => model[method](input, {batchSize: 1024});
+    tf.tidy(() => void predict(tf.ones([1024, 128])));
+    const expected = tf.tidy(() => predict(x).dataSync());
+    const {heap} = tf.backend().runtime;
+    for (let bytes = 2 ** 30; bytes >= 64; bytes /= 2) while (heap.allocate(bytes));
+    const actual = (await predict(x, 'predictAsync')).dataSync();
+    return actual.filter((value, at) => !(Math.abs(value - expected[at]) < 1e-6)).length;
+  });
+  expect(result).toBe(0);
 });

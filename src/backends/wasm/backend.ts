@@ -1,5 +1,6 @@
 import {BufferBackend} from '../../core/buffer-backend.js';
 import {type Attributes, type Inputs, mapInputs} from '../../core/contract.js';
+import {moveData, ownerOf} from '../../core/data-owner.js';
 import {type BackendValues, type DataType, isBoxed} from '../../core/dtypes.js';
 import {sizeOf} from '../../core/shapes.js';
 import type {DataId, TensorInfo} from '../../core/types.js';
@@ -93,5 +94,11 @@ export class WasmBackend extends BufferBackend<Residence, Operand, Launcher> {
 
   protected override release(buffer: WasmBuffer): void {
     if (buffer.storage) this.runtime.residency.vacate(buffer);
+  }
+
+  /** The buffer of a tensor that a program holds. It is taken back if another backend has used it since. */
+  reclaim(info: TensorInfo): WasmBuffer {
+    if (ownerOf(info.dataId) !== this) moveData(info, this);
+    return this.buffer(info.dataId);
   }
 }

@@ -200,7 +200,8 @@ export class WebGLDriver implements Driver<Texture> {
     this.forgetOthersErrors();
     if (!this.isStateSet) resetDrawing(this.gl, this.noVertices);
     this.isStateSet = true;
-    for (const work of this.deferred.splice(0)) work();
+    // If one throws, the rest stay for the next batch.
+    while (this.deferred.length > 0) this.deferred.shift()?.();
   }
 
   endBatch(): void {
@@ -250,9 +251,8 @@ export class WebGLDriver implements Driver<Texture> {
   }
 
   private perform(work: () => void): void {
-    if (flag('ENGINE_COMPILE_ONLY', false)) return void this.deferred.push(work);
-    this.beginBatch();
-    work();
+    this.deferred.push(work);
+    if (!flag('ENGINE_COMPILE_ONLY', false)) this.beginBatch();
   }
 
   private noteLoss(): void {

@@ -1,4 +1,5 @@
 // `cache: true`: a model's files stay in the browser's Cache Storage, and are used while the server says they are current.
+import {fail} from '../../core/errors.js';
 import type {LoadOptions} from '../types.js';
 import type {Requester} from './requests.js';
 
@@ -25,23 +26,22 @@ export async function keepingFiles<Model>(
 
   const requester: Requester = async (url, send) => {
     const kept = await cache.match(url);
-    if (kept) {
-      // A conditional GET would need a preflight, which few hosts allow.
-      const head =
-        isOnline === false
-          ? undefined
-          : await send({method: 'HEAD', cache: 'no-cache'}).catch(() => undefined);
-      if (!(isOnline ??= Boolean(head))) return kept;
-      if (head?.ok && versionOf(head) && versionOf(head) === versionOf(kept)) return kept;
-    } else if (isOnline === false)
-      throw new Error('the server cannot be reached, and this file is not cached');
-    const response = await send({cache: 'no-cache'});
-    isOnline = true;
+    if (isOnline === false) return kept ?? fail('the server cannot be reached, and this file is not cached');
+    // A conditional GET would need a preflight, which few hosts allow. Some allow no HEAD either.
+    const head = kept && (await send({method: 'HEAD', cache: 'no-cache'}).catch(() => undefined));
+    if (head) isOnline = true;
+    if (kept && head?.ok && versionOf(head) && versionOf(head) === versionOf(kept)) return kept;
+    const response = await send({cache: 'no-cache'}).catch((error) => {
+      if (!kept || isOnline || options.requestInit?.signal?.aborted) throw error;
+    });
+    isOnline = Boolean(response);
+    if (!response) return kept as Response;
     if (response.ok) fresh.set(url, response.clone());
     return response;
   };
 
   const model = await load({...options, requester});
+  if (isOnline === undefined) warn('it did not come from a URL.');
   const store = async (): Promise<void> => {
     for (const url of fresh.keys()) await cache.delete(url);
     for (const [url, response] of fresh) await cache.put(url, response);

@@ -173,23 +173,22 @@ export class LayersModel extends Container {
    */
   async warmUp(shapes?: WarmUpShapes): Promise<void> {
     const inputs = this.inputs.map(({shape, dtype}, at) => ({name: this.inputNames[at], shape, dtype}));
-    // The states of recurrent layers are put back afterwards.
     const states = layersWithin<Layer>(this).flatMap(
       (layer) => (layer.stateful && (layer as {states?: Variable[]}).states) || [],
     );
-    const earlier = states.map((variable) => keep(variable.clone()));
+    // Other code must never see the states of a run on zeros, so a model that has any runs in one piece.
+    const atOnce = (feeds: Tensor[]): Tensor[] =>
+      scoped(() => {
+        const earlier = states.map((variable) => variable.clone());
+        const outputs = [this.predict(feeds)].flat();
+        states.forEach((variable, at) => variable.assign(earlier[at]));
+        return outputs;
+      });
+    const inSteps = (feeds: Tensor[]): Work<Tensor[]> => this.predicting(feeds, DEFAULT_BATCH_SIZE);
     try {
-      await warmUpModel(
-        inputs,
-        shapes,
-        (feeds) => this.predicting(feeds, DEFAULT_BATCH_SIZE),
-        (feeds) => this.predict(feeds),
-      );
+      await warmUpModel(inputs, shapes, atOnce, states.length > 0 ? undefined : inSteps);
     } catch (cause) {
       throw new Error(`warmUp: ${messageOf(cause)}`, {cause});
-    } finally {
-      states.forEach((variable, at) => variable.isDisposed || variable.assign(earlier[at]));
-      dispose(earlier);
     }
   }
 

@@ -21,7 +21,7 @@ const [START_OF_SCAN, END_OF_IMAGE] = [0xda, 0xd9];
 // TurboJPEG's pixel formats and flags.
 const [GREY, RGBA, CMYK] = [6, 7, 11];
 const [FAST_UPSAMPLING, FAST_DCT, STOP_ON_WARNING] = [256, 2048, 8192];
-/** The warnings after which every pixel is still right. */
+/** The warnings that spoil no pixel themselves. Only the first is reported, so damage after one goes unseen. */
 const HARMLESS = /extraneous bytes|Invalid SOS parameters|unknown JFIF revision|Unknown Adobe color/;
 
 /** Where the next marker is, or -1. Those that only restart a scan are part of it. */

@@ -52,7 +52,7 @@ export function* compileProgram(
   if (yield) {
     for (const block of dispatches.flatMap(({inputs}) => inputs)) {
       yield;
-      if (block && 'owner' in block) device.storageOf(block);
+      if ('owner' in block) device.storageOf(block);
     }
     device.driver.endBatch();
     yield (backend as {checkCompileCompletionAsync?(): Promise<unknown>}).checkCompileCompletionAsync?.();

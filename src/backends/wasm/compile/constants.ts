@@ -58,18 +58,18 @@ export class Constants {
   }
 
   /** Takes a reference to a place's contents in the store, which are made from `tensor` if they are missing. */
-  pack(place: FixedPlace, {dataId}: TensorInfo): Packed {
+  pack(place: FixedPlace, info: TensorInfo): Packed {
     const {backend} = this;
     const {residency, threads, code} = backend.runtime;
     const {source, key, launches, reading} = place.setup as NonNullable<FixedPlace['setup']>;
-    const weight = weightOf(dataId);
+    const weight = weightOf(info.dataId);
     const {storage, owner} = backend.buffer(weight.source);
     // Eager calls give up what they packed of the same source, so that a layout which replaces theirs takes its memory.
     const detach = (): unknown => storage && owner === backend && residency.detach(storage);
     const packed = weight.pack(key, (): Block & Layout => {
       detach();
       if (source.constant) residency.beginUse();
-      const residence = residency[launches.length > 0 ? 'reside' : 'admit'](backend.buffer(dataId));
+      const residence = residency[launches.length > 0 ? 'reside' : 'admit'](backend.reclaim(info));
       source.address = residence.address;
       const layout = residency.layOut(4 * place.elements, (address) => {
         place.address = address;

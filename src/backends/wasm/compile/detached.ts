@@ -52,8 +52,7 @@ export function* runDetached(
   if (!isInSlices && !isWorthwhile) return undefined;
   const [blocks, pinned]: [Block[], number[]] = [[], []];
   const allocate = (bytes: number): number => blocks[blocks.push(residency.allocate(bytes)) - 1].address;
-  const pin = ({dataId}: TensorInfo): number =>
-    pinned[pinned.push(residency.pin(backend.buffer(dataId))) - 1];
+  const pin = (info: TensorInfo): number => pinned[pinned.push(residency.pin(backend.reclaim(info))) - 1];
   const outputs: TensorInfo[] = [];
   try {
     const addresses = [...inputs.map(pin), ...specs.map(({shape}) => allocate(4 * sizeOf(shape)))];

@@ -69,8 +69,8 @@ export function draftProgram(backend: WasmBackend, program: Program): Executable
       try {
         residency.beginUse();
         let key = '';
-        buffers.forEach(({dataId}, at) => {
-          const buffer = backend.buffer(dataId);
+        buffers.forEach((info, at) => {
+          const buffer = backend.reclaim(info);
           if (buffer.encoded) key += at + formKeyOf(buffer.encoded.form);
           const residence = buffer.encoded ? residency.admit(buffer) : residency.reside(buffer);
           ports[at].residence = residence;

@@ -119,7 +119,7 @@ export function* linkProgram(backend: WasmBackend, program: Program, firstShared
         place.address !== address && bind(place, address);
       residency.beginUse();
       move(arena, residency.enlarge(runtime.arena, arenaBytes));
-      for (const [place, {dataId}] of shared) move(place, residency.reside(backend.buffer(dataId)));
+      for (const [place, info] of shared) move(place, residency.reside(backend.reclaim(info)));
     },
     runStages: (onCall) =>
       stages.forEach(({call}, index) => {
@@ -155,9 +155,7 @@ export function fillOutputs(
   try {
     bound.begin();
     fill(
-      [...inputs, ...outputs].map(
-        ({dataId}) => backend.runtime.residency.reside(backend.buffer(dataId)).address,
-      ),
+      [...inputs, ...outputs].map((info) => backend.runtime.residency.reside(backend.reclaim(info)).address),
     );
     return outputs;
   } catch (error) {

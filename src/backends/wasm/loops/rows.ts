@@ -13,7 +13,7 @@ import {TASK_SIZE} from './walk.js';
 import {widest} from './widths.js';
 
 /** The vectors of one step, which hide the latency of an addition and fill a cache line or more. */
-export const UNROLL = 4;
+const UNROLL = 4;
 
 /** Shorter rows lie one in each lane. */
 const LONG_ROW = 16;
