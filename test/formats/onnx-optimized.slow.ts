@@ -17,7 +17,9 @@ test.each(['bert', 'bert-int8', 'llama-q4', 'mobilenet', 'mobilenet-qdq', 'vit']
   async (name) => {
     const entry = SMALL.find((each) => each.name === name);
     const path = join(folder, `${name}.onnx`);
-    const options = {graphOptimizationLevel: 'extended', optimizedModelFilePath: path};
+    // Without this, the peer's sums of bytes saturate on a processor that has no VNNI.
+    const extra = {session: {x64quantprecision: '1'}};
+    const options = {graphOptimizationLevel: 'extended', optimizedModelFilePath: path, extra};
     await (await requirePeer('onnxruntime-node').InferenceSession.create(entry.path, options)).release();
     const model = await tf.loadGraphModel(path);
     expect(model.executor.context.ops.join()).toContain('com.microsoft');

@@ -22,6 +22,8 @@ async function python(script: string, version: string, ...args: string[]) {
     ...process.env,
     KERAS: version,
     PYTHONPATH: join(TENON_KERAS, 'versions', version),
+    // Only some processors get oneDNN by default, and without it convolutions refuse channels first.
+    TF_ENABLE_ONEDNN_OPTS: '1',
     PYTHONDONTWRITEBYTECODE: '1',
   };
   const {stdout} = await promisify(execFile)(join(TENON_KERAS, 'bin/python'), [pathOf(script), ...args], {
