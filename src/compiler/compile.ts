@@ -105,7 +105,7 @@ function* conclude(tracer: Tracer, returned: Value[], isDraft: boolean): Work<Co
     },
     *build(part): Work<Executable> {
       if (hasBoxed(part)) return replay(part);
-      if (!isDraft && active.compileInSteps) return yield* active.compileInSteps(part);
+      if ((yield) && !isDraft && active.compileInSteps) return yield* active.compileInSteps(part);
       return active[isDraft ? 'draft' : 'compile']?.(part) ?? replay(part);
     },
   };

@@ -36,7 +36,7 @@ export class KernelBackend implements DataOwner {
   /** Turns a traced program into something faster than its calls one by one. */
   compile?(program: Program): Executable;
 
-  /** The same, as work that may pause. It goes before `compile`. */
+  /** The same as work that may pause, for a warm-up. */
   compileInSteps?(program: Program): Work<Executable>;
 
   /** The same with no code of its own, for a program that may run only once. */

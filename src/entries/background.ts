@@ -1,6 +1,8 @@
 // Part of the wasm backend: asynchronous runs on its workers.
 import {runDetached} from '../backends/wasm/compile/detached.js';
-import {installAsynchrony} from '../backends/wasm/runtime/asynchrony.js';
+import {installDetachedRuns} from '../backends/wasm/compile/executable.js';
 import {ASSIST_SOURCE} from '../backends/wasm/runtime/background.js';
+import {installAssistance} from '../backends/wasm/runtime/threads.js';
 
-installAsynchrony({assist: ASSIST_SOURCE, runDetached});
+installAssistance(ASSIST_SOURCE);
+installDetachedRuns(runDetached);

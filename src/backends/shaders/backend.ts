@@ -6,7 +6,7 @@ import {type BackendValues, type DataType, type TypedArray, zeroValues} from '..
 import {fail, messageOf} from '../../core/errors.js';
 import type {Executable, Program} from '../../core/program.js';
 import type {DataId, TensorInfo} from '../../core/types.js';
-import type {Work} from '../../core/work.js';
+import {finish, type Work} from '../../core/work.js';
 import type {Canvas} from '../../ops/browser/canvas.js';
 import {computePattern, isPattern, PATTERN_SIZE} from './known-pattern.js';
 import {type Block, type Memory, type Operand, type Storage, table} from './operand.js';
@@ -89,6 +89,10 @@ export abstract class GpuBackend<M extends Memory = Memory> extends BufferBacken
     super.move(id, values, shape, dtype, references);
     // Another backend may have changed it in place.
     (id as Block).fill = undefined;
+  }
+
+  override compile(program: Program): Executable {
+    return finish(this.compileInSteps(program));
   }
 
   override compileInSteps(program: Program): Work<Executable> {

@@ -1,4 +1,5 @@
 import {messageOf} from '../../core/errors.js';
+import {finish} from '../../core/work.js';
 import {WasmBackend} from './backend.js';
 import {draftProgram} from './compile/draft.js';
 import {compileProgram} from './compile/executable.js';
@@ -13,6 +14,7 @@ export function createBackend(shortcuts: Shortcut[] = []): WasmBackend {
   try {
     const backend = new WasmBackend(shortcuts);
     backend.compileLoop = (loop, outputs) => compileLoop(backend, loop, outputs);
+    backend.compile = (program) => finish(compileProgram(backend, program));
     backend.compileInSteps = (program) => compileProgram(backend, program);
     backend.draft = (program) => draftProgram(backend, program);
     if (backend.runtime.heap.shared) backend.settled = tryWorker();

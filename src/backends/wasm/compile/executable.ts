@@ -11,13 +11,19 @@ import type {Work} from '../../../core/work.js';
 import type {WasmBackend} from '../backend.js';
 import type {Operand, Place} from '../launch.js';
 import {writeWord} from '../runtime/arguments.js';
-import {installed} from '../runtime/asynchrony.js';
 import type {Heap} from '../runtime/heap.js';
 import {loadingModule} from '../runtime/module.js';
 import {Constants} from './constants.js';
-import type {Detachable, Move} from './detached.js';
+import type {Detachable, Move, runDetached} from './detached.js';
 import {Linker} from './link.js';
 import {record} from './record.js';
+
+let detach: typeof runDetached | undefined;
+
+/** Without this call, asynchronous runs stay on the calling thread, and what moves them stays out of a bundle. */
+export function installDetachedRuns(run: typeof runDetached): void {
+  detach = run;
+}
 
 export function runOnHost(
   heap: Heap,
@@ -175,7 +181,7 @@ export function* compileProgram(backend: WasmBackend, program: Program): Work<Ex
     ...bound,
     run,
     *runAsync(inputs): Work<TensorInfo[]> {
-      const detached = installed.runDetached?.(backend, bound.detachable, inputs, program.outputs);
+      const detached = detach?.(backend, bound.detachable, inputs, program.outputs);
       return (detached && (yield* detached)) ?? run(inputs);
     },
   };

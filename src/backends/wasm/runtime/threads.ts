@@ -2,7 +2,6 @@
 import {FAULT_ADDRESS} from '../../../codegen/function-builder.js';
 import {HAS_MACHINE_CODE, type Module} from '../../../codegen/target.js';
 import type {Launch} from '../launch.js';
-import {installed} from './asynchrony.js';
 import {blockSize} from './heap.js';
 import type {Block, Residency} from './residency.js';
 import {areWorkersRefused, coreCount, startWorker, type Thread} from './worker-start.js';
@@ -31,6 +30,13 @@ const MOST_SAVED_MS = 30;
 const SLACK = 1.1;
 
 class WorkerLost extends Error {}
+
+let assist: string | undefined;
+
+/** Takes the text of what a worker does with a job in the background. */
+export function installAssistance(source: string): void {
+  assist = source;
+}
 
 function awaitChunks(control: Int32Array, patience: number): void {
   const mayBlock = typeof document === 'undefined';
@@ -186,7 +192,7 @@ export class Threads {
           isExtra: thread === count,
           connection,
         };
-        workers.push(startWorker(setup, installed.assist));
+        workers.push(startWorker(setup, assist));
       }
     } catch {
       // A host that forbids workers leaves all chunks to this thread.

@@ -49,7 +49,7 @@ export abstract class Filtering extends withOptions(Convolution, () => ({
 
 abstract class Plain extends Filtering {
   protected override readonly takesGroups = true;
-  protected abstract readonly slide: Convolve;
+  protected abstract readonly convolveGroup: Convolve;
 
   protected addKernels(channels: number): void {
     const {groups, filters} = this;
@@ -59,26 +59,26 @@ abstract class Plain extends Filtering {
   }
 
   protected convolve(x: Tensor, pass: Pass): Tensor {
-    return this.slide(x, this.kernel.read(), pass);
+    return this.convolveGroup(x, this.kernel.read(), pass);
   }
 }
 
 export class Conv1D extends Plain {
   static override className = 'Conv1D';
   static override rank = 1;
-  protected readonly slide = convolve2D;
+  protected readonly convolveGroup = convolve2D;
 }
 
 export class Conv2D extends Plain {
   static override className = 'Conv2D';
   static override rank = 2;
-  protected readonly slide = convolve2D;
+  protected readonly convolveGroup = convolve2D;
 }
 
 export class Conv3D extends Plain {
   static override className = 'Conv3D';
   static override rank = 3;
-  protected readonly slide = convolve3D;
+  protected readonly convolveGroup = convolve3D;
 }
 
 /** Convolves sequences. With `padding: 'causal'`, an output depends on no later input. */
