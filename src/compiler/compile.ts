@@ -1,5 +1,5 @@
 import {backend} from '../core/backend-registry.js';
-import {moveData, ownerOf} from '../core/backend.js';
+import {moveData} from '../core/backend.js';
 import {flag} from '../core/flags.js';
 import type {Call, Executable, Program, Value} from '../core/program.js';
 import {scoped} from '../core/scopes.js';
@@ -118,7 +118,7 @@ function* conclude(tracer: Tracer, returned: Value[], isDraft: boolean): Work<Co
     const operands = [...given, ...sources.map(draw)];
     for (const operand of operands) {
       operand.throwIfDisposed();
-      if (ownerOf(operand.dataId) !== active) moveData(operand, active);
+      moveData(operand, active);
     }
     return operands;
   };

@@ -197,7 +197,7 @@ export class Tracer extends KernelBackend {
     this.constants.set(dataId, byShape);
     if (!byShape[`${shape}`]) {
       const active = state.backend as KernelBackend;
-      if (ownerOf(dataId) !== active) moveData({dataId, shape, dtype}, active);
+      moveData({dataId, shape, dtype}, active);
       active.incRef(dataId);
       const constant = keep(new Tensor(shape, dtype, dataId));
       this.held.push(constant);

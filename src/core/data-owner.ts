@@ -27,9 +27,10 @@ export function ownerOf(id: DataId): DataOwner {
   return (id as OwnedDataId).owner;
 }
 
-/** Hands a tensor's buffer, with all its references, to another backend. */
+/** Hands a tensor's buffer, with all its references, to a backend that does not hold it already. */
 export function moveData({dataId, shape, dtype}: TensorInfo, backend: DataOwner): void {
   const owner = ownerOf(dataId);
+  if (owner === backend) return;
   const values = owner.readSync(dataId);
   const references = owner.refCount(dataId);
   owner.disposeData(dataId, true);

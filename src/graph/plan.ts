@@ -70,15 +70,13 @@ export function makePlan(context: Context, feeds: Edge[], fetches: Edge[]): Plan
   };
 
   const fed = feeds.map(({node, index}) => ({slot: slots.get(node) ?? addSlot(node), index}));
+  const isFed = (input: Node): boolean => feeds.some(({node}) => node === input);
   const stack = fetches.map(({node}): [Node, Node?] => [node]).reverse();
   for (let top; (top = stack.pop());) {
     const [node, opened] = top;
     if (opened) close(node, opened);
     else if (!slots.has(node)) {
-      const planned =
-        findExecutor(qualifiedOp(node))?.substitute?.(node, (input) =>
-          feeds.some((feed) => feed.node === input),
-        ) ?? node;
+      const planned = findExecutor(qualifiedOp(node))?.substitute?.(node, isFed) ?? node;
       slots.set(node, OPEN);
       stack.push([node, planned]);
       for (const edge of [...planned.edges].reverse()) if (edge.index !== ABSENT) stack.push([edge.node]);

@@ -1,6 +1,6 @@
 import {BufferBackend} from '../../core/buffer-backend.js';
 import {type Attributes, type Inputs, mapInputs} from '../../core/contract.js';
-import {moveData, ownerOf} from '../../core/data-owner.js';
+import {moveData} from '../../core/data-owner.js';
 import {type BackendValues, type DataType, isBoxed} from '../../core/dtypes.js';
 import {sizeOf} from '../../core/shapes.js';
 import type {DataId, TensorInfo} from '../../core/types.js';
@@ -98,7 +98,7 @@ export class WasmBackend extends BufferBackend<Residence, Operand, Launcher> {
 
   /** The buffer of a tensor that a program holds. It is taken back if another backend has used it since. */
   reclaim(info: TensorInfo): WasmBuffer {
-    if (ownerOf(info.dataId) !== this) moveData(info, this);
+    moveData(info, this);
     return this.buffer(info.dataId);
   }
 }

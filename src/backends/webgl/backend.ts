@@ -1,4 +1,4 @@
-import {moveData, ownerOf} from '../../core/backend.js';
+import {moveData} from '../../core/backend.js';
 import {BoundedCache} from '../../core/bounded-cache.js';
 import type {DataType} from '../../core/dtypes.js';
 import {fail} from '../../core/errors.js';
@@ -96,7 +96,7 @@ export class WebGLBackend extends GpuBackend<Texture> {
     const setUniforms = uniformSetter(gl, program, customUniformValues ?? []);
     for (const input of inputs) {
       if ((input as Tensor).isDisposed) fail('compileAndRun: an input is disposed.');
-      if (ownerOf(input.dataId) !== this) moveData(input, this);
+      moveData(input, this);
     }
     return this.makeOnDevice([...program.outputShape], dtype, (output, {block}) => {
       if (block.size === 0) return;

@@ -71,6 +71,7 @@ export async function loadOptimizerState(
       );
     return;
   }
+  const scale = storedScale(optimizer) || 1;
   const slots = optimizer.slotKinds().flatMap((kind) =>
     weights.map((weight) => {
       const at = order.findIndex((slot) => slot[0] === kind && slot[1] === weight);
@@ -79,9 +80,7 @@ export async function loadOptimizerState(
         name: `${weight.name}/${kind}`,
         shape,
         values:
-          at < 0
-            ? new Float32Array(sizeOf(shape))
-            : rest[start + at].read().map((value) => value / (storedScale(optimizer) || 1)),
+          at < 0 ? new Float32Array(sizeOf(shape)) : rest[start + at].read().map((value) => value / scale),
       };
     }),
   );

@@ -109,15 +109,15 @@ function withArrays<T>(
 /** Undoes what saving does to steep gates, for a model that has them. */
 function steepen(model: Layer, stored: Map<LayerVariable, StoredArray>): void {
   for (const layer of layersWithin(model)) {
-    const gates = gateScales(layer) ?? [];
-    for (const weight of gates.length > 0 ? layer.ownWeightsAsInKeras : []) {
+    const gates = gateScales(layer);
+    if (!gates) continue;
+    for (const weight of layer.ownWeightsAsInKeras) {
       const array = stored.get(weight);
+      if (!array) continue;
       const units = (weight.shape.at(-1) as number) / gates.length;
       const read = (): Float32Array =>
-        (array as StoredArray)
-          .read()
-          .map((value, at) => value / gates[Math.floor(at / units) % gates.length]);
-      if (array) stored.set(weight, {...array, read});
+        array.read().map((value, at) => value / gates[Math.floor(at / units) % gates.length]);
+      stored.set(weight, {...array, read});
     }
   }
 }

@@ -1,6 +1,6 @@
 import {operandsOf, partsOf} from '../../../compiler/calls.js';
 import {release, retain} from '../../../compiler/replay.js';
-import {moveData, ownerOf} from '../../../core/backend.js';
+import {moveData} from '../../../core/backend.js';
 import type {BufferBackend} from '../../../core/buffer-backend.js';
 import {mapInputs} from '../../../core/contract.js';
 import {requireKernel} from '../../../core/dispatch.js';
@@ -27,7 +27,7 @@ export function* compileProgram(
   const constants = [...new Set(values)].flatMap(({constant}) => (constant ? [constant] : []));
   // A constant leaves with its tensor when another backend uses that.
   const claimConstants = (list: TensorInfo[]): void => {
-    for (const constant of list) if (ownerOf(constant.dataId) !== backend) moveData(constant, backend);
+    for (const constant of list) moveData(constant, backend);
   };
   claimConstants(constants);
   const {stages, operandOf} = lower(program, device.driver);

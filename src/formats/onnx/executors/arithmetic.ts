@@ -1,17 +1,6 @@
 import type {Tensor} from '../../../core/tensor.js';
-import {
-  add,
-  bitwiseAnd,
-  div,
-  floorDiv,
-  maximum,
-  minimum,
-  mod,
-  mul,
-  pow,
-  sub,
-} from '../../../ops/arithmetic.js';
-import {quotient, remainder} from '../../truncating.js';
+import {add, bitwiseAnd, div, maximum, minimum, mod, mul, pow, sub} from '../../../ops/arithmetic.js';
+import {quotient, remainder, shiftRight} from '../../division.js';
 import {choose} from '../arguments.js';
 import type {Executor} from '../executor.js';
 import {integers} from '../indices.js';
@@ -42,11 +31,11 @@ export const BitwiseAnd: Executor = ([a, b]) => bitwiseAnd(a, b);
 export const BitwiseOr: Executor = ([a, b]) => bitwiseOr(a, b);
 export const BitwiseXor: Executor = ([a, b]) => sub(bitwiseOr(a, b), bitwiseAnd(a, b));
 export const BitwiseNot = wrapping(([x]) => sub(integers(-1), x));
+
+function shiftLeft(x: Tensor, bits: Tensor): Tensor {
+  return mul(x, pow(integers(2), bits));
+}
+
 export const BitShift = wrapping(([x, bits], {direction}) =>
-  // In two halves, since 2^31 is no int32.
-  [floorDiv(bits, integers(2)), floorDiv(add(bits, integers(1)), integers(2))].reduce(
-    (value, half) =>
-      choose('direction', direction, {LEFT: mul, RIGHT: floorDiv})(value, pow(integers(2), half)),
-    x,
-  ),
+  choose('direction', direction, {LEFT: shiftLeft, RIGHT: shiftRight})(x, bits),
 );

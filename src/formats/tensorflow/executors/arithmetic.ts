@@ -2,7 +2,7 @@ import type {Tensor} from '../../../core/tensor.js';
 import * as arithmetic from '../../../ops/arithmetic.js';
 import {equal, where} from '../../../ops/logic.js';
 import {abs, floor, log, log1p, sign} from '../../../ops/math.js';
-import {quotient, remainder} from '../../truncating.js';
+import {quotient, remainder} from '../../division.js';
 import type {Executor} from '../executor.js';
 import {wrapping} from '../narrow-types.js';
 import {isChannelsFirst} from '../windows.js';

@@ -1,12 +1,13 @@
 // Each is exact in int32's arithmetic, which wraps.
 import {fail} from '../../../core/errors.js';
 import type {Tensor} from '../../../core/tensor.js';
-import {add, bitwiseAnd, floorDiv, maximum, minimum, mul, pow, sub} from '../../../ops/arithmetic.js';
+import {add, bitwiseAnd, maximum, minimum, mul, pow, sub} from '../../../ops/arithmetic.js';
 import {scalar, tensor1d} from '../../../ops/creation.js';
 import {notEqual} from '../../../ops/logic.js';
 import {sum} from '../../../ops/reduction.js';
 import {expandDims} from '../../../ops/shaping.js';
 import type {Node} from '../../../graph/graph.js';
+import {shiftRight} from '../../division.js';
 import type {Executor} from '../executor.js';
 import {typeName, wrapping} from '../narrow-types.js';
 import {rawAttrsOf} from '../nodes.js';
@@ -39,12 +40,9 @@ export const LeftShift = wrapping(([x, shift], _attrs, _run, node) =>
   mul(x, pow(int(2), clampedShift(shift, bitsOf(node)))),
 );
 
-/** It divides twice, since 2^31 is no int32. */
 export const RightShift: Executor = ([x, shift], _attrs, _run, node) => {
   const type = typeName(rawAttrsOf(node).T);
-  const whole = clampedShift(shift, /32|64/.test(type) ? 32 : bitsOf(node));
-  const half = floorDiv(whole, int(2));
-  return floorDiv(floorDiv(x, pow(int(2), half)), pow(int(2), sub(whole, half)));
+  return shiftRight(x, clampedShift(shift, /32|64/.test(type) ? 32 : bitsOf(node)));
 };
 
 export const PopulationCount: Executor = ([x], _attrs, _run, node) => {

@@ -85,9 +85,8 @@ export abstract class Categorical extends withOptions(BuiltIn, () => ({sparse: n
 
 /** A tensor's strings, or its numbers as whole ones. */
 export function tokensIn(x: Tensor): (string | number)[] {
-  if (x.dtype === 'float32' && x.dataSync().some((value) => Math.abs(value) >= 2 ** 24))
+  const values = x.dataSync();
+  if (x.dtype === 'float32' && values.some((value) => Math.abs(value) >= 2 ** 24))
     fail("float32 cannot hold its numbers exactly: give the input the dtype 'int32'.");
-  return x.dtype === 'string'
-    ? [...(x.dataSync() as unknown as string[])]
-    : Array.from(x.dataSync(), Math.trunc);
+  return x.dtype === 'string' ? [...(values as unknown as string[])] : Array.from(values, Math.trunc);
 }
